@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addDataSourceCommands(_parent: Command): void {}

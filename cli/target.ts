@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addTargetCommands(_parent: Command): void {}

@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addVirtualImportCommand(_parent: Command): void {}

@@ -1,0 +1,19 @@
+import { QuadrilleError } from '../errors/quadrille-error.js';
+
+const known: readonly { readonly pattern: RegExp; readonly code: string; readonly hint: string }[] = [
+  {
+    pattern: /No space left on device|Disk quota exceeded|max_temp_directory_size/,
+    code: 'disk-full',
+    hint: 'The disk is full. Free some space, or give --work-dir a folder on a larger disk.',
+  },
+  { pattern: /^Out of Memory Error/, code: 'out-of-memory', hint: 'Raise --memory-limit.' },
+  { pattern: /^(IO|Permission) Error/, code: 'system', hint: 'Check the path and its permissions.' },
+];
+
+/** DuckDB's whole message stays in `cause`, for callers that know what their statement can meet. */
+export function localEngineError(cause: Error): QuadrilleError {
+  const [message = ''] = cause.message.split('\n');
+  const match = known.find(({ pattern }) => pattern.test(cause.message));
+  if (match) return new QuadrilleError(match.code, message, { hint: match.hint, cause });
+  return new QuadrilleError('engine', message, { kind: 'bug', hint: 'This is a bug in Quadrille.', cause });
+}

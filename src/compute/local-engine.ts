@@ -1,0 +1,124 @@
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { availableParallelism, totalmem } from 'node:os';
+import { join } from 'node:path';
+import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import type { Dialect, Sql } from '../sql/dialect.js';
+import { duckdb } from '../sql/duckdb-dialect.js';
+import type { Engine, TextRow } from '../sql/engine.js';
+import { localEngineError } from './local-engine-error.js';
+import { parseSize } from './parse-size.js';
+
+export interface LocalEngineOptions {
+  /** The folder under which the engine makes its scratch folder. */
+  readonly workDir: string;
+  readonly memoryLimit?: string;
+  readonly signal?: AbortSignal;
+}
+
+export type Compression = 'none' | 'gzip' | 'zstd';
+
+/** Each thread holds its own buffers, and wide rows run out of memory with less. */
+const bytesPerThread = 200e6;
+
+export async function openLocalEngine({ workDir, memoryLimit, signal }: LocalEngineOptions): Promise<LocalEngine> {
+  const machine = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+  const memoryBytes = memoryLimit === undefined ? Math.floor(machine / 2) : parseSize(memoryLimit);
+  const threads = Math.max(1, Math.min(availableParallelism(), Math.floor(memoryBytes / bytesPerThread)));
+  await mkdir(workDir, { recursive: true, mode: 0o700 });
+  const scratch = await mkdtemp(join(workDir, 'engine-'));
+  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const instance = await DuckDBInstance.create(':memory:', {
+    memory_limit: `${memoryBytes}B`,
+    threads: String(threads),
+    temp_directory: join(scratch, 'spill'),
+    preserve_insertion_order: 'false',
+    autoinstall_known_extensions: 'false',
+    max_expression_depth: '10000',
+  });
+  return new LocalEngine(instance, await instance.connect(), scratch, memoryBytes, threads, signal);
+}
+
+/** Embedded DuckDB. */
+export class LocalEngine implements Engine {
+  readonly dialect: Dialect = duckdb;
+  readonly cheapQueries = true;
+
+  constructor(
+    private readonly instance: DuckDBInstance,
+    private readonly connection: DuckDBConnection,
+    readonly workDir: string,
+    readonly memoryBytes: number,
+    readonly threads: number,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  async run(statement: Sql): Promise<void> {
+    await this.guard(this.connection, () => this.connection.run(statement));
+  }
+
+  async query(select: Sql): Promise<TextRow[]> {
+    const result = await this.guard(this.connection, () => this.connection.runAndReadAll(asText(select)));
+    return result.getRowObjects() as TextRow[];
+  }
+
+  /** Has a connection of its own, since another statement would end the result. */
+  async *stream(select: Sql): AsyncIterable<TextRow[]> {
+    const connection = await this.instance.connect();
+    try {
+      const result = await this.guard(connection, () => connection.stream(asText(select)));
+      const names = result.columnNames();
+      for (;;) {
+        const chunk = await this.guard(connection, () => result.fetchChunk());
+        if (!chunk || chunk.rowCount === 0) return;
+        yield chunk.getRowObjects(names) as TextRow[];
+      }
+    } finally {
+      connection.closeSync();
+    }
+  }
+
+  store(name: string, select: Sql): Promise<void> {
+    return this.run(`CREATE OR REPLACE TABLE ${name} AS ${select}`);
+  }
+
+  drop(name: string): Promise<void> {
+    return this.run(`DROP TABLE IF EXISTS ${name}`);
+  }
+
+  async writeParquet(select: Sql, folder: string): Promise<void> {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    const file = duckdb.text(join(folder, 'part-0.parquet'));
+    await this.run(
+      `COPY (${select}) TO ${file} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE_BYTES '32MB')`,
+    );
+  }
+
+  /** Writes the one column of `select` as it is, with a line feed after each value. Gives the number of values. */
+  async writeLines(select: Sql, path: string, compression: Compression = 'none'): Promise<number> {
+    const format = `FORMAT csv, HEADER false, QUOTE '', ESCAPE '', COMPRESSION ${compression}, USE_TMP_FILE false`;
+    const copy = `COPY (${select}) TO ${duckdb.text(path)} (${format})`;
+    return (await this.guard(this.connection, () => this.connection.run(copy))).rowsChanged;
+  }
+
+  async close(): Promise<void> {
+    this.connection.closeSync();
+    this.instance.closeSync();
+    await rm(this.workDir, { recursive: true, force: true });
+  }
+
+  private async guard<Result>(connection: DuckDBConnection, work: () => Promise<Result>): Promise<Result> {
+    this.signal?.throwIfAborted();
+    // An interrupt that comes before the statement starts is lost, so it is repeated.
+    const watch = setInterval(() => this.signal?.aborted && connection.interrupt(), 50);
+    try {
+      return await work();
+    } catch (error) {
+      this.signal?.throwIfAborted();
+      throw localEngineError(error as Error);
+    } finally {
+      clearInterval(watch);
+    }
+  }
+}
+
+const asText = (select: Sql): Sql => `SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (${select})`;

@@ -1,0 +1,26 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+
+/** Has `write` fill a temporary file beside `path`, then renames it. A failure leaves `path` as it was. */
+export async function replaceFile<Result>(
+  path: string,
+  write: (temporary: string) => Promise<Result>,
+): Promise<Result> {
+  const temporary = join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.part`);
+  try {
+    const result = await write(temporary);
+    await rename(temporary, path);
+    return result;
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}
+
+/** Writes our own state: whole or not at all, on disk before it returns, and readable by the user alone. */
+export async function writePrivateJson(path: string, value: unknown): Promise<void> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await replaceFile(path, (temporary) =>
+    writeFile(temporary, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, flush: true }),
+  );
+}

@@ -1,0 +1,12 @@
+export * from './api/caches.js';
+export * from './api/catalog.js';
+export * from './api/jobs.js';
+export * from './api/mappings.js';
+export * from './api/pipelines.js';
+export * from './api/proxy.js';
+export * from './api/query.js';
+export * from './api/targets.js';
+export { describeError, toQuadrilleError } from './errors/describe-error.js';
+export { type ErrorKind, type Place, QuadrilleError } from './errors/quadrille-error.js';
+export type { Reject } from './errors/reject.js';
+export type { JobEvent, JobOptions, JobResult, RunResult } from './jobs/job.js';

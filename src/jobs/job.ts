@@ -1,0 +1,63 @@
+import type { Reject } from '../errors/reject.js';
+import type { HomeOption } from '../files/home.js';
+
+export type JobEvent =
+  | { readonly kind: 'started'; readonly job: string }
+  /** `fraction`, from 0 to 1, is given where it is known. */
+  | { readonly kind: 'phase'; readonly phase: string; readonly fraction?: number }
+  | {
+      readonly kind: 'partition';
+      readonly run: string;
+      readonly partition: number;
+      readonly partitions: number;
+      readonly rows: number;
+      readonly done: boolean;
+    }
+  | { readonly kind: 'run'; readonly run: RunResult }
+  /** `sample` holds the first few; `file` holds them all. */
+  | { readonly kind: 'rejects'; readonly skipped: number; readonly sample: readonly Reject[]; readonly file: string }
+  | { readonly kind: 'notice'; readonly message: string };
+
+/** What every operation that runs as a job accepts. */
+export interface JobOptions extends HomeOption {
+  readonly signal?: AbortSignal;
+  readonly onEvent?: (event: JobEvent) => void;
+  /** The engine's memory, such as `512MB`. Past it, work spills to disk. */
+  readonly memoryLimit?: string;
+  /** Where spools and spilled data go. Default: under `home`. */
+  readonly workDir?: string;
+}
+
+export interface RunResult {
+  readonly mapping: string;
+  readonly rows: number;
+  /** A triple that several mappings give counts for the first. */
+  readonly triples: number;
+  readonly skipped: number;
+  readonly partitions: number;
+}
+
+export interface JobResult {
+  readonly job: string;
+  readonly rows: number;
+  readonly triples: number;
+  readonly skipped: number;
+  readonly seconds: number;
+  readonly runs: readonly RunResult[];
+  /** The file of skipped values, if there were any. */
+  readonly rejects?: string;
+}
+
+/** A running job, as its steps see it. */
+export interface Job {
+  readonly name: string;
+  readonly home: string;
+  /** Lasts as long as the job's journal does. */
+  readonly folder: string;
+  /** Scratch and snapshots. Removed when the job ends, unless it can be resumed. */
+  readonly spool: string;
+  readonly memoryLimit?: string;
+  readonly signal: AbortSignal;
+  /** Tells the caller and the journal. */
+  emit(event: JobEvent): void;
+}

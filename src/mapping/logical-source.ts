@@ -1,0 +1,25 @@
+/** The rows that a mapping reads. Plain data with no places: mappings with equal ones share one read. */
+export type LogicalSource =
+  /** `name` is SQL text, with whatever quotes and schema the mapping gave it. */
+  | { readonly kind: 'table'; readonly name: string }
+  | { readonly kind: 'query'; readonly sql: string }
+  /** CSV, TSV or Parquet. Without a `path`, the job's inputs. `properties` are `csv.*` keys that the mapping sets. */
+  | { readonly kind: 'csv'; readonly path?: string; readonly properties?: Readonly<Record<string, string>> }
+  /** SMS2's sample document. Its variables are the columns. */
+  | { readonly kind: 'json'; readonly shape: JsonShape }
+  /** RML over JSON. Column names are JSONPath references, relative to each item of `iterator`. */
+  | { readonly kind: 'jsonPath'; readonly path: string; readonly iterator: string };
+
+export type JsonShape =
+  | { readonly kind: 'value'; readonly variable: string }
+  /** Repeats for each item. */
+  | { readonly kind: 'array'; readonly item: JsonShape }
+  /** An array with several elements, matched by position. */
+  | { readonly kind: 'tuple'; readonly items: readonly JsonShape[] }
+  | { readonly kind: 'object'; readonly members: readonly JsonMember[] };
+
+/** A variable key repeats for each member that no fixed key names. */
+export interface JsonMember {
+  readonly key: string | { readonly variable: string };
+  readonly value: JsonShape;
+}

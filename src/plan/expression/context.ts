@@ -1,0 +1,30 @@
+import type { ColumnReference } from '../../mapping/mapping.js';
+import type { Sql } from '../../sql/dialect.js';
+import type { Scope } from '../scope.js';
+import type { Column } from '../table.js';
+import type { Value } from './value.js';
+
+/** All that an expression can see. */
+export interface ExpressionContext {
+  readonly scope: Scope;
+  readonly variables: ReadonlyMap<string, Value>;
+  /** Undefined for a name that `--allow-unbound` accepted. */
+  column(reference: ColumnReference): Column | undefined;
+  /** A BIGINT. */
+  readonly rowNumber: Sql;
+  /** Fresh values are digests of a seed, the site and the row number, so that every pass and retry agrees. */
+  readonly seeds: {
+    /** New for each job: UUIDs and RAND. */
+    readonly job: string;
+    /** Letters and digits that stay the same for a logical source: blank nodes, which a cache refresh compares. */
+    readonly source: string;
+  };
+  /** NOW(), as a canonical xsd:dateTime. */
+  readonly now: string;
+  readonly base?: string;
+  readonly relativeIris: 'resolve' | 'append';
+  /** `percent.encode`. */
+  readonly percentEncode: boolean;
+  readonly dateFormat?: string;
+  readonly decimalMark?: '.' | ',';
+}

@@ -1,0 +1,42 @@
+import type { Sql } from '../../sql/dialect.js';
+
+/** A term's type, settled at plan time, so that rows carry only its text. */
+export type TermType =
+  | { readonly kind: 'iri' }
+  | { readonly kind: 'blank' }
+  | { readonly kind: 'literal'; readonly datatype: string }
+  /** `language` is in lower case. */
+  | { readonly kind: 'tagged'; readonly language: Text }
+  /** A literal whose datatype IRI comes from the row. Where that IRI is xsd:string, it is a plain string. */
+  | { readonly kind: 'typed'; readonly datatype: Text };
+
+/** A constant, or `prefix || sql || suffix`, which is NULL where `sql` is. `sql` is cheap to repeat. */
+export type Text = string | { readonly prefix: string; readonly sql: Sql; readonly suffix: string };
+
+/** One type that a value can have. In any row, at most one variant of a value has text that is not NULL. */
+export interface Variant {
+  readonly type: TermType;
+  /** The lexical form, the valid absolute IRI, or the legal blank node label. Not escaped for N-Triples. */
+  readonly text: Text;
+  /** The text never holds a quote, a backslash or a line break. */
+  readonly needsNoEscape?: boolean;
+  /** The text differs wherever one of these columns does (by `Column.name`), so a key among them makes it unique. */
+  readonly determines?: readonly string[];
+}
+
+/** A data error that a value can have. */
+export interface Fault {
+  /** True in the rows that have it, and false or NULL in the others. The value has no text there. */
+  readonly when: Sql;
+  /** The offending text. */
+  readonly value: Sql;
+  readonly column?: string;
+  /** Completes a sentence that starts with the value: `is not an xsd:integer`. */
+  readonly reason: string;
+}
+
+/** An expression compiled to SQL that never throws. With no variants it is always unbound. */
+export interface Value {
+  readonly variants: readonly Variant[];
+  readonly faults: readonly Fault[];
+}

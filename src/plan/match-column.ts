@@ -1,0 +1,58 @@
+import { nearestName } from '../errors/nearest-name.js';
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import type { ColumnReference } from '../mapping/mapping.js';
+import type { ColumnNames } from './table.js';
+
+const fold = (name: string): string => name.trim().normalize().toLowerCase();
+
+/** The positions of the columns that a name can mean. More than one is ambiguous. */
+export function fittingColumns({ name, match }: ColumnReference, { names, ignoresCase }: ColumnNames): number[] {
+  const where = (fits: (candidate: string) => boolean): number[] =>
+    names.flatMap((candidate, position) => (fits(candidate) ? [position] : []));
+  if (match === 'undelimited' && !ignoresCase) {
+    const lower = where((candidate) => candidate === name.toLowerCase());
+    return lower.length > 0 ? lower : where((candidate) => candidate === name.toUpperCase());
+  }
+  const exact = where((candidate) => candidate === name);
+  if (exact.length > 0 || match === 'exact') return exact;
+  const folded = fold(name);
+  return where((candidate) => fold(candidate) === folded);
+}
+
+/** A name that a mapping needs from its source. */
+export interface ColumnNeed {
+  readonly reference: ColumnReference;
+  readonly mapping: string;
+  /** Named by `--allow-unbound`. */
+  readonly optional: boolean;
+}
+
+/** The position of the one column that fits, or undefined where none does and none has to. */
+export function matchColumn({ reference, mapping, optional }: ColumnNeed, columns: ColumnNames): number | undefined {
+  const [position, ...others] = fittingColumns(reference, columns);
+  const { name, place, match } = reference;
+  if (position !== undefined && others.length > 0) {
+    const fits = [position, ...others].map((at) => `"${columns.names[at]}" (column ${at + 1})`).join(' and ');
+    throw new QuadrilleError('ambiguous-column', `In mapping ${mapping}, "${name}" could mean ${fits}.`, {
+      place,
+      hint: 'Give the columns different names, or spell the name exactly.',
+    });
+  }
+  if (position !== undefined || optional) return position;
+  const nearest = nearestName(name, columns.names);
+  const advice = [
+    nearest === undefined ? 'The source has no columns.' : `Did you mean "${nearest}"?`,
+    match === 'undelimited' && nearest && fold(nearest) === fold(name) ? 'A mixed-case SQL name needs quotes.' : '',
+    match === 'lenient' ? `If it is meant to have no value, pass --allow-unbound ${name}.` : '',
+  ];
+  throw new QuadrilleError('unknown-column', `Mapping ${mapping} uses "${name}", and its source has no such column.`, {
+    place,
+    hint: advice.filter(Boolean).join(' '),
+  });
+}
+
+/** The positions of the columns to load, in the source's order. Throws for a name that fits none, or several. */
+export function neededPositions(needs: readonly ColumnNeed[], columns: ColumnNames): number[] {
+  const positions = new Set(needs.flatMap((need) => matchColumn(need, columns) ?? []));
+  return [...positions].sort((left, right) => left - right);
+}

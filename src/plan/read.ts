@@ -1,0 +1,14 @@
+import type { LogicalSource } from '../mapping/logical-source.js';
+import type { ColumnNeed } from './match-column.js';
+
+/** One pass over a logical source, shared by every mapping that uses it. */
+export interface Read {
+  /** The name to give its table in the engine. */
+  readonly relation: string;
+  readonly from: LogicalSource;
+  /** The mappings that read it, directly or through a join. */
+  readonly mappings: readonly string[];
+  readonly needs: readonly ColumnNeed[];
+  /** Whether a mapping uses `_ROW_NUMBER_`. If none does, row numbers need only be unique. */
+  readonly countsRows: boolean;
+}

@@ -1,0 +1,54 @@
+import type { Sql } from '../sql/dialect.js';
+
+/**
+ * Every column reaches the planner as text. Its type says what the text means, and the planner makes it canonical.
+ * - `integer`, `decimal`: plain digits. `double`: any spelling that round-trips (`1e+23`, `Infinity`, `nan`).
+ * - `boolean`: `true`, `false`, `t`, `f`, `1` or `0`. `binary`: hexadecimal, with or without a leading `\x`.
+ * - `date`, `time`, `dateTime`: ISO order; a space may stand for `T`, `+02` for `+02:00`, and ` BC` may follow.
+ * - `duration`: ISO 8601, where each field may have a sign.
+ * - `json`: a scalar whose type varies by row: `s`, `n` or `b` (string, number, boolean), then its text.
+ */
+export type ColumnType =
+  | 'string'
+  | 'integer'
+  | 'decimal'
+  | 'double'
+  | 'boolean'
+  | 'binary'
+  | 'date'
+  | 'time'
+  | 'dateTime'
+  | 'duration'
+  | 'json';
+
+export interface Column {
+  /** As the source spells it. */
+  readonly name: string;
+  /** Its name in the engine: `c0`, `c1` and so on. */
+  readonly sql: Sql;
+  readonly type: ColumnType;
+}
+
+export interface ColumnNames {
+  /** Every column that the source has, loaded or not. */
+  readonly names: readonly string[];
+  /** Whether the source reads a name without quotes in any letter case, as MySQL and Spark do. */
+  readonly ignoresCase?: boolean;
+}
+
+/** A logical source's rows, held by the engine. Reading it again gives the same rows with the same numbers. */
+export interface Table extends ColumnNames {
+  /** A name that can follow FROM. */
+  readonly relation: Sql;
+  /** The columns that the mappings use. */
+  readonly columns: readonly Column[];
+  /** Sets of column names that the source guarantees to be unique. */
+  readonly keys: readonly (readonly string[])[];
+  /** A BIGINT over `relation`, unique to each row. For files it is `_ROW_NUMBER_`. */
+  readonly rowNumber: Sql;
+  /** Each file with the number of its first row, in order, so that an error can name the file. */
+  readonly files?: readonly { readonly path: string; readonly firstRow: number }[];
+  /** `csv.date.format` and `csv.decimal`, where they were set. */
+  readonly dateFormat?: string;
+  readonly decimalMark?: '.' | ',';
+}

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import { readVersioned } from '../files/read-versioned.js';
+import { writePrivateJson } from '../files/write-atomically.js';
+import type { Dialect } from '../sql/dialect.js';
+import type { QuadSummary, Quads } from '../sql/quads.js';
+
+export const snapshotVersion = 1;
+
+export interface Manifest extends QuadSummary {
+  readonly version: number;
+}
+
+/** A set of quads at rest: `quads/*.parquet` and `manifest.json`. The manifest is written last, and commits it. */
+export interface Snapshot {
+  readonly folder: string;
+  readonly manifest: Manifest;
+}
+
+/** Joined by hand, since a cluster's folder may be a URL. */
+export const quadsFolder = (folder: string): string => `${folder}/quads`;
+
+export async function commitSnapshot(folder: string, summary: QuadSummary): Promise<Snapshot> {
+  const manifest: Manifest = { ...summary, version: snapshotVersion };
+  await writePrivateJson(join(folder, 'manifest.json'), manifest);
+  return { folder, manifest };
+}
+
+export async function openSnapshot(folder: string): Promise<Snapshot> {
+  const manifest = await readVersioned<Manifest>(join(folder, 'manifest.json'), snapshotVersion);
+  if (manifest) return { folder, manifest };
+  throw new QuadrilleError('no-snapshot', 'This folder holds no finished snapshot.', {
+    place: { file: folder },
+    hint: 'Check the path, or run the job that makes it again.',
+  });
+}
+
+export function snapshotQuads({ folder, manifest }: Snapshot, dialect: Dialect): Quads {
+  const { quads, blankQuads, graphs } = manifest;
+  return {
+    select: `SELECT s, p, o, g FROM ${dialect.parquet([quadsFolder(folder)])}`,
+    summary: { quads, blankQuads, graphs },
+  };
+}

@@ -1,0 +1,34 @@
+import type { RejectSink } from '../errors/reject.js';
+import type { Read } from '../plan/read.js';
+import type { Table } from '../plan/table.js';
+import type { Engine } from '../sql/engine.js';
+
+/** The keys of a Stardog properties file, with `${ENV}` references already replaced. */
+export type Properties = Readonly<Record<string, string>>;
+
+export interface PartitionProgress {
+  /** The `relation` of its read. */
+  readonly relation: string;
+  /** From 0. */
+  readonly partition: number;
+  readonly partitions: number;
+  readonly rows: number;
+  readonly done: boolean;
+}
+
+export interface LoadOptions {
+  readonly engine: Engine;
+  readonly properties: Properties;
+  /** Paths or globs, for mappings that name no file of their own. */
+  readonly inputs: readonly string[];
+  /** At most this many rows of each read. */
+  readonly limit?: number;
+  readonly partitionColumn?: string;
+  readonly partitions?: number;
+  readonly signal: AbortSignal;
+  readonly reject: RejectSink;
+  readonly onProgress: (progress: PartitionProgress) => void;
+}
+
+/** Gives a table for each read, in order. A source gets all of a job's reads at once, so they see one state of it. */
+export type LoadTables = (reads: readonly Read[], options: LoadOptions) => Promise<Table[]>;

@@ -1,0 +1,28 @@
+import type { Dialect, Sql } from './dialect.js';
+
+/** A NUL would end the statement, so it is built by a call. */
+function text(value: string): Sql {
+  const pieces = value.split('\0').map((piece) => `'${piece.replaceAll("'", "''")}'`);
+  return pieces.length === 1 ? pieces.join('') : `(${pieces.join(' || chr(0) || ')})`;
+}
+
+/** DuckDB reads every path as a glob. */
+export const escapeGlob = (path: string): string => path.replace(/[*?[]/g, '[$&]');
+
+export const duckdb: Dialect = {
+  name: 'duckdb',
+  textType: 'VARCHAR',
+  text,
+  identifier: (name) => `"${name.replaceAll('"', '""')}"`,
+  concatPresent: (parts) => `concat(${parts.join(', ')})`,
+  matches: (value, pattern) => `regexp_full_match(${value}, ${text(pattern)})`,
+  finds: (value, pattern) => `regexp_matches(${value}, ${text(pattern)})`,
+  replaceAll: (value, pattern, replacement) =>
+    `regexp_replace(${value}, ${text(pattern)}, ${text(replacement.replaceAll('$', '\\'))}, 'g')`,
+  explode: (list) => `unnest(${list})`,
+  list: (items) => `[${items.join(', ')}]`,
+  split: (value, separator) => `string_split(${value}, ${text(separator)})`,
+  hash: (values) => `hash(${values.join(', ')})`,
+  parquet: (folders) =>
+    `read_parquet([${folders.map((folder) => text(`${escapeGlob(folder)}/*.parquet`)).join(', ')}], hive_partitioning = false)`,
+};

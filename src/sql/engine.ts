@@ -1,0 +1,25 @@
+import type { Dialect, Sql } from './dialect.js';
+
+/** Every value arrives as text, so none is rounded on its way. Booleans are `true` and `false`. */
+export type TextRow = Readonly<Record<string, string | null>>;
+
+/** One job's session on DuckDB or Spark. Calls run one at a time, and stop when the job's signal aborts. */
+export interface Engine {
+  readonly dialect: Dialect;
+  /** False where each query starts a remote job, so the planner asks only what it must. */
+  readonly cheapQueries: boolean;
+  /** A scratch folder that the engine can read and write. `close` removes it. */
+  readonly workDir: string;
+  run(statement: Sql): Promise<void>;
+  /** For small results. */
+  query(select: Sql): Promise<TextRow[]>;
+  /** For results of any size, in bounded memory. */
+  stream(select: Sql): AsyncIterable<TextRow[]>;
+  /** Evaluates `select` once and keeps its rows under `name`, spilling to disk. */
+  store(name: string, select: Sql): Promise<void>;
+  /** Frees what `store` kept. */
+  drop(name: string): Promise<void>;
+  /** Writes zstd Parquet files into a new folder. */
+  writeParquet(select: Sql, folder: string): Promise<void>;
+  close(): Promise<void>;
+}

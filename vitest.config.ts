@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+const slow = 'test/**/*.slow.test.ts';
+const setupFiles = ['test/support/private-home.ts'];
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: [slow], setupFiles, testTimeout: 60_000 } },
+      { test: { name: 'slow', include: [slow], setupFiles, testTimeout: 300_000, hookTimeout: 600_000 } },
+    ],
+  },
+});
