@@ -1,0 +1,100 @@
+import { join } from 'node:path';
+import { nearestName } from '../errors/nearest-name.js';
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import { type HomeOption, homeFolder } from '../files/home.js';
+import { withLock } from '../files/lock.js';
+import { readVersioned } from '../files/read-versioned.js';
+import { writePrivateJson } from '../files/write-atomically.js';
+
+const catalogVersion = 1;
+/** Names are also parts of IRIs, URLs and paths. */
+const legalName = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,99}$/u;
+
+export interface Named {
+  readonly name: string;
+}
+
+/** One kind of registered thing. Reads take no lock; each write is atomic, and none is lost to another writer's. */
+export interface Section<Entry extends Named> {
+  /** The section's file. */
+  path(options?: HomeOption): string;
+  /** Sorted by name. */
+  list(options?: HomeOption): Promise<Entry[]>;
+  find(name: string, options?: HomeOption): Promise<Entry | undefined>;
+  /** An unknown name is an error that suggests the nearest. */
+  get(name: string, options?: HomeOption): Promise<Entry>;
+  /** A name that is taken is an error, unless `overwrite` is set. */
+  put(entry: Entry, options?: HomeOption & { readonly overwrite?: boolean }): Promise<void>;
+  update(name: string, change: (entry: Entry) => Entry, options?: HomeOption): Promise<Entry>;
+  remove(name: string, options?: HomeOption): Promise<void>;
+}
+
+export interface SectionWords {
+  /** Such as `data source`. The file and the error codes are named after it. */
+  readonly noun: string;
+  /** The command that registers one. */
+  readonly addCommand: string;
+  /** What to do about a name that is taken. */
+  readonly takenHint?: string;
+}
+
+export function catalogSection<Entry extends Named>({ noun, addCommand, takenHint }: SectionWords): Section<Entry> {
+  const slug = noun.replaceAll(' ', '-');
+  const path = (options?: HomeOption): string => join(homeFolder(options), 'catalog', `${slug}s.json`);
+
+  const list = async (options?: HomeOption): Promise<Entry[]> =>
+    (await readVersioned<{ version: number; entries: Entry[] }>(path(options), catalogVersion))?.entries ?? [];
+
+  const rewrite = (options: HomeOption | undefined, change: (entries: Entry[]) => Entry[]): Promise<void> =>
+    withLock(`${path(options)}.lock`, async () => {
+      const entries = change(await list(options)).sort((a, b) => (a.name < b.name ? -1 : 1));
+      await writePrivateJson(path(options), { version: catalogVersion, entries });
+    });
+
+  const pick = (entries: readonly Entry[], name: string): Entry => {
+    const entry = entries.find((known) => known.name === name);
+    if (entry) return entry;
+    const nearest = nearestName(
+      name,
+      entries.map((known) => known.name),
+    );
+    throw new QuadrilleError(`unknown-${slug}`, `No ${noun} is named ${JSON.stringify(name)}.`, {
+      hint: `${nearest ? `Did you mean "${nearest}"? ` : ''}To register one, run: quadrille ${addCommand}`,
+    });
+  };
+
+  return {
+    path,
+    list,
+    find: async (name, options) => (await list(options)).find((entry) => entry.name === name),
+    get: async (name, options) => pick(await list(options), name),
+    async put(entry, options) {
+      checkName(entry.name, noun);
+      await rewrite(options, (entries) => {
+        const others = entries.filter(({ name }) => name !== entry.name);
+        if (options?.overwrite || others.length === entries.length) return [...others, entry];
+        throw new QuadrilleError('name-taken', `A ${noun} named "${entry.name}" is already registered.`, {
+          hint: takenHint ?? 'Choose another name, or pass --overwrite.',
+        });
+      });
+    },
+    async update(name, change, options) {
+      let changed: Entry | undefined;
+      await rewrite(options, (entries) => {
+        changed = change(pick(entries, name));
+        return [...entries.filter((entry) => entry.name !== name), changed];
+      });
+      return changed as Entry;
+    },
+    remove: (name, options) =>
+      rewrite(options, (entries) => entries.toSpliced(entries.indexOf(pick(entries, name)), 1)),
+  };
+}
+
+export function checkName(name: string, noun: string): void {
+  if (legalName.test(name)) return;
+  throw new QuadrilleError('bad-name', `${JSON.stringify(name)} cannot be the name of a ${noun}.`, {
+    kind: 'usage',
+    hint: 'Use up to 100 letters, digits, "_", "-" and ".", and start with a letter, a digit or "_".',
+  });
+}

@@ -1,0 +1,25 @@
+import type { Prefixes } from '../rdf/vocabulary.js';
+import type { Properties } from '../sources/source.js';
+import { catalogSection } from './catalog.js';
+
+export interface RegisteredGraph {
+  readonly name: string;
+  /** Kept by name, so a change to the data source reaches every graph on it. */
+  readonly dataSource?: string;
+  /** As written. They win over the data source's. */
+  readonly properties: Properties;
+  /** A copy of the text. Without one, the mapping is generated at each use. */
+  readonly mapping?: { readonly text: string; readonly file?: string; readonly format?: string };
+  /** Absolute paths or globs, read at each use. */
+  readonly inputs: readonly string[];
+  readonly base?: string;
+  readonly prefixes?: Prefixes;
+}
+
+export const virtualGraphs = catalogSection<RegisteredGraph>({
+  noun: 'virtual graph',
+  addCommand: 'virtual add -n NAME ...',
+});
+
+/** Accepts `NAME` and `virtual://NAME`. */
+export const virtualGraphName = (nameOrIri: string): string => nameOrIri.replace(/^virtual:\/\//, '');
