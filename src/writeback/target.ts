@@ -1,0 +1,75 @@
+export const storeKinds = ['fuseki', 'oxigraph', 'rdf4j', 'graphdb', 'stardog', 'virtuoso', 'generic'] as const;
+
+/** Names a store's profile: what it can do, and where its endpoints are. */
+export type StoreKind = (typeof storeKinds)[number];
+
+export interface Endpoints {
+  readonly query: string;
+  readonly update: string;
+  /** The Graph Store Protocol's address, without `?graph=`. */
+  readonly graphStore: string;
+}
+
+/** A password is sent by Basic or by Digest, as the store asks. */
+export type Login =
+  | { readonly kind: 'password'; readonly username: string; readonly password: string }
+  | { readonly kind: 'token'; readonly token: string };
+
+export interface StoreTarget {
+  readonly kind: 'store';
+  /** The name under which it is registered, if it is. */
+  readonly name?: string;
+  /** The dataset or repository. Holds no login, so it can be shown. */
+  readonly url: string;
+  readonly profile: StoreKind;
+  readonly endpoints: Endpoints;
+  readonly login?: Login;
+  /** The store asks for Digest, so the password itself is never sent. */
+  readonly digest?: boolean;
+  /** A PEM file of the authorities to trust in place of Node's own. */
+  readonly caFile?: string;
+  /** The Stardog user to act as. */
+  readonly runAs?: string;
+  /** The most bytes of RDF in one request. Setting it also rules out sending a whole graph in one. */
+  readonly batchBytes?: number;
+  /** How long the store may stay silent on one request. */
+  readonly timeoutSeconds?: number;
+  /** How often a transient fault is retried. */
+  readonly retries?: number;
+}
+
+export interface FileTarget {
+  readonly kind: 'file';
+  readonly path: string;
+}
+
+export interface StdoutTarget {
+  readonly kind: 'stdout';
+}
+
+export interface EmbeddedTarget {
+  readonly kind: 'embedded';
+  readonly name: string;
+  readonly folder: string;
+}
+
+export type Target = FileTarget | StdoutTarget | EmbeddedTarget | StoreTarget;
+
+/** How to reach a store. Each of these wins over what a registered target has. */
+export interface ConnectionOptions {
+  /** A Stardog server, of which DB is a database. */
+  readonly server?: string;
+  /** Default: the server is asked. */
+  readonly kind?: StoreKind;
+  readonly username?: string;
+  readonly password?: string;
+  readonly token?: string;
+  readonly runAs?: string;
+  readonly caFile?: string;
+  readonly queryEndpoint?: string;
+  readonly updateEndpoint?: string;
+  readonly graphStoreEndpoint?: string;
+  readonly batchBytes?: number;
+  readonly timeoutSeconds?: number;
+  readonly retries?: number;
+}
