@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { readVersioned } from '../../files/read-versioned.js';
+import { writePrivateJson } from '../../files/write-atomically.js';
+import { quadsFolder } from '../../snapshot/snapshot.js';
+import type { Sql } from '../../sql/dialect.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+
+const storeVersion = 1;
+
+/** A snapshot that never changes. No quad is in two segments. */
+export interface Segment {
+  readonly id: string;
+  /** How many quads its files hold, with those of graphs that were cleared since. */
+  readonly written: number;
+  /** The size of each graph that still counts, by its `g`. */
+  readonly graphs: Readonly<Record<string, number>>;
+}
+
+/** One state of an embedded store. Renaming `store.json` into place is the only step that changes it. */
+export interface Contents {
+  readonly segments: readonly Segment[];
+  /** For each graph, the `Write.owner` that last filled it from empty. */
+  readonly owners: Readonly<Record<string, string>>;
+}
+
+export const segmentsFolder = (folder: string): string => join(folder, 'segments');
+
+export async function readContents(folder: string): Promise<Contents> {
+  const stored = await readVersioned<Contents & { version: number }>(join(folder, 'store.json'), storeVersion);
+  return stored ?? { segments: [], owners: {} };
+}
+
+export function commitContents(folder: string, { segments, owners }: Contents): Promise<void> {
+  return writePrivateJson(join(folder, 'store.json'), { version: storeVersion, segments, owners });
+}
+
+export const liveQuads = ({ graphs }: Segment): number => Object.values(graphs).reduce((sum, size) => sum + size, 0);
+
+export function graphSizes(segments: readonly Segment[]): Record<string, number> {
+  const sizes: Record<string, number> = {};
+  for (const { graphs } of segments) {
+    for (const [graph, size] of Object.entries(graphs)) sizes[graph] = (sizes[graph] ?? 0) + size;
+  }
+  return sizes;
+}
+
+const keepKeys = <Value>(record: Readonly<Record<string, Value>>, keeps: (key: string) => boolean) =>
+  Object.fromEntries(Object.entries(record).filter(([key]) => keeps(key)));
+
+export function keepGraphs({ segments, owners }: Contents, keeps: (graph: string) => boolean): Contents {
+  return {
+    segments: segments
+      .map((segment) => ({ ...segment, graphs: keepKeys(segment.graphs, keeps) }))
+      .filter((segment) => liveQuads(segment) > 0),
+    owners: keepKeys(owners, keeps),
+  };
+}
+
+/** Opens only the files of these segments. */
+export function selectSegments(folder: string, segments: readonly Segment[]): Sql {
+  const scan = (some: readonly Segment[]): Sql =>
+    `SELECT s, p, o, g FROM ${duckdb.parquet(some.map(({ id }) => quadsFolder(join(segmentsFolder(folder), id))))}`;
+  const whole = segments.filter((segment) => liveQuads(segment) === segment.written);
+  const selects = segments
+    .filter((segment) => liveQuads(segment) < segment.written)
+    .map((segment) => `${scan([segment])} WHERE g IN (${Object.keys(segment.graphs).map(duckdb.text).join(', ')})`);
+  if (whole.length > 0) selects.push(scan(whole));
+  return selects.join(' UNION ALL ') || "SELECT '' AS s, '' AS p, '' AS o, '' AS g WHERE false";
+}

@@ -1,0 +1,50 @@
+import type { Stats } from 'node:fs';
+import { access, constants, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Write } from '../write.js';
+import { fileFormat, standardOutput } from './file-format.js';
+
+export const statIfPresent = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
+
+/** Refuses, before any work is done, a path that must not or cannot be written. `inputs` are paths or globs. */
+export async function checkFileTarget(path: string, write: Write, inputs: readonly string[]): Promise<void> {
+  fileFormat(path);
+  if (path === standardOutput) return;
+  const existing = await statIfPresent(path);
+  if (!existing) return access(`${dirname(path)}/`, constants.W_OK);
+  if (!existing.isFile()) {
+    throw new QuadrilleError('not-a-file', `${path} is not a regular file.`, {
+      kind: 'usage',
+      hint: 'Name a file, or give - for standard output.',
+    });
+  }
+  if (await isAmong(existing, inputs)) {
+    throw new QuadrilleError('target-is-input', `${path} is both the target and an input of this job.`, {
+      kind: 'usage',
+      hint: 'Write to another file.',
+    });
+  }
+  if (write.mode !== 'replace') {
+    throw new QuadrilleError('file-exists', `${path} already exists.`, {
+      kind: 'usage',
+      hint: 'Give --remove-all to replace it. If it was meant as an input, name the target before it.',
+    });
+  }
+  await access(path, constants.W_OK);
+}
+
+/** Compares inodes, which sees through every kind of link. */
+async function isAmong(file: Stats, inputs: readonly string[]): Promise<boolean> {
+  for (const input of inputs) {
+    const named = await statIfPresent(input);
+    const found = named ? [named] : await Promise.all((await matchesOf(input)).map(statIfPresent));
+    if (found.some((other) => other?.ino === file.ino && other.dev === file.dev)) return true;
+  }
+  return false;
+}
+
+async function matchesOf(pattern: string): Promise<string[]> {
+  const { glob } = await import('tinyglobby');
+  return glob(pattern, { absolute: true, expandDirectories: false });
+}

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { chmod, realpath, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { LocalEngine } from '../../compute/local-engine.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { replaceFile } from '../../files/write-atomically.js';
+import type { Prefixes } from '../../rdf/vocabulary.js';
+import { defaultGraph, type Quads, quadLine, tripleLine } from '../../sql/quads.js';
+import { refuseEmptyReplace } from '../refuse-empty-replace.js';
+import type { Write } from '../write.js';
+import { checkFileTarget, statIfPresent } from './check-file-target.js';
+import { type FileFormat, fileFormat, standardOutput } from './file-format.js';
+import { turtleLines } from './turtle-lines.js';
+
+export interface FileTargetOptions {
+  readonly prefixes?: Prefixes;
+  readonly signal?: AbortSignal;
+  /** Has the target checked again just before the rename, and an existing file kept from a replace by nothing. */
+  readonly write?: Write;
+}
+
+const graphMarker = 'quadrille-named-graph ';
+
+/** Gives the number of quads. A failure leaves the file as it was, and standard output empty. */
+export async function writeFileTarget(
+  engine: LocalEngine,
+  quads: Quads,
+  path: string,
+  { prefixes = {}, signal, write }: FileTargetOptions = {},
+): Promise<number> {
+  const format = fileFormat(path);
+  if (path === standardOutput) {
+    const spool = join(engine.workDir, `${randomUUID()}.nq`);
+    const count = await serialize(engine, quads, spool, format, prefixes);
+    await print(spool, signal).finally(() => rm(spool));
+    return count;
+  }
+  const existing = await statIfPresent(path);
+  return replaceFile(existing ? await realpath(path) : path, async (temporary) => {
+    // A private file stays private, even while its successor is written.
+    if (existing) await writeFile(temporary, '', { mode: 0o600 });
+    const count = await serialize(engine, quads, temporary, format, prefixes);
+    if (existing) await chmod(temporary, existing.mode);
+    if (write) await checkFileTarget(path, write, []);
+    if (write && existing) refuseEmptyReplace(write, count);
+    signal?.throwIfAborted();
+    return count;
+  });
+}
+
+async function serialize(
+  engine: LocalEngine,
+  { select, lines, summary }: Quads,
+  path: string,
+  format: FileFormat,
+  prefixes: Prefixes,
+): Promise<number> {
+  const named = Object.keys(summary?.graphs ?? {}).find((graph) => graph !== defaultGraph);
+  if (named && !format.holdsGraphs) throw namedGraphError(named, format);
+  if (lines && summary && !format.usesPrefixes) {
+    await engine.writeLines(lines, path, format.compression);
+    return summary.quads;
+  }
+  // Without a summary, the pass that writes is also the one that checks.
+  const checked =
+    summary || format.holdsGraphs
+      ? select
+      : `SELECT CASE WHEN g = '' THEN s ELSE error('${graphMarker}' || g) END AS s, p, o, g FROM (${select})`;
+  const text = format.usesPrefixes
+    ? turtleLines(checked, prefixes)
+    : `SELECT ${format.holdsGraphs ? quadLine : tripleLine} FROM (${checked})`;
+  return engine.writeLines(text, path, format.compression).catch((error: Error) => {
+    const [, graph] = error.message.split(graphMarker);
+    throw graph ? namedGraphError(graph, format) : error;
+  });
+}
+
+function namedGraphError(graph: string, { name, usesPrefixes }: FileFormat): QuadrilleError {
+  return new QuadrilleError('named-graph-in-triples', `${name} cannot hold the named graph ${graph}.`, {
+    hint: `Write to a ${usesPrefixes ? '.trig' : '.nq'} file, or put every quad in the default graph.`,
+  });
+}
+
+async function print(path: string, signal?: AbortSignal): Promise<void> {
+  try {
+    await pipeline(createReadStream(path, { highWaterMark: 1 << 20 }), process.stdout, { end: false, signal });
+  } catch (error) {
+    // A reader such as `head` may leave early.
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+  }
+}
