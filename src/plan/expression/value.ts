@@ -22,6 +22,23 @@ export interface Variant {
   readonly needsNoEscape?: boolean;
   /** The text differs wherever one of these columns does (by `Column.name`), so a key among them makes it unique. */
   readonly determines?: readonly string[];
+  /** No two rows of the source have the same text. */
+  readonly uniqueToRow?: boolean;
+  /** The text is the canonical form of a valid value. */
+  readonly canonical?: boolean;
+  /** The value is a column's, and nothing has been computed from it. */
+  readonly fromSource?: boolean;
+  /** The same value as an SQL BOOLEAN, FLOAT or DOUBLE, which saves parsing the text. */
+  readonly native?: Sql;
+  /** For an integer or a decimal: the same value as an SQL number, where its size can be proved. Asks on demand. */
+  readonly bounded?: () => Bounded | undefined;
+}
+
+/** An SQL integer or DECIMAL with at most `whole` digits before the point and `scale` after it. */
+export interface Bounded {
+  readonly sql: Sql;
+  readonly whole: number;
+  readonly scale: number;
 }
 
 /** A data error that a value can have. */
@@ -38,5 +55,13 @@ export interface Fault {
 /** An expression compiled to SQL that never throws. With no variants it is always unbound. */
 export interface Value {
   readonly variants: readonly Variant[];
+  readonly faults: readonly Fault[];
+  /** The column to name when the value turns out to be at fault. */
+  readonly column?: string;
+}
+
+/** A part of a value, as one SQL expression that is NULL where the value is unbound or at fault. */
+export interface Evaluated {
+  readonly sql: Sql;
   readonly faults: readonly Fault[];
 }

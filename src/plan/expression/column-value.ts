@@ -1,0 +1,50 @@
+import type { Sql } from '../../sql/dialect.js';
+import type { Scope } from '../scope.js';
+import type { Column } from '../table.js';
+import { convertText } from './convert-text.js';
+import { primitives, when } from './primitives.js';
+import { sourceSpelling } from './spelling/spellings.js';
+import { varying } from './text.js';
+import type { Value } from './value.js';
+import { only, stringVariant, unite, xsdType } from './variants.js';
+import { datatypeNamed } from './xsd/datatypes.js';
+import { scientific } from './xsd/floats.js';
+
+/** A column's value, with R2RML's natural type and in canonical form. */
+export function columnValue(column: Column, scope: Scope): Value {
+  const { name, sql, type } = column;
+  const { variants, faults } =
+    type === 'json' ? jsonValue(column, scope) : natural(sql, type === 'binary' ? 'hexBinary' : type, name, scope);
+  return { variants: variants.map((variant) => ({ ...variant, fromSource: true })), faults, column: name };
+}
+
+function natural(sql: Sql, type: string, column: string, scope: Scope): Value {
+  const source = { text: varying(sql), determines: [column] };
+  if (type === 'string') return only({ ...stringVariant(source.text), ...source });
+  const datatype = datatypeNamed(type);
+  const spelling = () => sourceSpelling(datatype, primitives(scope.dialect));
+  return convertText(source, { datatype, column, spelling }, scope);
+}
+
+/** A JSON number has the type that its spelling has in Turtle. */
+function jsonValue({ name, sql }: Column, scope: Scope): Value {
+  const isNumber = `${sql} LIKE 'n%'`;
+  const hasExponent = `(contains(${sql}, 'e') OR contains(${sql}, 'E'))`;
+  const kinds = Object.entries({
+    string: `${sql} LIKE 's%'`,
+    boolean: `${sql} LIKE 'b%'`,
+    integer: `${isNumber} AND NOT contains(${sql}, '.') AND NOT ${hasExponent}`,
+    decimal: `${isNumber} AND contains(${sql}, '.') AND NOT ${hasExponent}`,
+    double: `${isNumber} AND ${hasExponent}`,
+  }).filter(([, condition]) => !scope.never(condition));
+  const values = kinds.map(([type, condition]) => {
+    const text = kinds.length === 1 ? `substr(${sql}, 2)` : when(condition, `substr(${sql}, 2)`);
+    if (type !== 'double') return natural(text, type, name, scope);
+    // It is not rounded to a double, which could lose digits.
+    const digits = when(condition, scientific(`substr(${sql}, 2)`, primitives(scope.dialect)));
+    return only({ type: xsdType(type), text: varying(scope.define(digits)), needsNoEscape: true });
+  });
+  const { variants, faults } = unite(values, scope);
+  // The string "1" and the number 1 give one text.
+  return { variants: kinds.length === 1 ? variants : variants.map((each) => ({ ...each, determines: [] })), faults };
+}

@@ -1,0 +1,73 @@
+import { nearestName } from '../../errors/nearest-name.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Expression } from '../../mapping/mapping.js';
+import { castValue } from './cast-value.js';
+import { columnValue } from './column-value.js';
+import { constantValue } from './constant-value.js';
+import type { ExpressionContext } from './context.js';
+import { freshValue } from './fresh-value.js';
+import { functions } from './functions/functions.js';
+import { templateValue } from './template-value.js';
+import type { Value } from './value.js';
+import { integerVariant, mergeFaults, only, unbound, xsdName } from './variants.js';
+import { datatypes } from './xsd/datatypes.js';
+
+/** Compiles an expression to SQL over the rows of `context.scope`. Mistakes in the mapping itself throw. */
+export function compileExpression(expression: Expression, context: ExpressionContext): Value {
+  const { scope } = context;
+  const compile = (inner: Expression): Value => compileExpression(inner, context);
+  const derived = (value: Value, inputs: readonly (string | Value)[]): Value => ({
+    variants: value.variants,
+    faults: mergeFaults(value.faults, scope),
+    column: inputs.map((input) => (typeof input === 'string' ? undefined : input.column)).find(Boolean),
+  });
+  switch (expression.kind) {
+    case 'constant':
+      return only(constantValue(expression.term));
+    case 'variable':
+      return context.variables.get(expression.name) ?? unbound;
+    case 'column': {
+      const column = context.column(expression);
+      return column ? columnValue(column, scope) : unbound;
+    }
+    case 'rowNumber':
+      return only({ ...integerVariant(context.rowNumber, 18, scope), uniqueToRow: true });
+    case 'fresh':
+      return only(freshValue(expression, context));
+    case 'template': {
+      const parts = expression.parts.map((part) => (typeof part === 'string' ? part : compile(part)));
+      return derived(templateValue(expression.yields, parts, context), parts);
+    }
+    case 'cast': {
+      const argument = compile(expression.argument);
+      return derived(castValue(castTarget(expression), argument, context), [argument]);
+    }
+    case 'call': {
+      const { name, place } = expression;
+      const values = expression.arguments.map(compile);
+      return derived(functionOf(expression).compile({ ...context, name, place }, ...values), values);
+    }
+  }
+}
+
+function castTarget({ datatype, place }: Expression & { kind: 'cast' }): string {
+  const name = xsdName({ kind: 'literal', datatype });
+  if (name === 'string' || (name !== undefined && datatypes.has(name))) return name;
+  const nearest = name === undefined ? '' : `Did you mean xsd:${nearestName(name, ['string', ...datatypes.keys()])}? `;
+  throw new QuadrilleError('unknown-function', `<${datatype}> is not a function, or a datatype that has a cast.`, {
+    place,
+    hint: `${nearest}STRDT gives a value any datatype.`,
+  });
+}
+
+function functionOf({ name, place, arguments: { length } }: Expression & { kind: 'call' }) {
+  const found = functions.get(name);
+  if (!found) {
+    const hint = `Did you mean ${nearestName(name, [...functions.keys()])}?`;
+    throw new QuadrilleError('unknown-function', `There is no function ${name}.`, { place, hint });
+  }
+  const [least, most] = found.arity;
+  if (length >= least && length <= most) return found;
+  const wanted = least === most ? `${least} argument${least === 1 ? '' : 's'}` : `${least} to ${most} arguments`;
+  throw new QuadrilleError('wrong-arguments', `${name} takes ${wanted}, not ${length}.`, { place });
+}

@@ -1,0 +1,68 @@
+import type { Sql } from '../../sql/dialect.js';
+import type { Scope } from '../scope.js';
+import { provenBounds } from './numbers/bounded.js';
+import { allOf, primitives, when } from './primitives.js';
+import type { Spelling } from './spelling/spelling.js';
+import { textSql, varying } from './text.js';
+import type { Fault, Value, Variant } from './value.js';
+import { only, xsdType } from './variants.js';
+import { type Datatype, isValid, type Shortcut, strictCanonical } from './xsd/datatype.js';
+
+export interface Conversion {
+  readonly datatype: Datatype;
+  /** Called only if some row may need it, since it can ask questions. */
+  spelling(text: Sql): Spelling;
+  /** Valid text may mean something else, whatever the rest of the column holds. */
+  readonly distrusts?: boolean;
+  /** A valid lexical form stays as written. */
+  readonly keepsValid?: boolean;
+  readonly column?: string;
+}
+
+/** Reads a variant's text as a datatype. The slow path is left out where no row needs it. */
+export function convertText(source: Pick<Variant, 'text' | 'determines'>, conversion: Conversion, scope: Scope): Value {
+  const { datatype, keepsValid, column } = conversion;
+  const ops = primitives(scope.dialect);
+  const text = textSql(source.text, ops);
+  const { applies, rewrite } = shortcutOf(text, conversion, scope);
+  const typed = { type: xsdType(datatype.name), needsNoEscape: !datatype.freeText, canonical: !keepsValid };
+  const never = (condition: Sql): boolean => typeof source.text !== 'string' && scope.never(condition);
+  const quick = rewrite?.when === 'true' ? rewrite.to : rewrite ? when(rewrite.when, rewrite.to, text) : text;
+
+  if (!conversion.distrusts && never(`${text} IS NOT NULL AND (${applies}) IS NOT TRUE`)) {
+    const isIdentity = !rewrite || (rewrite.when !== 'true' && never(rewrite.when));
+    return only({
+      ...typed,
+      ...(isIdentity ? { text: source.text, determines: source.determines } : { text: varying(scope.define(quick)) }),
+      ...nativeForms(text, datatype, scope),
+    });
+  }
+
+  const { respell, misleads, doubts = [] } = conversion.spelling(text);
+  const slow = when(`${text} IS NOT NULL`, strictCanonical(respell(text), datatype, ops));
+  const result = scope.define(when(allOf([applies, misleads ? `NOT (${misleads})` : 'true']), quick, slow));
+  const fault = (condition: Sql, reason: string): Fault => ({
+    when: when(`${result} IS NULL AND ${text} IS NOT NULL`, condition),
+    value: text,
+    column,
+    reason,
+  });
+  const undoubted = allOf(doubts.map((doubt) => `(${doubt.when}) IS NOT TRUE`));
+  return only({ ...typed, text: varying(result) }, [
+    fault(undoubted, `is not an xsd:${datatype.name}`),
+    ...doubts.map((doubt) => fault(doubt.when, doubt.reason)),
+  ]);
+}
+
+function shortcutOf(text: Sql, { datatype, keepsValid }: Conversion, { dialect }: Scope): Shortcut {
+  const ops = primitives(dialect);
+  const applies = isValid(text, datatype, ops);
+  if (keepsValid || !datatype.canonical) return { applies };
+  return datatype.shortcut?.(text, ops) ?? { applies, rewrite: { when: 'true', to: datatype.canonical(text, ops) } };
+}
+
+/** Arithmetic on a column that is valid throughout reads the column itself, and skips its canonical form. */
+function nativeForms(text: Sql, { family }: Datatype, scope: Scope): Partial<Variant> {
+  if (family === 'float' || family === 'double') return { native: scope.define(`try_cast(${text} AS ${family})`) };
+  return family === 'integer' || family === 'decimal' ? { bounded: () => provenBounds(text, family, scope) } : {};
+}

@@ -1,0 +1,3 @@
+import type { SparqlFunction } from './sparql-function.js';
+
+export const functions: ReadonlyMap<string, SparqlFunction> = new Map();

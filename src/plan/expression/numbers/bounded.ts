@@ -1,0 +1,43 @@
+import type { Sql } from '../../../sql/dialect.js';
+import type { Scope } from '../../scope.js';
+import type { Bounded } from '../value.js';
+
+export type Size = Omit<Bounded, 'sql'>;
+
+export type ExactFamily = 'integer' | 'decimal';
+
+export function sqlType({ whole, scale }: Size): Sql {
+  return scale === 0 && whole <= 18 ? 'BIGINT' : `DECIMAL(${whole + scale}, ${scale})`;
+}
+
+/** Whether a number's text has no more digits than the size. */
+export function fitsSize(text: Sql, { whole, scale }: Size): Sql {
+  if (scale === 0) return `length(${text}) <= ${whole}`;
+  const point = `instr(${text}, '.')`;
+  return `CASE WHEN ${point} = 0 THEN length(${text}) <= ${whole} ELSE ${point} <= ${whole + 1} AND length(${text}) - ${point} <= ${scale} END`;
+}
+
+/** Small sizes come first, since a product that stays within 18 digits is several times faster. */
+export const usualSizes: Record<ExactFamily, readonly [small: Size, large: Size]> = {
+  integer: [
+    { whole: 7, scale: 0 },
+    { whole: 18, scale: 0 },
+  ],
+  decimal: [
+    { whole: 7, scale: 2 },
+    { whole: 12, scale: 6 },
+  ],
+};
+
+/** A column of valid numbers as an SQL number, if every row has one of the usual sizes. */
+export function provenBounds(text: Sql, family: ExactFamily, scope: Scope): Bounded | undefined {
+  const size = usualSizes[family].find((each) => scope.never(`NOT (${fitsSize(text, each)})`));
+  return size && { ...size, sql: scope.define(`try_cast(${text} AS ${sqlType(size)})`) };
+}
+
+/** For a canonical constant. */
+export function constantBounds(text: string): Bounded | undefined {
+  const [whole = '', fraction = ''] = text.replace('-', '').split('.');
+  const size = { whole: whole.length, scale: fraction.length };
+  return size.whole + size.scale > 36 ? undefined : { ...size, sql: `CAST('${text}' AS ${sqlType(size)})` };
+}

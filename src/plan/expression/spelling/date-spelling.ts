@@ -1,0 +1,118 @@
+import type { Sql } from '../../../sql/dialect.js';
+import type { ExpressionContext } from '../context.js';
+import { cases, type Primitives, primitives, when, whole } from '../primitives.js';
+import type { Datatype } from '../xsd/datatype.js';
+import { type DateFormat, parseDateFormat } from './date-format.js';
+import { type Spelling, space, trimmed } from './spelling.js';
+
+const monthNames = 'JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER'.split(' ');
+const monthName = `(?:${[...monthNames, 'SEPT', ...monthNames.map((name) => name.slice(0, 3))].join('|')})`;
+const weekday = '(?:(?:MON|TUES?|WED(?:NES)?|THU(?:RS)?|FRI|SAT(?:UR)?|SUN)(?:DAY)?\\.?,? )?';
+const zone = '(?:Z|UTC|GMT|(?:UTC|GMT)?[+-]\\d\\d(?::?\\d\\d)?)';
+const timeOfDay = `(\\d\\d?):(\\d\\d)(?::(\\d\\d)([.,]\\d+)?)? ?([AP]M)? ?(${zone})?`;
+
+const tidy = (text: Sql, ops: Primitives): Sql => `upper(${ops.replaceAll(trimmed(text, ops), `${space}+`, ' ')})`;
+
+/** Each way to write a date, with the replacement that orders its groups as year, month and day. */
+function layouts({ order, shortYear, compact }: Partial<DateFormat>): (readonly [string, string])[] {
+  const year = shortYear ? '(\\d{4}|\\d\\d)' : '(\\d{4})';
+  const [number, gap, day] = ['(\\d\\d?)', '[-/.] ?', '(\\d\\d?)(?:ST|ND|RD|TH)?'];
+  const own = { dmy: '$3 $2 $1', mdy: '$3 $1 $2', ymd: '$1 $2 $3' }[order ?? 'ymd'];
+  const fields = order === 'ymd' ? [year, number, number] : [number, number, year];
+  const listed: (readonly [string, string] | false | undefined)[] = [
+    compact && [fields.join('').replaceAll('\\d?', '\\d'), own],
+    [`(\\d{4})${gap}(\\d\\d?|${monthName})${gap}${number}`, '$1 $2 $3'],
+    ['(\\d{4})(\\d\\d)(\\d\\d)', '$1 $2 $3'],
+    [`${weekday}${day}\\.?[-/ ]?(${monthName})[.,]?[-/ ]?${year}`, '$3 $2 $1'],
+    [`${weekday}(${monthName})\\.?[-/ ]${day}(?:, ?|[-/ ])${year}`, '$3 $1 $2'],
+    order && [fields.join(gap), own],
+  ];
+  return listed.filter((layout) => !!layout);
+}
+
+function isoDate(written: Sql, format: Partial<DateFormat>, ops: Primitives): Sql {
+  const ordered = cases(
+    layouts(format).map(([pattern, order]) => [
+      ops.matches(written, pattern),
+      ops.replaceAll(written, whole(pattern), order),
+    ]),
+  );
+  return ops.bind(ordered, (fields) => {
+    const [year, month, day] = [1, 2, 3].map((at) => `split_part(${fields}, ' ', ${at})`);
+    // POSIX's pivot: 69 is 1969, and 68 is 2068.
+    const century = cases(
+      [
+        [`length(${year}) = 4`, "''"],
+        [`${year} < '69'`, "'20'"],
+      ],
+      "'19'",
+    );
+    const position = `instr('   ${monthNames.map((name) => name.slice(0, 3)).join(' ')}', left(${month}, 3))`;
+    const monthNumber = when(`length(${month}) > 2`, ops.asText(ops.quotient(position, '4')), `${month}`);
+    return `${century} || ${year} || '-' || lpad(${monthNumber}, 2, '0') || '-' || lpad(${day}, 2, '0')`;
+  });
+}
+
+function isoTime(written: Sql, ops: Primitives): Sql {
+  const part = (group: number): Sql => ops.group(written, whole(timeOfDay), group);
+  const hour = ops.bind(`try_cast(${part(1)} AS INT)`, (given) =>
+    cases([
+      [`${part(5)} = ''`, given],
+      [`${given} BETWEEN 1 AND 12`, `${given} % 12 + ${when(`${part(5)} = 'PM'`, '12', '0')}`],
+    ]),
+  );
+  const offset = ops.bind(ops.replaceAll(part(6), 'UTC|GMT|Z|:', ''), (digits) =>
+    cases(
+      [
+        [`${digits} <> ''`, `left(${digits}, 3) || ':' || rpad(substr(${digits}, 4), 2, '0')`],
+        [`${part(6)} <> ''`, "'Z'"],
+      ],
+      "''",
+    ),
+  );
+  const clock = `lpad(${ops.asText(hour)}, 2, '0') || ':' || ${part(2)} || ':' || lpad(${part(3)}, 2, '0')`;
+  return when(ops.matches(written, timeOfDay), `${clock} || replace(${part(4)}, ',', '.') || ${offset}`);
+}
+
+/** Reads dates in this format, and in the spellings that need none. A date stands for its midnight, and the reverse. */
+export function formattedDate(
+  format: Partial<DateFormat>,
+  { family, pattern }: Datatype,
+  ops: Primitives,
+): Spelling['respell'] {
+  const dateAndTime = whole('(.*?\\d)(?:(?:T|,? )(\\d\\d?:.*))?');
+  const rewrite = (text: Sql): Sql => {
+    if (family === 'time') return isoTime(text, ops);
+    const date = ops.bind(ops.group(text, dateAndTime, 1), (written) => isoDate(written, format, ops));
+    const time = ops.bind(ops.group(text, dateAndTime, 2), (written) =>
+      when(`${written} = ''`, "'00:00:00'", isoTime(written, ops)),
+    );
+    const both = `${date} || 'T' || ${time}`;
+    return family === 'date' ? ops.replaceAll(both, 'T00:00:00(?:\\.0+)?', '') : both;
+  };
+  return (given) => ops.bind(tidy(given, ops), (text) => when(ops.matches(text, pattern), text, rewrite(text)));
+}
+
+/** Settles the column's date order, from `csv.date.format` or from the values that only one order can read. */
+export function dateSpelling(text: Sql, datatype: Datatype, { scope, dateFormat }: ExpressionContext): Spelling {
+  const ops = primitives(scope.dialect);
+  if (dateFormat !== undefined) return { respell: formattedDate(parseDateFormat(dateFormat), datatype, ops) };
+  const written = (first: string, second: string, year = '\\d{4}'): Sql =>
+    ops.finds(text, `\\A${space}*${first}[-/.] ?${second}[-/.] ?${year}(?:\\D|\\z)`);
+  const [pastTwelve, month, any] = ['(?:1[3-9]|2\\d|3[01])', '(?:0?[1-9]|1[0-2])', '\\d\\d?'];
+  const [dayFirst, monthFirst] = [scope.ever(written(pastTwelve, month)), scope.ever(written(month, pastTwelve))];
+  const respell = formattedDate({ order: monthFirst ? 'mdy' : 'dmy' }, datatype, ops);
+  const advice = 'set csv.date.format, as in dd/MM/yyyy or MM/dd/yy';
+  const shortYear = `(${written(any, any, '\\d\\d')} OR ${written(any, '[A-Za-z]{3,9}', '\\d\\d')})`;
+  const century = { when: shortYear, reason: `has a year of two digits: ${advice}` };
+  if (dayFirst !== monthFirst) return { respell, doubts: [century] };
+  const field = (group: number): Sql => `try_cast(${ops.group(text, '(\\d+)\\D+(\\d+)', group)} AS INT)`;
+  const doubtful = when(dayFirst ? written(any, any) : written(month, month), `${field(1)} <> ${field(2)}`, 'false');
+  const problem = dayFirst
+    ? 'is in a column that has both day-first and month-first dates'
+    : 'has two meanings, and its column does not settle the date order';
+  return {
+    respell: (given) => when(`NOT ${doubtful}`, respell(given)),
+    doubts: [century, { when: doubtful, reason: `${problem}: ${advice}` }],
+  };
+}

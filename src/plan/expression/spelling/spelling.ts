@@ -1,0 +1,17 @@
+import type { Sql } from '../../../sql/dialect.js';
+import type { Primitives } from '../primitives.js';
+
+/** How one column writes the values of a datatype. */
+export interface Spelling {
+  /** Rewrites the text in XSD's spelling. What has no single meaning becomes NULL, or stays invalid. */
+  respell(text: Sql): Sql;
+  /** Where text that is valid XSD means something else, as `1.234` does beside `1,5`. */
+  readonly misleads?: Sql;
+  /** Where a value fails only because the column does not settle how to read it. */
+  readonly doubts?: readonly { readonly when: Sql; readonly reason: string }[];
+}
+
+/** With the no-break spaces that spreadsheets write. */
+export const space = '[ \\t\\r\\n\\x{A0}\\x{202F}]';
+
+export const trimmed = (text: Sql, ops: Primitives): Sql => ops.replaceAll(text, `\\A${space}+|${space}+\\z`, '');

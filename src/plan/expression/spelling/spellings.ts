@@ -1,0 +1,76 @@
+import type { Sql } from '../../../sql/dialect.js';
+import type { ExpressionContext } from '../context.js';
+import { cases, type Primitives, primitives, when } from '../primitives.js';
+import type { Datatype, XsdFamily } from '../xsd/datatype.js';
+import { durationText, durationTotals } from '../xsd/durations.js';
+import { dateSpelling, formattedDate } from './date-spelling.js';
+import { markedNumber, numberSpelling } from './number-spelling.js';
+import { type Spelling, space, trimmed } from './spelling.js';
+
+export const numericFamilies: readonly string[] = ['integer', 'decimal', 'float', 'double'];
+
+type Respell = (text: Sql, datatype: Datatype, ops: Primitives) => Sql;
+
+const number: Respell = (text, datatype, ops) => markedNumber('.', datatype, ops)(text);
+const date: Respell = (text, datatype, ops) => formattedDate({}, datatype, ops)(text);
+
+const respellings: Partial<Record<XsdFamily, Respell>> = {
+  integer: number,
+  decimal: number,
+  float: number,
+  double: number,
+  date,
+  dateTime: date,
+  time: date,
+  boolean: (text, _, ops) =>
+    ops.bind(`lower(${trimmed(text, ops)})`, (word) =>
+      cases([
+        [`${word} IN ('true', 't', 'yes', 'y', '1')`, "'true'"],
+        [`${word} IN ('false', 'f', 'no', 'n', '0')`, "'false'"],
+      ]),
+    ),
+  hexBinary: (text, _, ops) => ops.replaceAll(trimmed(text, ops), '\\A(?:\\\\x|0x)', ''),
+  base64Binary: (text, _, ops) => ops.replaceAll(text, space, ''),
+  string: (text, { name }, ops) =>
+    name === 'normalizedString'
+      ? ops.replaceAll(text, '[\\t\\n\\r]', ' ')
+      : ops.replaceAll(ops.replaceAll(text, '[ \\t\\n\\r]+', ' '), '\\A | \\z', ''),
+};
+
+/** The spellings that mean the same in every column. */
+export function fixedSpelling(datatype: Datatype, ops: Primitives): Spelling {
+  return { respell: (text) => respellings[datatype.family]?.(text, datatype, ops) ?? trimmed(text, ops) };
+}
+
+/** The spellings of text that people wrote. It can ask about the whole column. */
+export function writtenSpelling(text: Sql, datatype: Datatype, context: ExpressionContext): Spelling {
+  if (numericFamilies.includes(datatype.family)) return numberSpelling(text, datatype, context);
+  if (datatype.family === 'date' || datatype.family === 'dateTime') return dateSpelling(text, datatype, context);
+  return fixedSpelling(datatype, primitives(context.scope.dialect));
+}
+
+function sourceDate(text: Sql, _: Datatype, ops: Primitives): Sql {
+  // XSD 1.1 counts a year zero, which is 1 BC.
+  const year = ops.asText(`try_cast(split_part(${text}, '-', 1) AS INT) - 1`);
+  const beforeZero = `'-' || lpad(${year}, 4, '0') || ${ops.replaceAll(text, '\\A\\d+| \\(?BC\\)?', '')}`;
+  const signed = when(`contains(${text}, 'BC')`, when(ops.finds(text, '\\A\\d{4}-'), beforeZero), text);
+  const joined = `replace(${ops.replaceAll(signed, '\\A\\+', '')}, ' ', 'T')`;
+  return ops.replaceAll(joined, '(:[\\d.]+[+-]\\d\\d)\\z', '$1:00');
+}
+
+const sourceRespellings: Partial<Record<XsdFamily, Respell>> = {
+  date: sourceDate,
+  dateTime: sourceDate,
+  time: sourceDate,
+  duration: (text, _, ops) => {
+    const fields = (letters: string): string => [...letters].map((letter) => `(?:-?\\d{1,12}${letter})?`).join('');
+    const pattern = `-?P${fields('YMD')}(?:T${fields('HM')}(?:-?\\d{1,12}(?:\\.\\d{1,12})?S)?)?`;
+    return when(ops.matches(text, pattern), durationText(durationTotals(text, ops), ops));
+  },
+};
+
+/** The spellings of a typed column, which `ColumnType` lists. */
+export function sourceSpelling(datatype: Datatype, ops: Primitives): Spelling {
+  const respell = sourceRespellings[datatype.family];
+  return respell ? { respell: (text) => respell(text, datatype, ops) } : fixedSpelling(datatype, ops);
+}

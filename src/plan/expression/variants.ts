@@ -1,0 +1,116 @@
+import { escapeLiteral } from '../../rdf/term.js';
+import { XSD } from '../../rdf/vocabulary.js';
+import type { Sql } from '../../sql/dialect.js';
+import type { Scope } from '../scope.js';
+import { firstText, isPresent, textWhere, varying } from './text.js';
+import type { Fault, TermType, Text, Value, Variant } from './value.js';
+
+export const unbound: Value = { variants: [], faults: [] };
+
+export const only = (variant: Variant, faults: readonly Fault[] = []): Value => ({ variants: [variant], faults });
+
+export const xsdType = (name: string): TermType => ({ kind: 'literal', datatype: `${XSD}${name}` });
+
+/** `integer` for xsd:integer, and undefined for what is not a literal of an XSD type. */
+export const xsdName = (type: TermType): string | undefined =>
+  type.kind === 'literal' && type.datatype.startsWith(XSD) ? type.datatype.slice(XSD.length) : undefined;
+
+export const isEscapeFree = (text: string): boolean => escapeLiteral(text) === text;
+
+export const stringVariant = (text: Text, needsNoEscape = false): Variant => ({
+  type: xsdType('string'),
+  text,
+  needsNoEscape: typeof text === 'string' ? isEscapeFree(text) : needsNoEscape,
+});
+
+/** A number, a date or the like, from SQL that gives its canonical form. */
+export const canonicalVariant = (name: string, sql: Sql, scope: Scope): Variant => ({
+  type: xsdType(name),
+  text: varying(scope.define(sql)),
+  needsNoEscape: true,
+  canonical: true,
+});
+
+export function booleanVariant(condition: Sql, scope: Scope): Variant {
+  const native = scope.define(condition);
+  return { ...canonicalVariant('boolean', `CAST(${native} AS ${scope.dialect.textType})`, scope), native };
+}
+
+/** An integer from an SQL one of at most `whole` digits. */
+export function integerVariant(number: Sql, whole: number, scope: Scope): Variant {
+  const sql = scope.define(number);
+  const variant = canonicalVariant('integer', `CAST(${sql} AS ${scope.dialect.textType})`, scope);
+  return { ...variant, bounded: () => ({ sql, whole, scale: 0 }) };
+}
+
+export function isBound({ variants }: Pick<Value, 'variants'>): Sql {
+  const conditions = variants.map(({ text }) => isPresent(text));
+  return conditions.includes('true') ? 'true' : `(${conditions.join(' OR ') || 'false'})`;
+}
+
+export function variantWhere(condition: Sql, variant: Variant, scope: Scope): Variant {
+  if (condition === 'true') return variant;
+  const { native, bounded } = variant;
+  const guard = (sql: Sql): Sql => scope.define(`CASE WHEN ${condition} THEN ${sql} END`);
+  return {
+    ...variant,
+    text: textWhere(condition, variant.text, scope),
+    native: native && guard(native),
+    bounded: () => {
+      const number = bounded?.();
+      return number && { ...number, sql: guard(number.sql) };
+    },
+  };
+}
+
+/** Leaves one variant of each type, so that their number does not grow with the expression. */
+export function mergeVariants(variants: readonly Variant[], scope: Scope): Variant[] {
+  return grouped(variants, ({ type }) => JSON.stringify(type)).map((group) => {
+    if (group.length === 1) return group[0];
+    const all = (flag: 'needsNoEscape' | 'canonical' | 'fromSource'): boolean => group.every((each) => each[flag]);
+    const texts = group.map(({ text }) => text);
+    return {
+      type: group[0].type,
+      text: firstText(texts, scope),
+      needsNoEscape: all('needsNoEscape'),
+      canonical: all('canonical'),
+      fromSource: all('fromSource'),
+    };
+  });
+}
+
+/** Leaves one fault for each column and reason, since a variable that is used twice would double them. */
+export function mergeFaults(faults: readonly Fault[], scope: Scope): Fault[] {
+  return grouped(faults, ({ column, reason }) => `${column} ${reason}`).map((group) => {
+    const distinct = [...new Map(group.map((fault) => [fault.when, fault])).values()];
+    if (distinct.length === 1) return group[0];
+    return {
+      ...group[0],
+      when: scope.define(distinct.map(({ when }) => `(${when})`).join(' OR ')),
+      value: scope.define(`CASE ${distinct.map(({ when, value }) => `WHEN ${when} THEN ${value}`).join(' ')} END`),
+    };
+  });
+}
+
+export const faultsWhere = (condition: Sql, faults: readonly Fault[]): Fault[] =>
+  faults.map((fault) => ({ ...fault, when: `(${condition}) AND (${fault.when})` }));
+
+/** One value from several, of which at most one is bound in any row. */
+export function unite(values: readonly Value[], scope: Scope): Value {
+  const [variants, faults] = [values.flatMap((value) => value.variants), values.flatMap((value) => value.faults)];
+  return { variants: mergeVariants(variants, scope), faults: mergeFaults(faults, scope) };
+}
+
+export const withFaults = (value: Value, ...earlier: readonly Pick<Value, 'faults'>[]): Value => ({
+  ...value,
+  faults: [...earlier, value].flatMap(({ faults }) => faults),
+});
+
+function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,66 @@
+import type { Sql } from '../../../sql/dialect.js';
+import { cases, type Primitives, when } from '../primitives.js';
+import type { Datatype } from './datatype.js';
+import { dropTrailingZeros, isNegative } from './decimals.js';
+
+/** Fields are limited so that their totals fit SQL's numbers. */
+const count = '\\d{1,12}';
+const seconds = `${count}(?:\\.\\d{1,12})?S`;
+const yearMonth = `(?:${count}Y(?:${count}M)?|${count}M)`;
+const clock = `T(?:${count}H(?:${count}M)?(?:${seconds})?|${count}M(?:${seconds})?|${seconds})`;
+const dayTime = `(?:${count}D(?:${clock})?|${clock})`;
+
+const secondsType = 'DECIMAL(31, 12)';
+
+/** A duration's value. Its fields may have signs of their own, as PostgreSQL writes them. */
+export function durationTotals(text: Sql, ops: Primitives): { months: Sql; seconds: Sql } {
+  const field = (pattern: string, type = 'BIGINT'): Sql =>
+    `coalesce(try_cast(nullif(${ops.group(text, pattern, 1)}, '') AS ${type}), 0)`;
+  const sign = when(isNegative(text), '-1', '1');
+  const minutes = `(${field('(-?\\d+)D')} * 24 + ${field('(-?\\d+)H')}) * 60 + ${field('T.*?(-?\\d+)M')}`;
+  const total = `CAST((${minutes}) * 60 AS ${secondsType}) + ${field('(-?[\\d.]+)S', secondsType)}`;
+  return {
+    months: `${sign} * (${field('(-?\\d+)Y')} * 12 + ${field('P[^T]*?(-?\\d+)M')})`,
+    seconds: ops.bind(total, (sum) => when(isNegative(text), `-${sum}`, sum)),
+  };
+}
+
+/** NULL where months and seconds have opposite signs, which XSD cannot express. */
+export function durationText(totals: { months: Sql; seconds: Sql }, ops: Primitives, zero = 'PT0S'): Sql {
+  const unit = (amount: Sql, letter: string): Sql =>
+    when(`${amount} = 0`, "''", `${ops.asText(amount)} || '${letter}'`);
+  return ops.bind(totals.months, (months) =>
+    ops.bind(`CAST(${totals.seconds} AS ${secondsType})`, (seconds) =>
+      ops.bind(`CAST(floor(abs(${seconds})) AS BIGINT)`, (floor) => {
+        const second = `CAST(abs(${seconds}) - (${floor} - ${floor} % 60) AS ${secondsType})`;
+        const fields = [
+          when(`${months} < 0 OR ${seconds} < 0`, "'-P'", "'P'"),
+          unit(ops.quotient(`abs(${months})`, '12'), 'Y'),
+          unit(`abs(${months}) % 12`, 'M'),
+          unit(ops.quotient(floor, '86400'), 'D'),
+          when(`${floor} % 86400 = 0 AND ${second} = 0`, "''", "'T'"),
+          unit(ops.quotient(`${floor} % 86400`, '3600'), 'H'),
+          unit(ops.quotient(`${floor} % 3600`, '60'), 'M'),
+          when(`${second} = 0`, "''", `${dropTrailingZeros(ops.asText(second))} || 'S'`),
+        ];
+        return cases([
+          [`${months} = 0 AND ${seconds} = 0`, `'${zero}'`],
+          [`sign(${months}) * sign(${seconds}) >= 0`, fields.join(' || ')],
+        ]);
+      }),
+    ),
+  );
+}
+
+const durationType = (name: string, fields: string, zero?: string): Datatype => ({
+  name,
+  family: 'duration',
+  pattern: `-?P(?:${fields})`,
+  canonical: (text, ops) => durationText(durationTotals(text, ops), ops, zero),
+});
+
+export const durations: readonly Datatype[] = [
+  durationType('duration', `${yearMonth}${dayTime}?|${dayTime}`),
+  durationType('dayTimeDuration', dayTime),
+  durationType('yearMonthDuration', yearMonth, 'P0M'),
+];
