@@ -1,1 +1,1 @@
-export {};
+export { type ConnectionOptions, type StoreKind, storeKinds } from '../writeback/target.js';

@@ -48,6 +48,11 @@ export interface JobResult {
   readonly rejects?: string;
 }
 
+/** What `job resume` needs to finish a job, as JSON with no secret in it. `kind` is a row of resume-points.ts. */
+export interface ResumePoint {
+  readonly kind: string;
+}
+
 /** A running job, as its steps see it. */
 export interface Job {
   readonly name: string;
@@ -60,4 +65,9 @@ export interface Job {
   readonly signal: AbortSignal;
   /** Tells the caller and the journal. */
   emit(event: JobEvent): void;
+  /**
+   * Saves the point from which the job can be resumed, or forgets it. A job that fails or dies with one keeps its
+   * spool. A job that is cancelled with one has it discarded.
+   */
+  remember<Point extends ResumePoint>(point: Point | undefined): Promise<void>;
 }

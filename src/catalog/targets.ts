@@ -1,0 +1,11 @@
+import type { ConnectionOptions } from '../writeback/target.js';
+import { catalogSection } from './catalog.js';
+
+/** One without a URL is an embedded store. The password and the token are as written, with their `${ENV}`. */
+export interface RegisteredTarget extends Omit<ConnectionOptions, 'server'> {
+  readonly name: string;
+  readonly url?: string;
+  readonly digest?: boolean;
+}
+
+export const targets = catalogSection<RegisteredTarget>({ noun: 'target', addCommand: 'target add NAME [URL]' });

@@ -1,0 +1,142 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { toQuadrilleError } from '../errors/describe-error.js';
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import { homeFolder } from '../files/home.js';
+import { type Release, tryLock } from '../files/lock.js';
+import type { Job, JobOptions, JobResult } from './job.js';
+import { cancelFile, type Journal, jobFolder, jobLock, jobNames, journalVersion, withEvent } from './journal.js';
+import { JournalKeeper } from './journal-keeper.js';
+
+export interface JobTitle {
+  /** Such as `Materialization` or `CacheRefresh`. */
+  readonly operation: string;
+  /** The virtual graph's name, or the like. Only its letters and digits go into the job's name. */
+  readonly subject: string;
+}
+
+export type JobCounts = Omit<JobResult, 'job' | 'seconds'>;
+type Finished<Counts> = Counts & Pick<JobResult, 'job' | 'seconds'>;
+
+/** How often progress is saved, and a request to cancel is looked for. */
+const tickMs = 250;
+
+/** Runs `work` as a new job, with a name, a journal and a spool. */
+export async function runJob<Counts extends JobCounts>(
+  title: JobTitle,
+  options: JobOptions,
+  work: (job: Job) => Promise<Counts>,
+): Promise<Finished<Counts>> {
+  options.signal?.throwIfAborted();
+  const home = homeFolder(options);
+  const name = await takeName(home, title);
+  const journal: Journal = {
+    version: journalVersion,
+    name,
+    operation: title.operation,
+    subject: title.subject,
+    state: 'running',
+    started: new Date().toISOString(),
+    spool: join(resolve(options.workDir ?? join(home, 'spool')), name),
+    runs: [],
+    partitions: [],
+  };
+  const release = (await tryLock(jobLock(home, name))) as Release;
+  const result = await continueJob(journal, options, work).finally(release);
+  if ((await jobNames(home, 'unfinished')).length > 0) await (await import('./end-job.js')).sweepJobs(options);
+  return result;
+}
+
+/** Runs `work` under the journal of a job whose lock the caller holds. */
+export async function continueJob<Counts extends JobCounts>(
+  journal: Journal,
+  options: JobOptions,
+  work: (job: Job) => Promise<Counts>,
+): Promise<Finished<Counts>> {
+  const start = performance.now();
+  const home = homeFolder(options);
+  const { name, spool } = journal;
+  const keeper = new JournalKeeper(home, journal);
+  const cancel = new AbortController();
+  const abort = (): void => cancel.abort();
+  options.signal?.addEventListener('abort', abort);
+  if (options.signal?.aborted) abort();
+  const ticker = setInterval(() => (existsSync(cancelFile(home, name)) ? abort() : keeper.saveLater()), tickMs);
+  const job: Job = {
+    name,
+    home,
+    folder: jobFolder(home, name),
+    spool,
+    memoryLimit: options.memoryLimit,
+    signal: cancel.signal,
+    emit(event) {
+      keeper.journal = withEvent(keeper.journal, event);
+      options.onEvent?.(event);
+    },
+    remember: (resumePoint) => keeper.save({ resumePoint }),
+  };
+  const end = async (ending: Partial<Journal>): Promise<void> => {
+    clearInterval(ticker);
+    options.signal?.removeEventListener('abort', abort);
+    const { resumePoint } = { ...keeper.journal, ...ending };
+    // The spool goes first, since a full disk has no room for the journal until then.
+    if (!resumePoint) await rm(spool, { recursive: true, force: true });
+    await keeper.save({ ...ending, ended: new Date().toISOString(), fraction: undefined });
+    if (!resumePoint) await rm(jobLock(home, name), { recursive: true, force: true });
+  };
+
+  let counts: Counts;
+  try {
+    keeper.saveLater();
+    await mkdir(spool, { recursive: true, mode: 0o700 });
+    job.emit({ kind: 'started', job: name });
+    counts = await work(job);
+  } catch (cause) {
+    const error = cancel.signal.aborted ? await cancelled(keeper, options) : failed(cause, keeper.journal);
+    const { code, message, hint } = error;
+    await end({ state: cancel.signal.aborted ? 'cancelled' : 'failed', error: { code, message, hint } }).catch(
+      () => {},
+    );
+    throw error;
+  }
+  const { rows, triples, skipped, runs } = counts;
+  await end({ state: 'done', counts: { rows, triples, skipped }, runs, phase: undefined, resumePoint: undefined });
+  return { job: name, ...counts, seconds: Math.round(performance.now() - start) / 1000 };
+}
+
+/** Making the folder is what makes the name unique. */
+async function takeName(home: string, { operation, subject }: JobTitle): Promise<string> {
+  const stem = `Quadrille${`${operation}${subject}`
+    .normalize('NFD')
+    .replace(/[^A-Za-z0-9]/g, '')
+    .slice(0, 70)}`;
+  await mkdir(dirname(jobFolder(home, stem)), { recursive: true, mode: 0o700 });
+  for (let time = Date.now(); ; time++) {
+    if (await mkdir(jobFolder(home, `${stem}${time}`), { recursive: true, mode: 0o700 })) return `${stem}${time}`;
+  }
+}
+
+function failed(cause: unknown, { name, resumePoint }: Journal): QuadrilleError {
+  const error = toQuadrilleError(cause);
+  if (!resumePoint) return error;
+  const hint = `${error.hint ?? ''} To finish the job, run: quadrille job resume ${name}`.trim();
+  return new QuadrilleError(error.code, error.message, { kind: error.kind, place: error.place, hint, cause });
+}
+
+async function cancelled(keeper: JournalKeeper, options: JobOptions): Promise<QuadrilleError> {
+  const { journal } = keeper;
+  if (!journal.resumePoint) return new QuadrilleError('cancelled', 'The job was cancelled.');
+  try {
+    const { discardPoint } = await import('./resume-points.js');
+    const outcome = await discardPoint(journal, { ...options, signal: undefined });
+    keeper.journal = { ...keeper.journal, resumePoint: undefined };
+    return new QuadrilleError('cancelled', `The job was cancelled. ${outcome}`.trim());
+  } catch (cause) {
+    const message = `The job was cancelled, but could not clean up. ${toQuadrilleError(cause).message}`;
+    return new QuadrilleError('cancelled', message, {
+      hint: `Later, run: quadrille job cancel ${journal.name}`,
+      cause,
+    });
+  }
+}

@@ -1,0 +1,164 @@
+import type { Endpoints, StoreKind } from '../target.js';
+
+/** A store's transaction API. `transaction` is what `opened` gives. A graph is an IRI in angle brackets. */
+export interface TransactionApi {
+  begin(dataset: string): Call;
+  opened(reply: { readonly text: string; readonly location?: string }): string;
+  /** Takes N-Quads. */
+  add(dataset: string, transaction: string): Call;
+  query(dataset: string, transaction: string): Call;
+  update(dataset: string, transaction: string): Call;
+  commit(dataset: string, transaction: string): Call;
+  rollback(dataset: string, transaction: string): Call;
+}
+
+export interface Call {
+  readonly method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  readonly url: string;
+}
+
+/** What a kind of store can do. The writer knows stores by these alone. */
+export interface Profile {
+  /** The dataset's URL, from any of its endpoints that a user may have pasted. */
+  dataset(url: string): string;
+  endpoints(dataset: string, withLogin: boolean): Endpoints;
+  /** A request with several update operations takes effect whole or not at all. */
+  readonly atomicUpdates: boolean;
+  /** A Graph Store POST with no graph takes N-Quads, so one request can span graphs. */
+  readonly takesQuads: boolean;
+  /** A chunked, gzipped POST of any size is one transaction, which a broken connection rolls back. */
+  readonly atomicPost: boolean;
+  /** So is a PUT. */
+  readonly atomicPut: boolean;
+  readonly transactions?: TransactionApi;
+  /** A parameter for a faster load, where the `Server` header shows a release in which that load is atomic. */
+  readonly bulkLoad?: { readonly parameter: string; readonly server: RegExp };
+  readonly gzip: boolean;
+  readonly triplesType: string;
+  readonly batchBytes: number;
+  /** How many batches travel at once. */
+  readonly writers: number;
+  /**
+   * `plain`: it is what a pattern outside GRAPH matches, unless the store is set to show the union of its graphs there.
+   * Otherwise the IRI that names it alone, or `none`.
+   */
+  readonly defaultGraph: 'plain' | 'none' | `<${string}>`;
+  /** The form field of an update. Without one, the update is the request's body. */
+  readonly updateField?: string;
+  /** Sent with our own queries, so that they count what is stored and nothing inferred. */
+  readonly queryParameters?: Readonly<Record<string, string>>;
+  /** Tells the errors with status 500 that are worth a retry. */
+  readonly transientText?: RegExp;
+  /** Where the store lists its prefixes, under the dataset. */
+  readonly namespaces?: string;
+}
+
+const post = (url: string): Call => ({ method: 'POST', url });
+
+const generic: Profile = {
+  dataset: (url) => url,
+  endpoints: (url) => ({ query: url, update: url, graphStore: url }),
+  atomicUpdates: false,
+  takesQuads: false,
+  atomicPost: false,
+  atomicPut: false,
+  gzip: false,
+  triplesType: 'text/turtle; charset=utf-8',
+  batchBytes: 8e6,
+  writers: 1,
+  defaultGraph: 'plain',
+  updateField: 'update',
+};
+
+const transactional: Profile = {
+  ...generic,
+  atomicUpdates: true,
+  takesQuads: true,
+  triplesType: 'application/n-triples',
+  batchBytes: 32e6,
+  updateField: undefined,
+};
+
+const rdf4jAction =
+  (action: string) =>
+  (dataset: string, transaction: string): Call => ({
+    method: 'PUT',
+    url: `${dataset}/transactions/${transaction}?action=${action}`,
+  });
+
+const rdf4j: Profile = {
+  ...transactional,
+  dataset: (url) => url.replace(/(\/repositories\/[^/]+)\/(statements|rdf-graphs\/service)$/, '$1'),
+  endpoints: (url) => ({ query: url, update: `${url}/statements`, graphStore: `${url}/rdf-graphs/service` }),
+  takesQuads: false,
+  transactions: {
+    begin: (dataset) => post(`${dataset}/transactions`),
+    // Only the id is taken, since a server behind a proxy names a host that the client may not reach.
+    opened: ({ location = '' }) => location.slice(location.lastIndexOf('/') + 1),
+    add: rdf4jAction('ADD'),
+    query: rdf4jAction('QUERY&infer=false'),
+    update: rdf4jAction('UPDATE'),
+    commit: rdf4jAction('COMMIT'),
+    rollback: (dataset, transaction) => ({ method: 'DELETE', url: `${dataset}/transactions/${transaction}` }),
+  },
+  defaultGraph: '<http://www.openrdf.org/schema/sesame#nil>',
+  queryParameters: { infer: 'false' },
+  namespaces: 'namespaces',
+};
+
+export const profiles: Readonly<Record<StoreKind, Profile>> = {
+  generic,
+  rdf4j,
+  graphdb: rdf4j,
+  fuseki: {
+    ...transactional,
+    dataset: (url) => url.replace(/(\/\/[^/]+\/.+)\/(sparql|query|update|data)$/, '$1'),
+    endpoints: (url) => ({ query: url, update: url, graphStore: url }),
+    atomicPost: true,
+    atomicPut: true,
+    gzip: true,
+    defaultGraph: '<urn:x-arq:DefaultGraph>',
+  },
+  oxigraph: {
+    ...transactional,
+    dataset: (url) => url.replace(/(\/\/[^/]+.*)\/(sparql|query|update|store)$/, '$1'),
+    endpoints: (url) => ({ query: `${url}/query`, update: `${url}/update`, graphStore: `${url}/store` }),
+    atomicPost: true,
+    bulkLoad: { parameter: 'no_transaction', server: /^Oxigraph\/(?!0\.[0-4]\.)\d/ },
+    gzip: true,
+  },
+  stardog: {
+    ...transactional,
+    dataset: (url) => url.replace(/(\/\/[^/]+\/.+)\/(query|update)$/, '$1'),
+    endpoints: (url) => ({ query: `${url}/query`, update: `${url}/update`, graphStore: url }),
+    takesQuads: false,
+    transactions: {
+      begin: (dataset) => post(`${dataset}/transaction/begin`),
+      opened: ({ text }) => text.trim(),
+      add: (dataset, transaction) => post(`${dataset}/${transaction}/add`),
+      query: (dataset, transaction) => post(`${dataset}/${transaction}/query`),
+      update: (dataset, transaction) => post(`${dataset}/${transaction}/update`),
+      commit: (dataset, transaction) => post(`${dataset}/transaction/commit/${transaction}`),
+      rollback: (dataset, transaction) => post(`${dataset}/transaction/rollback/${transaction}`),
+    },
+    defaultGraph: '<tag:stardog:api:context:default>',
+    updateField: 'query',
+    namespaces: 'namespaces',
+  },
+  virtuoso: {
+    ...generic,
+    dataset: (url) => url.replace(/(\/\/[^/]+.*)\/sparql(-graph-crud)?(-auth)?$/, '$1'),
+    endpoints: (url, withLogin) => {
+      const auth = withLogin ? '-auth' : '';
+      return {
+        query: `${url}/sparql${auth}`,
+        update: `${url}/sparql${auth}`,
+        graphStore: `${url}/sparql-graph-crud${auth}`,
+      };
+    },
+    triplesType: 'text/turtle',
+    writers: 2,
+    defaultGraph: 'none',
+    transientText: /\b40001\b/,
+  },
+};

@@ -1,0 +1,197 @@
+import { readFileSync } from 'node:fs';
+import { Agent as HttpAgent } from 'node:http';
+import { Agent as HttpsAgent } from 'node:https';
+import { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import axios, { type AxiosInstance } from 'axios';
+import pRetry from 'p-retry';
+import type { StoreTarget } from '../target.js';
+import { digestSigner, type Signer } from './digest.js';
+import { type Call, type Profile, profiles } from './profiles.js';
+import { isTransient, networkError, refusalError, StoreError } from './store-error.js';
+
+export interface StoreRequest extends Call {
+  readonly headers?: Readonly<Record<string, string>>;
+  /** A function gives the body anew for each try. It is sent in chunks, unless a header gives its length. */
+  readonly body?: string | Buffer | (() => Readable);
+}
+
+export interface OpenReply {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  readonly body: Readable;
+}
+
+export interface Reply extends Omit<OpenReply, 'body'> {
+  readonly text: string;
+}
+
+export interface ClientOptions {
+  readonly signal?: AbortSignal;
+  readonly onRetry?: (error: Error) => void;
+}
+
+const longestWaitMs = 300_000;
+/** Far above any reply to a request of ours, and below what would strain memory. */
+const longestReply = 64e6;
+
+/** HTTP to one store: its login, TLS, redirects and retries. */
+export class StoreClient {
+  readonly profile: Profile;
+  /** The `Server` header of the last reply, once there has been one. */
+  server: string | undefined;
+  private readonly http: AxiosInstance;
+  private digest: Signer | undefined;
+  private challenged: Promise<void> | undefined;
+
+  constructor(
+    readonly target: StoreTarget,
+    private readonly options: ClientOptions = {},
+  ) {
+    this.profile = profiles[target.profile];
+    // TCP keep-alive notices a host that vanishes during a long commit.
+    const agent = { keepAlive: true, keepAliveMsecs: 15_000 };
+    this.http = axios.create({
+      httpAgent: new HttpAgent(agent),
+      httpsAgent: new HttpsAgent({ ...agent, ca: target.caFile && readFileSync(target.caFile) }),
+      timeout: (target.timeoutSeconds ?? 3600) * 1000,
+      signal: options.signal,
+      maxRedirects: 0,
+      responseType: 'stream',
+      transformRequest: [],
+      validateStatus: null,
+      headers: { 'User-Agent': 'Quadrille', Accept: '*/*', 'Accept-Encoding': 'gzip' },
+    });
+  }
+
+  /** Tries once, and gives a successful reply as a stream. */
+  async open(request: StoreRequest): Promise<OpenReply> {
+    await this.usesDigest();
+    let url = new URL(request.url);
+    for (let turn = 0; ; turn++) {
+      const signer = this.digest;
+      const reply = await this.exchange(request, url, this.loginHeaders(request.method, url));
+      const { status, headers } = reply;
+      if (status < 300) return reply;
+      const text = await this.read(reply, 8192).catch(() => '');
+      const { location = '', 'retry-after': retryAfter } = headers;
+      const moved = [307, 308].includes(status) && URL.canParse(location, url.href) && new URL(location, url);
+      const stale = !signer || turn === 0 || /stale="?true/i.test(headers['www-authenticate'] ?? '');
+      if (turn < 5 && moved && moved.origin === url.origin) url = moved;
+      else if (!(turn < 5 && stale && this.takeChallenge(reply))) {
+        throw refusalError(this.target, { status, text, retryAfter, location });
+      }
+    }
+  }
+
+  /** Tries once. */
+  async send(request: StoreRequest): Promise<Reply> {
+    const reply = await this.open(request);
+    return { status: reply.status, headers: reply.headers, text: await this.read(reply, longestReply) };
+  }
+
+  /** Tries once, with no login, and gives the reply whatever its status. */
+  async probe(request: StoreRequest): Promise<Reply> {
+    const reply = await this.exchange(request, new URL(request.url), {});
+    return { status: reply.status, headers: reply.headers, text: await this.read(reply, 65_536) };
+  }
+
+  /** Repeats `attempt` after a transient fault. A store that has never answered is given up on sooner. */
+  retrying<Result>(attempt: (number: number) => Promise<Result>): Promise<Result> {
+    const { signal, onRetry } = this.options;
+    return pRetry(attempt, {
+      retries: this.target.retries ?? 6,
+      minTimeout: 100,
+      factor: 2.5,
+      maxTimeout: 30_000,
+      randomize: true,
+      signal,
+      shouldRetry: async ({ error, attemptNumber }) => {
+        const unheard = this.server === undefined && this.target.retries === undefined && attemptNumber > 3;
+        if (!isTransient(error) || unheard) return false;
+        onRetry?.(error);
+        if (error instanceof StoreError)
+          await sleep(Math.min(error.retryAfterMs, longestWaitMs), undefined, { signal });
+        return true;
+      },
+    });
+  }
+
+  /** The store is asked with an empty update, before a password could reach it by Basic. */
+  async usesDigest(): Promise<boolean> {
+    const { login, digest, endpoints } = this.target;
+    if (login?.kind !== 'password' || digest === false) return false;
+    const headers = { 'Content-Type': 'application/sparql-update' };
+    this.challenged ??= this.probe({ method: 'POST', url: endpoints.update, headers, body: ' ' })
+      .then((reply) => {
+        const refusal = refusalError(this.target, { ...reply, retryAfter: reply.headers['retry-after'] });
+        if (!this.takeChallenge(reply) && isTransient(refusal)) throw refusal;
+      })
+      .catch((error) => {
+        this.challenged = undefined;
+        throw error;
+      });
+    await this.challenged;
+    return this.digest !== undefined;
+  }
+
+  loginHeaders(method: string, url: URL): Record<string, string> {
+    const { login, runAs, digest } = this.target;
+    const headers: Record<string, string> = runAs ? { 'SD-Run-As': runAs } : {};
+    if (this.digest) headers.Authorization = this.digest(method, url);
+    else if (login?.kind === 'token') headers.Authorization = `Bearer ${login.token}`;
+    else if (login && !digest) {
+      headers.Authorization = `Basic ${Buffer.from(`${login.username}:${login.password}`).toString('base64')}`;
+    }
+    return headers;
+  }
+
+  private takeChallenge({ status, headers }: Omit<OpenReply, 'body'>): boolean {
+    const { login } = this.target;
+    if (status !== 401 || login?.kind !== 'password') return false;
+    const signer = digestSigner(headers['www-authenticate'] ?? '', login.username, login.password);
+    this.digest = signer ?? this.digest;
+    return signer !== undefined;
+  }
+
+  private async exchange({ method, headers, body }: StoreRequest, url: URL, login: object): Promise<OpenReply> {
+    const data = typeof body === 'function' ? body() : body;
+    let bodyError: Error | undefined;
+    if (data instanceof Readable) data.once('error', (error) => (bodyError = error));
+    try {
+      const reply = await this.http.request<Readable>({
+        method,
+        url: url.href,
+        data,
+        headers: { ...headers, ...login },
+      });
+      this.server = String(reply.headers.server ?? '');
+      // A store that refuses early reads no more, and the unfinished request must not hold its connection.
+      if (data instanceof Readable && !data.readableEnded) {
+        reply.data.once('close', () => reply.request.destroy());
+        data.unpipe();
+        reply.data.once('close', () => data.destroy());
+      }
+      return { status: reply.status, headers: { ...reply.headers } as OpenReply['headers'], body: reply.data };
+    } catch (error) {
+      const ours = bodyError;
+      if (data instanceof Readable) data.destroy();
+      this.options.signal?.throwIfAborted();
+      throw ours ?? networkError(this.target, error as Error);
+    }
+  }
+
+  private async read({ body }: OpenReply, limit: number): Promise<string> {
+    let text = '';
+    try {
+      for await (const chunk of body.setEncoding('utf8')) {
+        text += chunk;
+        if (text.length > limit) break;
+      }
+    } catch (error) {
+      this.options.signal?.throwIfAborted();
+      throw networkError(this.target, error as Error);
+    }
+    return text;
+  }
+}

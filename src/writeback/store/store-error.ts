@@ -1,0 +1,92 @@
+import { type ErrorDetails, QuadrilleError } from '../../errors/quadrille-error.js';
+import type { StoreTarget } from '../target.js';
+import { profiles } from './profiles.js';
+
+export const retryStatuses: readonly number[] = [408, 429, 502, 503, 504];
+
+/** A store's answer that is not a success. It never holds the request, which has the login. */
+export class StoreError extends QuadrilleError {
+  constructor(
+    code: string,
+    message: string,
+    details: ErrorDetails,
+    readonly status: number,
+    readonly retryAfterMs: number,
+  ) {
+    super(code, message, details);
+  }
+}
+
+export interface Refusal {
+  readonly status: number;
+  readonly text: string;
+  readonly retryAfter?: string;
+  readonly location?: string;
+}
+
+type Advice = readonly [code: string, what: string, hint: string];
+
+const checkUrl = "Check the URL, the dataset's name and --kind, and that the store allows updates.";
+const storeFull: Advice = ['store-full', 'has run out of disk space', 'Free some space on its disk.'];
+const byStatus: Readonly<Record<number, Advice>> = {
+  401: ['login-refused', 'refused the login', 'Check the user and the password (-u, -P), or the token (--token).'],
+  403: ['access-denied', 'denied access', 'Log in as a user who may write, and check that the store is not read-only.'],
+  404: ['store-not-found', 'has no such dataset or endpoint', checkUrl],
+  405: ['store-not-found', 'does not take this request', checkUrl],
+  413: ['request-too-large', 'refused the size of a request', 'Set a smaller --batch-size.'],
+  507: storeFull,
+};
+
+export function refusalError(target: StoreTarget, { status, text, retryAfter, location }: Refusal): StoreError {
+  const transient =
+    retryStatuses.includes(status) || (status === 500 && profiles[target.profile].transientText?.test(text));
+  const [code, what, hint] = advice(target, { status, text, location }, Boolean(transient));
+  const said = excerpt(text);
+  const message = `The store at ${target.url} ${what} (HTTP ${status}${said && `: ${said}`}).`;
+  const waitMs = /^\d+$/.test(retryAfter ?? '') ? Number(retryAfter) * 1000 : Date.parse(retryAfter ?? '') - Date.now();
+  return new StoreError(
+    code,
+    message,
+    { kind: transient ? 'transient' : 'user', hint },
+    status,
+    Math.max(0, waitMs || 0),
+  );
+}
+
+function advice({ login }: StoreTarget, { status, text, location }: Refusal, transient: boolean): Advice {
+  if (transient) return ['store-busy', 'is busy or unavailable', 'Wait until it has recovered, or raise --retries.'];
+  if (status >= 500 && /no space left|out of disk|disk (is )?full|quota exceeded/i.test(text)) return storeFull;
+  if (status === 401 && !login) return ['login-refused', 'asks for a login', 'Give -u USER with -P, or --token.'];
+  if (status < 400) {
+    const hint = 'A login is never sent on to another site. If you trust that address, use it as the target.';
+    return ['store-redirect', `redirects to ${excerpt(location?.split('?')[0] ?? 'nowhere')}`, hint];
+  }
+  return byStatus[status] ?? ['store-refused', 'refused a request', "See the store's own log."];
+}
+
+/** One short line with no markup or control characters. */
+const excerpt = (text: string): string =>
+  (/^\s*</.test(text) ? text.replace(/<(style|script).*?<\/\1>|<[^<>]*>/gis, ' ') : text)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+    .slice(0, 300);
+
+/** For a request that got no answer. The cause is dropped, since it holds the request's headers. */
+export function networkError({ url }: StoreTarget, { code = '', message }: NodeJS.ErrnoException): QuadrilleError {
+  if (/CERT|SIGNATURE|ERR_(TLS|SSL)|EPROTO/.test(code)) {
+    return new QuadrilleError('tls', `The connection to ${url} cannot be trusted: ${excerpt(message)}.`, {
+      hint: 'Check that the store speaks https there. If it has a private certificate authority, give --ca-file.',
+    });
+  }
+  const lost = /ECONNRESET|EPIPE|ECONNABORTED|ETIMEDOUT|ERR_BAD_RESPONSE/.test(code);
+  const what = lost ? 'stopped answering' : 'cannot be reached';
+  return new QuadrilleError('store-unreachable', `The store at ${url} ${what} (${excerpt(message) || code}).`, {
+    kind: /^(ENOTFOUND|ERR_INVALID)/.test(code) ? 'user' : 'transient',
+    hint: 'Check that it is running, and its URL.',
+  });
+}
+
+export const isTransient = (error: unknown): boolean => error instanceof QuadrilleError && error.kind === 'transient';
+
+export const hasCode = (error: unknown, ...codes: string[]): boolean =>
+  error instanceof QuadrilleError && codes.includes(error.code);
