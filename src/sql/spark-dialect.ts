@@ -29,6 +29,7 @@ export const spark: Dialect = {
   finds: (value, source) => `regexp_like(${value}, ${pattern(source)})`,
   replaceAll: (value, source, replacement) => `regexp_replace(${value}, ${pattern(source)}, ${text(replacement)})`,
   explode: (list) => `explode(${list})`,
+  stack: (columns, rows) => `stack(${rows.length}, ${rows.flat().join(', ')}) AS (${columns.join(', ')})`,
   list: (items) => `array(${items.join(', ')})`,
   split: (value, separator) => `split(${value}, ${text(separator.replace(/[\\^$.|?*+()[\]{}]/g, '\\$&'))}, -1)`,
   hash: (values) => `xxhash64(${values.join(', ')})`,

@@ -1,0 +1,376 @@
+"""Runs Quadrille's JSON plans on Spark, and posts batches of lines. It knows nothing of mappings.
+
+Executors call `post`, `pack` and `unpack`. Where there is no Spark Connect server, this file is also the driver's
+program: it performs the steps of each plan that the client sends, until the client ends the run or falls silent.
+"""
+
+from __future__ import annotations
+
+import argparse
+import base64
+import functools
+import gzip
+import http.client
+import json
+import os
+import queue
+import random
+import socket
+import threading
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pyarrow import RecordBatch
+    from pyspark.sql import DataFrame, SparkSession
+
+PLAN_VERSION = 1
+POST_ATTEMPTS = 6
+POST_TIMEOUT_SECONDS = 900
+PACK_BYTES = 32 << 20
+SILENCE_SECONDS = 300
+
+Json = dict[str, Any]
+Rows = list[dict[str, Any]]
+
+
+class Refused(Exception):
+    """A post that will not succeed. `status` is 0 where no answer came."""
+
+    def __init__(self, status: int, text: str) -> None:
+        super().__init__(json.dumps({"status": status, "text": text[:500]}))
+
+
+class NoRedirect(urllib.request.HTTPRedirectHandler):
+    """urllib would follow a redirect with a GET, and take its answer for success."""
+
+    def redirect_request(self, *_arguments: Any, **_keywords: Any) -> None:
+        return None
+
+
+def send(target: Json, body: bytes) -> None:
+    headers = dict(target["headers"])
+    if target["gzip"]:
+        body, headers["Content-Encoding"] = gzip.compress(body, 1), "gzip"
+    request = urllib.request.Request(target["url"], body, headers)
+    for attempt in range(1, POST_ATTEMPTS + 1):
+        try:
+            with urllib.request.build_opener(NoRedirect).open(request, timeout=POST_TIMEOUT_SECONDS) as response:
+                response.read()
+                return
+        except urllib.error.HTTPError as error:
+            refusal = Refused(error.code, error.read(500).decode(errors="replace"))
+            if error.code not in target["retryStatuses"]:
+                raise refusal from None
+        except (OSError, http.client.HTTPException) as error:
+            refusal = Refused(0, str(error))
+        if attempt < POST_ATTEMPTS:
+            time.sleep(random.uniform(0.5, 1) * float(target["waitSeconds"]) * 2**attempt)
+    raise refusal
+
+
+def post(options: Json, batches: Iterator[RecordBatch]) -> Iterator[RecordBatch]:
+    """Posts each `line`, which ends in a line feed, to the target that its `g` names."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    targets = {target["g"]: target for target in json.loads(options["targets"])}
+    pending: dict[str, bytearray] = {}
+    rows, failure = 0, None
+
+    def flush(graph: str, keep: int) -> None:
+        body, size = pending[graph], targets[graph]["batchBytes"]
+        while len(body) > keep:
+            end = (body.rfind(b"\n", 0, size) + 1) or (body.find(b"\n") + 1)
+            send(targets[graph], bytes(body[:end]))
+            del body[:end]
+
+    try:
+        for batch in batches:
+            rows += batch.num_rows
+            for graph in pc.unique(batch["g"]).to_pylist():
+                lines = batch["line"].filter(pc.equal(batch["g"], graph)).cast(pa.string())
+                joined = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")
+                pending.setdefault(graph, bytearray()).extend(joined[0].as_buffer())
+                flush(graph, targets[graph]["batchBytes"])
+            if sum(map(len, pending.values())) > PACK_BYTES:
+                for graph in pending:
+                    flush(graph, 0)
+        for graph in pending:
+            flush(graph, 0)
+    except Refused as refusal:
+        # Raised here, it would reach the client behind a traceback, and cut short.
+        failure = str(refusal)
+    yield pa.record_batch([pa.array([rows], pa.int64()), pa.array([failure], pa.string())], ["rows", "failure"])
+
+
+def pack(_options: Json, batches: Iterator[RecordBatch]) -> Iterator[RecordBatch]:
+    """Gives the rows as small Parquet files, in base64."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    def packed(held: list[RecordBatch]) -> RecordBatch:
+        sink = pa.BufferOutputStream()
+        pq.write_table(pa.Table.from_batches(held), sink, compression="zstd", store_schema=False)
+        return pa.record_batch([pa.array([base64.b64encode(sink.getvalue()).decode()])], ["content"])
+
+    held: list[RecordBatch] = []
+    for batch in batches:
+        held.append(batch)
+        if sum(part.nbytes for part in held) >= PACK_BYTES:
+            yield packed(held)
+            held = []
+    if held:
+        yield packed(held)
+
+
+def unpack(_options: Json, batches: Iterator[RecordBatch]) -> Iterator[RecordBatch]:
+    """Reverses `pack`."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    for batch in batches:
+        for content in batch["content"]:
+            yield from pq.ParquetFile(pa.BufferReader(base64.b64decode(content.as_py()))).iter_batches(8192)
+
+
+def bound_function(frame: Json) -> Callable[..., Iterator[RecordBatch]]:
+    function = {"post": post, "pack": pack, "unpack": unpack}[frame["function"]]
+    return functools.partial(function, {**frame.get("options", {}), **frame.get("secrets", {})})
+
+
+def connect_command(argument: str) -> tuple[Callable[..., Iterator[RecordBatch]], Any]:
+    """What a Spark Connect worker expects to unpickle: the function, and the type of its rows."""
+    from pyspark.sql.types import LongType, StringType, StructField, StructType
+
+    frame = json.loads(argument)
+    columns = [column.split() for column in frame["schema"].split(",")]
+    fields = [StructField(name.strip("`"), LongType() if kind == "BIGINT" else StringType()) for name, kind in columns]
+    return bound_function(frame), StructType(fields)
+
+
+class Driver:
+    """Performs steps. Their meaning is written down with the client's `Step` type."""
+
+    def __init__(self, spark: SparkSession, read_secret: Callable[[str], str]) -> None:
+        self.spark = spark
+        self.read_secret = read_secret
+
+    def answer(self, plan: Json) -> Json:
+        try:
+            if plan["version"] > PLAN_VERSION:
+                raise ValueError(f"The plan has version {plan['version']}, and this runner reads {PLAN_VERSION}.")
+            rows: Rows = []
+            for step in plan["steps"]:
+                rows = getattr(self, step["kind"])(step) or []
+            return {"rows": rows}
+        except Exception as error:
+            return {"error": str(getattr(error, "java_exception", "")) + str(error)[:20000]}
+
+    def frame(self, frame: Json) -> DataFrame:
+        if "secretName" in frame:
+            frame = {**frame, "secrets": json.loads(self.read_secret(frame["secretName"]))}
+        kind = frame["kind"]
+        if kind == "sql":
+            return self.spark.sql(frame["sql"])
+        if kind == "select":
+            return self.frame(frame["input"]).selectExpr(*frame["columns"])
+        if kind == "text":
+            return self.spark.createDataFrame([(frame["content"],)], "content STRING")
+        if kind == "python":
+            return self.frame(frame["input"]).mapInArrow(bound_function(frame), frame["schema"])
+        options = {**frame.get("options", {}), **frame.get("secrets", {})}
+        if "predicates" in frame:
+            url, table = options.pop("url"), options.pop("dbtable")
+            return self.spark.read.jdbc(url, table, predicates=frame["predicates"], properties=options)
+        return self.spark.read.format(frame["format"]).options(**options).load(frame.get("paths"))
+
+    def configure(self, step: Json) -> Rows:
+        for key, value in step["settings"].items():
+            self.spark.conf.set(key, value)
+        refused = []
+        for key, value in step["optional"].items():
+            try:
+                self.spark.conf.set(key, value)
+            except Exception:
+                refused.append({"key": key})
+        return refused
+
+    def execute(self, step: Json) -> None:
+        self.spark.sql(step["sql"])
+
+    def view(self, step: Json) -> None:
+        self.frame(step["frame"]).createOrReplaceTempView(step["name"])
+
+    def checkpoint(self, step: Json) -> None:
+        self.frame(step["frame"]).localCheckpoint().createOrReplaceTempView(step["name"])
+
+    def write(self, step: Json) -> Rows:
+        from pyspark.sql import Observation, functions
+
+        rows, observation = self.frame(step["frame"]), Observation()
+        if step["counts"]:
+            rows = rows.observe(observation, functions.expr("count(1) AS rows"))
+        rows.write.mode("append").options(**step["options"]).parquet(step["folder"])
+        return [{"rows": str(observation.get["rows"])}] if step["counts"] else []
+
+    def remove(self, step: Json) -> None:
+        files, path = hadoop_path(self.spark, step["folder"])
+        files.delete(path, True)
+
+    def collect(self, step: Json) -> Rows:
+        rows = self.frame(step["frame"])
+        numbered = [f"c{position}" for position in range(len(rows.columns))]
+        texts = rows.toDF(*numbered).selectExpr(*[f"CAST({name} AS STRING)" for name in numbered])
+        return [dict(zip(rows.columns, row)) for row in texts.collect()]
+
+    def describe(self, step: Json) -> Rows:
+        fields = self.frame(step["frame"]).schema.fields
+        return [
+            {"name": field.name, "type": field.dataType.typeName(), "metadata": json.dumps(field.metadata)}
+            for field in fields
+        ]
+
+
+def hadoop_path(spark: Any, name: str) -> tuple[Any, Any]:
+    path = spark._jvm.org.apache.hadoop.fs.Path(name)
+    return path.getFileSystem(spark._jsc.hadoopConfiguration()), path
+
+
+def serve_socket(driver: Driver, address: str) -> None:
+    """A line of JSON in, a line of JSON out. An empty line cancels the running step."""
+    context = driver.spark.sparkContext
+    connection = socket.socket(socket.AF_UNIX)
+    connection.connect(address)
+    plans: queue.Queue[Json | None] = queue.Queue()
+    writing = threading.Lock()
+
+    def say(message: Json) -> None:
+        with writing:
+            connection.sendall(json.dumps(message).encode() + b"\n")
+
+    def listen() -> None:
+        try:
+            for line in connection.makefile("rb"):
+                if line.strip():
+                    plans.put(json.loads(line))
+                else:
+                    context.cancelAllJobs()
+        finally:
+            plans.put(None)
+            context.cancelAllJobs()
+
+    def report_progress() -> None:
+        tracker = context.statusTracker()
+        while True:
+            time.sleep(0.5)
+            stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage]
+            if tasks := sum(stage.numTasks for stage in stages):
+                say({"progress": sum(stage.numCompletedTasks for stage in stages) / tasks})
+
+    for watcher in (listen, report_progress):
+        threading.Thread(target=watcher, daemon=True).start()
+    while (plan := plans.get()) is not None:
+        say(driver.answer(plan))
+
+
+class Mailbox:
+    """A folder of plans and answers: a mounted path, or a URL that Hadoop reads."""
+
+    def __init__(self, spark: Any, folder: str) -> None:
+        self.spark = spark
+        self.folder = folder
+
+    def read(self, name: str) -> Json | None:
+        """A file that is missing, or not yet whole, gives None."""
+        try:
+            if self.folder.startswith("/"):
+                with open(f"{self.folder}/{name}", encoding="utf-8") as file:
+                    return dict(json.load(file))
+            files, path = hadoop_path(self.spark, f"{self.folder}/{name}")
+            if not files.exists(path):
+                return None
+            stream = files.open(path)
+            try:
+                return dict(json.loads(self.spark._jvm.org.apache.commons.io.IOUtils.toByteArray(stream)))
+            finally:
+                stream.close()
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def write(self, name: str, message: Json) -> None:
+        if self.folder.startswith("/"):
+            with open(f"{self.folder}/{name}", "w", encoding="utf-8") as file:
+                json.dump(message, file)
+            return
+        files, path = hadoop_path(self.spark, f"{self.folder}/{name}")
+        stream = files.create(path, True)
+        stream.write(json.dumps(message).encode())
+        stream.close()
+
+
+def serve_mailbox(driver: Driver, mailbox: Mailbox) -> None:
+    def end_when_client_is_silent() -> None:
+        last, heard = None, time.monotonic()
+        while time.monotonic() - heard < SILENCE_SECONDS:
+            time.sleep(SILENCE_SECONDS / 10)
+            try:
+                beat = mailbox.read("heartbeat.json")
+            except Exception:
+                continue
+            if beat is not None and beat != last:
+                last, heard = beat, time.monotonic()
+        print("The client has fallen silent, so this run ends.", flush=True)
+        os._exit(1)
+
+    threading.Thread(target=end_when_client_is_silent, daemon=True).start()
+    number, asked = 0, time.monotonic()
+    while True:
+        plan = mailbox.read(f"plan-{number}.json")
+        if plan is None:
+            time.sleep(min(2, 0.05 + (time.monotonic() - asked) / 10))
+        elif "failed" in plan:
+            if plan["failed"]:
+                raise RuntimeError("The job did not finish. The client that started it has the reason.")
+            return
+        else:
+            mailbox.write(f"answer-{number}.json", driver.answer(plan))
+            number, asked = number + 1, time.monotonic()
+
+
+def secret_reader(store: str) -> Callable[[str], str]:
+    """`store` is `databricks:SCOPE` or `aws:REGION`."""
+    platform, _, place = store.partition(":")
+
+    def read(name: str) -> str:
+        if platform == "databricks":
+            from databricks.sdk.runtime import dbutils
+
+            return str(dbutils.secrets.get(place, name))
+        import boto3
+
+        return str(boto3.client("secretsmanager", place).get_secret_value(SecretId=name)["SecretString"])
+
+    return read
+
+
+def main() -> None:
+    from pyspark.sql import SparkSession
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    for flag in ("--socket", "--mailbox", "--secrets"):
+        parser.add_argument(flag, default="")
+    # The other arguments only label the run.
+    arguments, _labels = parser.parse_known_args()
+    driver = Driver(SparkSession.builder.getOrCreate(), secret_reader(arguments.secrets))
+    if arguments.socket:
+        serve_socket(driver, arguments.socket)
+    else:
+        serve_mailbox(driver, Mailbox(driver.spark, arguments.mailbox))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { type Frame, type Settings, sqlFrame } from '../../../sql/cluster-engine.js';
+import type { TextRow } from '../../../sql/engine.js';
+import { runnerModule, runnerPath } from '../runner-module.js';
+import type { Launch, SessionOptions, SparkSession, Step } from '../session.js';
+import { arrowRows } from './arrow-rows.js';
+import { ConnectClient } from './connect-client.js';
+import type { Executed } from './messages.js';
+import { parseRemote } from './parse-remote.js';
+import { expression, pairs, toRelation } from './to-relation.js';
+
+const append = 1;
+const overwrite = 2;
+const removeTimeoutMs = 60_000;
+
+export const launchConnect: Launch = async (properties, options) => {
+  const remote = parseRemote(properties['spark.remote'] ?? '');
+  const authority = properties['spark.remote.ca.file'];
+  const client = new ConnectClient(remote, authority ? await readFile(authority) : undefined);
+  return { session: new ConnectSession(client, options) };
+};
+
+class ConnectSession implements SparkSession {
+  private pythonVersion: Promise<string> | undefined;
+
+  constructor(
+    private readonly client: ConnectClient,
+    private readonly options: SessionOptions,
+  ) {}
+
+  async perform(step: Step): Promise<TextRow[]> {
+    switch (step.kind) {
+      case 'configure':
+        return this.configure(step.settings, step.optional);
+      case 'execute':
+        return this.command({ sql: { query: step.sql } });
+      case 'view':
+        return this.command({ view: { input: await this.relation(step.frame), name: step.name, replace: true } });
+      case 'checkpoint': {
+        const checkpoint = { input: await this.relation(step.frame), local: true, eager: true };
+        const responses = await this.execute({ command: { checkpoint } });
+        const input = responses.find((response) => response.checkpoint)?.checkpoint;
+        return this.command({ view: { input, name: step.name, replace: true } });
+      }
+      case 'write': {
+        const observe = { input: await this.relation(step.frame), name: 'written', metrics: [expression('count(1)')] };
+        const input = step.counts ? { common: { planId: 1 }, observe } : observe.input;
+        const write = { input, format: 'parquet', path: step.folder, mode: append, options: pairs(step.options) };
+        const responses = await this.execute({ command: { write } });
+        const rows = responses.flatMap(({ observed }) => observed).at(-1)?.values[0]?.long;
+        return [{ rows: rows === undefined ? null : String(rows) }];
+      }
+      case 'remove': {
+        // The protocol cannot delete, but an overwrite by no rows empties the folder.
+        const input = { sql: { query: "SELECT '' AS value LIMIT 0" } };
+        const write = { input, format: 'text', path: step.folder, mode: overwrite };
+        return this.command({ write }, AbortSignal.timeout(removeTimeoutMs));
+      }
+      case 'collect': {
+        const responses = await this.execute({ root: await this.relation(step.frame) });
+        return responses.flatMap(({ batch }) => (batch ? arrowRows(batch.data) : []));
+      }
+      case 'describe': {
+        const request = { schema: { plan: { root: await this.relation(step.frame) } } };
+        const { fields } = (await this.client.call('AnalyzePlan', request, this.options.signal)).schema.type.struct;
+        return fields.map(({ name = '', type, metadata }) => ({
+          name,
+          type: (type.kind ?? 'unknown').replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+          metadata: metadata || '{}',
+        }));
+      }
+    }
+  }
+
+  async addJar(path: string): Promise<void> {
+    await this.client.addArtifact(`jars/${basename(path)}`, await readFile(path), this.options.signal);
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+
+  private async configure(settings: Settings, optional: Settings): Promise<TextRow[]> {
+    const set = (values: Settings): Promise<unknown> =>
+      this.client.call('Config', { operation: { set: { pairs: pairs(values) } } }, this.options.signal);
+    await set(settings);
+    const refused = Object.entries(optional).map(([key, value]) =>
+      set({ [key]: value }).then(
+        () => [],
+        () => [{ key }],
+      ),
+    );
+    return (await Promise.all(refused)).flat();
+  }
+
+  private async command(command: object, signal?: AbortSignal): Promise<TextRow[]> {
+    await this.execute({ command }, signal);
+    return [];
+  }
+
+  private async execute(plan: object, signal = this.options.signal): Promise<Executed[]> {
+    const responses: Executed[] = [];
+    for await (const response of this.client.execute(plan, this.options.name, signal)) {
+      const stages = response.progress?.stages ?? [];
+      const tasks = stages.reduce((sum, stage) => sum + (stage.tasks ?? 0), 0);
+      if (tasks > 0) this.options.onProgress(stages.reduce((sum, stage) => sum + (stage.completed ?? 0), 0) / tasks);
+      else responses.push(response);
+    }
+    return responses;
+  }
+
+  private relation(frame: Frame): Promise<object> {
+    return toRelation(frame, () => {
+      this.pythonVersion ??= this.installRunner();
+      return this.pythonVersion;
+    });
+  }
+
+  /** A function must state the executors' Python version, which Spark tells only in the error for a wrong one. */
+  private async installRunner(): Promise<string> {
+    await this.client.addArtifact(`pyfiles/${runnerModule}.py`, await readFile(runnerPath()), this.options.signal);
+    const input = sqlFrame('SELECT * FROM range(0, 1, 1, 1)');
+    const probe = await toRelation(
+      { kind: 'python', input, function: 'pack', columns: ['id'], schema: 'content STRING' },
+      async () => '0',
+    );
+    const failure: Error = await this.execute({ root: probe }).then(
+      () => new Error('The probe ran.'),
+      (error) => error,
+    );
+    const [, major, minor] = /worker has different version:? \(?(\d+)[., ]+(\d+)/.exec(failure.message) ?? [];
+    if (major !== undefined) return `${major}.${minor}`;
+    if (failure instanceof QuadrilleError || this.options.signal.aborted) throw failure;
+    throw new QuadrilleError('no-python', `The executors cannot run Python: ${failure.message.split('\n')[0]}`, {
+      hint: 'Install Python and pyarrow on the executors.',
+    });
+  }
+}

@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import type { Settings } from '../../sql/cluster-engine.js';
+import { escapeHadoopGlob } from '../../sql/spark-dialect.js';
+import { launcherOf } from './launchers.js';
+import type { SessionOptions, SparkSession } from './session.js';
+import { jobFolder, mountedPath, mountedShelf, type Staging } from './shelf.js';
+import { SparkEngine } from './spark-engine.js';
+import { sparkError } from './spark-error.js';
+
+/** What the generated SQL relies on, whatever the cluster's defaults are. */
+const meaning: Settings = { 'spark.sql.ansi.enabled': 'true', 'spark.sql.session.timeZone': 'UTC' };
+
+const redactionKey = 'spark.sql.redaction.string.regex';
+
+/** Each is either Spark's default or a convenience, so a platform that refuses it still gives the same graph. */
+const preferences: Settings = {
+  'spark.sql.variable.substitute': 'false',
+  'spark.sql.caseSensitive': 'false',
+  'spark.sql.parser.escapedStringLiterals': 'false',
+  'spark.sql.files.ignoreCorruptFiles': 'false',
+  'spark.sql.files.ignoreMissingFiles': 'false',
+  'spark.connect.progress.reportInterval': '500ms',
+  // Spark Connect logs each request as text. This hides the value of every reader option in it.
+  [redactionKey]: String.raw`(?<=\bvalue: ")(?:[^"\\]++|\\.)++`,
+};
+
+export async function openSparkEngine(properties: Settings, options: SessionOptions): Promise<SparkEngine> {
+  const launch = await launcherOf(properties);
+  const { session, staging: own } = await launch(properties, options);
+  const { name, spool, signal } = options;
+  try {
+    const tuning = Object.entries(properties).filter(([key]) => key.startsWith('spark.sql.') && !(key in meaning));
+    const refused = await session.perform({
+      kind: 'configure',
+      settings: meaning,
+      optional: { ...Object.fromEntries(tuning), ...preferences, 'spark.job.description': name },
+    });
+    const hidesSecrets = !properties['spark.remote'] || !refused.some(({ key }) => key === redactionKey);
+    const staging = own ?? (await findStaging(session, properties['spark.staging.dir'], options.id));
+    return new SparkEngine({ session, staging, spool, signal, properties, hidesSecrets });
+  } catch (error) {
+    await session.close();
+    signal.throwIfAborted();
+    throw sparkError(error as Error, properties);
+  }
+}
+
+/** A path of the same name on the client may be another disk, so Spark is asked for a file that the client made. */
+async function findStaging(session: SparkSession, root: string | undefined, id: string): Promise<Staging | undefined> {
+  if (!root) return undefined;
+  const folder = jobFolder(root, id);
+  if (!existsSync(mountedPath(root) ?? '')) return { folder };
+  const marker = `${folder}/marker-${randomUUID()}`;
+  try {
+    await mkdir(mountedPath(folder) as string, { recursive: true });
+    await writeFile(mountedPath(marker) as string, '');
+    await session.perform({
+      kind: 'describe',
+      frame: { kind: 'read', format: 'text', paths: [escapeHadoopGlob(marker)] },
+    });
+    return { folder, shelf: mountedShelf };
+  } catch {
+    await rm(mountedPath(marker) as string, { force: true }).catch(() => {});
+    return { folder };
+  }
+}

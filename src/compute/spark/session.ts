@@ -1,0 +1,70 @@
+import type { Frame, Settings } from '../../sql/cluster-engine.js';
+import type { Sql } from '../../sql/dialect.js';
+import type { TextRow } from '../../sql/engine.js';
+import type { Staging } from './shelf.js';
+
+/** The version of the JSON plan that the runner module reads. */
+export const planVersion = 1;
+
+/** What every launcher can do. The runner module reads these as JSON, and Spark Connect as protocol buffers. */
+export type Step =
+  /** A platform may refuse the `optional` settings. Gives a row with `key` for each that it did. */
+  | { readonly kind: 'configure'; readonly settings: Settings; readonly optional: Settings }
+  | { readonly kind: 'execute'; readonly sql: Sql }
+  | { readonly kind: 'view'; readonly name: string; readonly frame: Frame }
+  /** Keeps the rows on the executors. If one is lost, queries fail: they never compute other rows in its place. */
+  | { readonly kind: 'checkpoint'; readonly name: string; readonly frame: Frame }
+  /** Adds Parquet files to a folder. If it `counts`, gives one row with the `rows` that the tasks wrote. */
+  | {
+      readonly kind: 'write';
+      readonly frame: Frame;
+      readonly folder: string;
+      readonly options: Settings;
+      readonly counts: boolean;
+    }
+  | { readonly kind: 'remove'; readonly folder: string }
+  | { readonly kind: 'collect'; readonly frame: Frame }
+  /** Gives a row for each `Field`. */
+  | { readonly kind: 'describe'; readonly frame: Frame };
+
+/** One job's connection to a Spark driver. */
+export interface SparkSession {
+  /** Rejects with Spark's own message, or with a `QuadrilleError`. */
+  perform(step: Step): Promise<TextRow[]>;
+  addJar(path: string): Promise<void>;
+  /** On a platform that lists runs: the steps that follow belong to this mapping's. */
+  beginRun?(mapping: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** What a job tells the platform about itself. None of it is secret. */
+export interface JobLabels {
+  readonly source?: string;
+  readonly target?: string;
+  readonly graph?: string;
+  /** The mapping whose run comes first. */
+  readonly mapping?: string;
+}
+
+export interface SessionOptions {
+  /** The name under which the platform shows the job. */
+  readonly name: string;
+  /** Names the job's folder and secrets on the platform. A resumed job has the same one. */
+  readonly id: string;
+  readonly labels: JobLabels;
+  /** A folder on the client. */
+  readonly spool: string;
+  /** Stops the step that is running. Steps that remove files still run. */
+  readonly signal: AbortSignal;
+  /** The share of the running step's tasks that are done. */
+  readonly onProgress: (fraction: number) => void;
+  readonly onNotice: (message: string) => void;
+}
+
+export interface Launched {
+  readonly session: SparkSession;
+  /** Given by a platform that has its own way to the staging storage. */
+  readonly staging?: Staging;
+}
+
+export type Launch = (properties: Settings, options: SessionOptions) => Promise<Launched>;

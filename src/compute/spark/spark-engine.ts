@@ -1,0 +1,212 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { type ClusterEngine, type Field, type Frame, type Settings, sqlFrame } from '../../sql/cluster-engine.js';
+import type { Dialect, Sql } from '../../sql/dialect.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+import type { TextRow } from '../../sql/engine.js';
+import { escapeHadoopGlob, spark } from '../../sql/spark-dialect.js';
+import { openLocalEngine } from '../local-engine.js';
+import type { SparkSession, Step } from './session.js';
+import { mountedPath, type Staging } from './shelf.js';
+import { sparkError } from './spark-error.js';
+import { copyFromShelf, copyToShelf, fetchInSlices, sendInSlices } from './transfer.js';
+
+export interface SparkEngineOptions {
+  readonly session: SparkSession;
+  readonly staging?: Staging;
+  /** A folder on the client. */
+  readonly spool: string;
+  readonly signal: AbortSignal;
+  /** The compute's properties, whose secrets no message may repeat. */
+  readonly properties: Settings;
+  /** Whether the platform keeps secrets out of its logs. */
+  readonly hidesSecrets: boolean;
+}
+
+/** Row groups are what a reading task takes, and what a writing task holds in memory. */
+const rowGroups: Settings = { 'parquet.block.size': String(32 << 20) };
+const scratchFormat: Settings = { ...rowGroups, compression: 'snappy' };
+const snapshotFormat: Settings = { ...rowGroups, compression: 'zstd', 'parquet.compression.codec.zstd.level': '1' };
+
+/** Spark, however it was launched. */
+export class SparkEngine implements ClusterEngine {
+  readonly dialect: Dialect = spark;
+  readonly cheapQueries = true;
+  readonly workDir: string;
+  readonly hasStaging: boolean;
+  /** Set while a job could be resumed from what it staged. */
+  keepsStaging = false;
+  private readonly turn = pLimit(1);
+  private readonly written = new Map<string, number>();
+  private readonly secrets: Record<string, string>;
+
+  constructor(private readonly options: SparkEngineOptions) {
+    this.hasStaging = options.staging !== undefined;
+    this.workDir = options.staging?.folder ?? join(options.spool, unique('engine'));
+    this.secrets = { ...options.properties };
+  }
+
+  /** Whether the platform lists a run for each mapping. */
+  get listsRuns(): boolean {
+    return this.options.session.beginRun !== undefined;
+  }
+
+  async beginRun(mapping: string): Promise<void> {
+    await this.guard(() => this.options.session.beginRun?.(mapping));
+  }
+
+  async run(statement: Sql): Promise<void> {
+    await this.perform({ kind: 'execute', sql: statement });
+  }
+
+  query(select: Sql): Promise<TextRow[]> {
+    return this.collect(sqlFrame(select));
+  }
+
+  collect(frame: Frame): Promise<TextRow[]> {
+    return this.perform({ kind: 'collect', frame });
+  }
+
+  async describe(frame: Frame): Promise<Field[]> {
+    return (await this.perform({ kind: 'describe', frame })) as unknown as Field[];
+  }
+
+  async *stream(select: Sql): AsyncIterable<TextRow[]> {
+    const local = await openLocalEngine({ workDir: this.options.spool, signal: this.options.signal });
+    try {
+      const folder = join(local.workDir, 'rows');
+      await this.writeParquet(select, folder);
+      yield* local.stream(`SELECT * FROM ${duckdb.parquet([folder])}`);
+    } finally {
+      await local.close();
+    }
+  }
+
+  async view(name: string, frame: Frame): Promise<void> {
+    await this.perform({ kind: 'view', name, frame });
+  }
+
+  async store(name: string, select: Sql): Promise<void> {
+    await this.storeFrame(name, sqlFrame(select));
+  }
+
+  async storeFrame(name: string, frame: Frame): Promise<void> {
+    if (!this.hasStaging) return void (await this.perform({ kind: 'checkpoint', name, frame }));
+    const folder = `${this.workDir}/${unique(name)}`;
+    await this.write(frame, folder, scratchFormat);
+    await this.view(name, parquetFrame(folder));
+    await this.checkWritten(folder, name);
+  }
+
+  drop(name: string): Promise<void> {
+    return this.run(`DROP VIEW IF EXISTS ${name}`);
+  }
+
+  /** A folder under `workDir` is on the staging storage, if there is any. Every other folder is on the client. */
+  async writeParquet(select: Sql, folder: string): Promise<void> {
+    const { staging } = this.options;
+    if (staging && folder.startsWith(`${staging.folder}/`)) {
+      await this.write(sqlFrame(select), folder, snapshotFormat);
+      await this.checkWritten(folder, spark.parquet([folder]));
+    } else if (staging?.shelf) {
+      const staged = `${staging.folder}/${unique('rows')}`;
+      await this.writeParquet(select, staged);
+      await this.download(staged, folder);
+    } else {
+      await fetchInSlices(this, sqlFrame(select), folder, unique('packed'));
+    }
+  }
+
+  /** Brings a folder of Parquet files from the staging storage to the client. */
+  download(staged: string, folder: string): Promise<void> {
+    const shelf = this.options.staging?.shelf;
+    if (shelf) return copyFromShelf(shelf, staged, folder);
+    return fetchInSlices(this, parquetFrame(staged), folder, unique('packed'));
+  }
+
+  /** Keeps the small Parquet files of one of the client's folders under `name`. `schema` is theirs, in DDL. */
+  async upload(name: string, folder: string, schema: string): Promise<void> {
+    const shelf = this.options.staging?.shelf;
+    if (!shelf) return sendInSlices(this, folder, name, schema);
+    const staged = `${this.workDir}/${unique(name)}`;
+    await copyToShelf(shelf, folder, staged);
+    await this.view(name, parquetFrame(staged));
+  }
+
+  async addJar(path: string): Promise<void> {
+    await this.guard(() => this.options.session.addJar(path));
+  }
+
+  async close(): Promise<void> {
+    const { session, staging } = this.options;
+    const removes = !this.keepsStaging;
+    // A clean-up that fails must not hide how the job ended.
+    if (removes && staging && !staging.shelf)
+      await session.perform({ kind: 'remove', folder: staging.folder }).catch(() => {});
+    await session.close();
+    if (removes) await staging?.shelf?.remove(staging.folder).catch(() => {});
+    if (!staging) await rm(this.workDir, { recursive: true, force: true });
+  }
+
+  private async write(frame: Frame, folder: string, options: Settings): Promise<void> {
+    const counts = mountedPath(folder) !== undefined;
+    const [result] = await this.perform({ kind: 'write', frame, folder, options, counts });
+    this.written.set(folder, (this.written.get(folder) ?? 0) + Number(result?.rows ?? 0));
+  }
+
+  /** Where a plain path is not shared, each executor writes to its own disk, and Spark reports success. */
+  private async checkWritten(folder: string, relation: Sql): Promise<void> {
+    const written = this.written.get(folder) ?? 0;
+    if (written === 0) return;
+    const [found] = await this.query(`SELECT count(*) AS n FROM ${relation}`);
+    if (Number(found?.n) >= written) return;
+    throw new QuadrilleError(
+      'staging-not-shared',
+      `Spark wrote ${written} rows to ${folder}, and finds ${found?.n} there.`,
+      {
+        hint: 'spark.staging.dir must be one storage for the driver and every executor, such as S3, HDFS or NFS.',
+      },
+    );
+  }
+
+  private perform(step: Step): Promise<TextRow[]> {
+    if ('frame' in step) this.noteSecrets(step.frame);
+    return this.guard(() => this.options.session.perform(step));
+  }
+
+  private noteSecrets(frame: Frame): void {
+    if ('input' in frame) this.noteSecrets(frame.input);
+    if (frame.kind !== 'read' || !frame.secrets) return;
+    if (!this.options.hidesSecrets) throw cannotHideSecrets();
+    Object.assign(this.secrets, frame.secrets);
+  }
+
+  private guard<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const { signal } = this.options;
+    return this.turn(async () => {
+      signal.throwIfAborted();
+      try {
+        return await work();
+      } catch (error) {
+        signal.throwIfAborted();
+        throw sparkError(error as Error, this.secrets);
+      }
+    });
+  }
+}
+
+const unique = (name: string): string => `${name}_${randomUUID().slice(0, 8)}`;
+
+const parquetFrame = (folder: string): Frame => ({
+  kind: 'read',
+  format: 'parquet',
+  paths: [escapeHadoopGlob(folder)],
+});
+
+const cannotHideSecrets = (): QuadrilleError =>
+  new QuadrilleError('cannot-hide-secrets', "This Spark server would write the database's password to its logs.", {
+    hint: 'It refuses the setting spark.sql.redaction.string.regex. Allow that, or use another way to launch.',
+  });

@@ -1,0 +1,63 @@
+import { type ErrorKind, QuadrilleError } from '../../errors/quadrille-error.js';
+import { redactSecrets } from '../../errors/redact-secrets.js';
+import type { Settings } from '../../sql/cluster-engine.js';
+
+interface Known {
+  readonly pattern: RegExp;
+  readonly code: string;
+  readonly kind?: ErrorKind;
+  readonly hint: string;
+}
+
+const known: readonly Known[] = [
+  {
+    pattern: /CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND|Checkpoint block .* not found/,
+    code: 'executor-lost',
+    kind: 'transient',
+    hint: 'An executor was lost with its rows. Run the job again. With spark.staging.dir, a job survives this.',
+  },
+  {
+    pattern: /PATH_NOT_FOUND|Path does not exist|FileNotFoundException/,
+    code: 'file-not-found',
+    hint: 'Check the path, and that every executor can reach it.',
+  },
+  {
+    pattern: /No suitable driver|ClassNotFoundException/,
+    code: 'no-driver',
+    hint: "Name the driver's jar in jdbc.driver.jar and its class in jdbc.driver, or install it on the cluster.",
+  },
+  {
+    pattern: /No module named|PACKAGE_NOT_INSTALLED|must be installed/,
+    code: 'no-python',
+    hint: 'Install pyarrow and pandas for the Python of the driver and the executors.',
+  },
+  {
+    pattern: /OutOfMemoryError|Java heap space|UNABLE_TO_ACQUIRE_MEMORY/,
+    code: 'out-of-memory',
+    hint: 'Give Spark more memory, or the source more --partitions.',
+  },
+  { pattern: /No space left on device/, code: 'disk-full', hint: "Free space on the cluster's disks." },
+  {
+    pattern: /SESSION_CHANGED|SESSION_NOT_FOUND|SESSION_CLOSED/,
+    code: 'compute-unreachable',
+    kind: 'transient',
+    hint: 'The Spark server restarted, or ended the session. Run or resume the job again.',
+  },
+];
+
+/** Spark's message without its stack traces and plans. The whole of it stays in `cause`, with no secret in it. */
+export function sparkError(cause: Error, secrets: Settings): QuadrilleError {
+  if (cause instanceof QuadrilleError) return cause;
+  const whole = redactSecrets(cause.message, secrets);
+  const match = known.find(({ pattern }) => pattern.test(whole));
+  const lines = whole.split('\n').filter((line) => line.trim() !== '');
+  const telling = (match && lines.find((line) => match.pattern.test(line))) ?? lines[0] ?? '';
+  const message = telling
+    .replace(/^.*most recent failure: Lost task [^(]*\([^)]*\)(?: \([^)]*\))?: /, '')
+    .slice(0, 1000);
+  return new QuadrilleError(match?.code ?? 'compute-failed', `Spark failed: ${message}`, {
+    kind: match?.kind,
+    hint: match?.hint ?? "The job's log on the cluster has the details.",
+    cause: new Error(whole),
+  });
+}

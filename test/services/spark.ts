@@ -1,0 +1,130 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { freePort, installFolder, launch, type Service, serviceFolder } from './service.js';
+
+const run = promisify(execFile);
+
+export const sparkVersions = { current: '4.1.2', oldest: '3.5.5' } as const;
+
+const environmentFolder = (version: string): string => join(installFolder('spark'), version);
+
+/** What Spark's scripts need to find this version and to stay on loopback. */
+export function sparkEnvironment(version: string = sparkVersions.current) {
+  const folder = environmentFolder(version);
+  return {
+    SPARK_HOME: join(folder, 'pyspark'),
+    PYTHONPATH: installFolder('spark/python'),
+    PYSPARK_PYTHON: 'python3',
+    SPARK_SCALA_VERSION: version.startsWith('3') ? '2.12' : '2.13',
+    SPARK_LOCAL_IP: '127.0.0.1',
+    SPARK_LOCAL_HOSTNAME: '127.0.0.1',
+  };
+}
+
+export const sparkScript = (name: string, version?: string): string =>
+  join(sparkEnvironment(version).SPARK_HOME, 'bin', name);
+
+async function pipInstall(folder: string, packages: readonly string[]): Promise<void> {
+  const done = join(folder, 'installed');
+  if (existsSync(done)) return;
+  await run('python3', ['-m', 'pip', 'install', '--quiet', '--upgrade', '--target', folder, ...packages]);
+  writeFileSync(done, '');
+}
+
+export async function installSpark(version: string = sparkVersions.current): Promise<void> {
+  await run('java', ['-version']);
+  await pipInstall(installFolder('spark/python'), ['pyarrow', 'pandas<3']);
+  await pipInstall(environmentFolder(version), [`pyspark==${version}`]);
+}
+
+const driverArtifacts = {
+  postgres: 'org.postgresql:postgresql:42.7.4',
+  mariadb: 'org.mariadb.jdbc:mariadb-java-client:3.4.1',
+  h2: 'com.h2database:h2:2.3.232',
+} as const;
+
+/** The path of a JDBC driver's jar, fetched with Maven the first time. */
+export async function jdbcDriver(name: keyof typeof driverArtifacts): Promise<string> {
+  const [, artifact, version] = driverArtifacts[name].split(':');
+  const folder = installFolder('spark/drivers');
+  const jar = join(folder, `${artifact}-${version}.jar`);
+  const copy = ['dependency:copy', `-Dartifact=${driverArtifacts[name]}`, `-DoutputDirectory=${folder}`];
+  if (!existsSync(jar)) await run('mvn', ['--quiet', '--batch-mode', ...copy], { cwd: folder });
+  return jar;
+}
+
+export async function portAnswers(port: number): Promise<void> {
+  const socket = connect(port, '127.0.0.1');
+  await once(socket, 'connect');
+  socket.destroy();
+}
+
+export interface RunningSpark {
+  /** `sc://127.0.0.1:PORT`. */
+  readonly remote: string;
+  /** The path of a properties file, to pass as `compute`. It names a staging folder. */
+  readonly compute: string;
+  stop(): Promise<void>;
+}
+
+export interface ConnectSettings {
+  readonly master?: string;
+  readonly port?: number;
+  readonly driverMemory?: string;
+  readonly conf?: Readonly<Record<string, string>>;
+}
+
+function writeCompute(folder: string, remote: string): string {
+  const file = join(folder, 'cluster.properties');
+  mkdirSync(join(folder, 'staging'));
+  writeFileSync(file, `external.compute=true\nspark.remote=${remote}\nspark.staging.dir=${join(folder, 'staging')}\n`);
+  return file;
+}
+
+/** Small jobs spend their time compiling, so these settings favour start-up over throughput. */
+export const smallJobs = {
+  'spark.driver.extraJavaOptions': '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC',
+  'spark.sql.shuffle.partitions': '2',
+  'spark.ui.enabled': 'false',
+};
+
+export async function startConnect(settings: ConnectSettings = {}): Promise<RunningSpark & { pid?: number }> {
+  const folder = serviceFolder('spark');
+  const port = settings.port ?? (await freePort());
+  const conf = {
+    'spark.connect.grpc.binding.address': '127.0.0.1',
+    'spark.connect.grpc.binding.port': port,
+    'spark.local.dir': join(folder, 'local'),
+    'spark.log.level': 'WARN',
+    ...(settings.conf ?? smallJobs),
+  };
+  const { child, stop } = await launch(
+    sparkScript('spark-submit'),
+    [
+      ...['--class', 'org.apache.spark.sql.connect.service.SparkConnectServer'],
+      ...['--master', settings.master ?? 'local[2]', '--driver-memory', settings.driverMemory ?? '2g'],
+      ...Object.entries(conf).flatMap(([key, value]) => ['--conf', `${key}=${value}`]),
+      'spark-internal',
+    ],
+    { folder, env: { ...process.env, ...sparkEnvironment() }, ready: () => portAnswers(port) },
+  );
+  const remote = `sc://127.0.0.1:${port}`;
+  return { remote, compute: writeCompute(folder, remote), pid: child.pid, stop };
+}
+
+/** A Spark Connect server. `QUADRILLE_TEST_SPARK=sc://127.0.0.1:PORT` names one that already runs on this machine. */
+export const sparkConnect: Service<RunningSpark> = {
+  name: 'spark',
+  install: () => installSpark(),
+  async start() {
+    const remote = process.env.QUADRILLE_TEST_SPARK;
+    if (!remote) return startConnect();
+    const folder = serviceFolder('spark');
+    return { remote, compute: writeCompute(folder, remote), stop: () => rm(folder, { recursive: true, force: true }) };
+  },
+};
