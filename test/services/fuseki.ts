@@ -1,0 +1,38 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { freePort, launch, serviceFolder } from './service.js';
+import { installFromMaven, mavenFile, type StoreService } from './store.js';
+
+const server = 'org.apache.jena:jena-fuseki-server:5.6.0:jar';
+
+export interface FusekiOptions {
+  /** Has every request log in this way, as `connection` says. */
+  readonly auth?: 'basic' | 'digest';
+  /** Keeps the dataset in memory, where a commit waits for no disk. */
+  readonly memory?: boolean;
+}
+
+/** Apache Jena Fuseki, with one TDB2 dataset. */
+export const fuseki: StoreService<FusekiOptions> = {
+  name: 'fuseki',
+  install: () => installFromMaven('fuseki', server),
+  async start({ auth, memory } = {}) {
+    const folder = serviceFolder('fuseki');
+    const port = await freePort();
+    const url = `http://127.0.0.1:${port}/ds`;
+    const connection = auth ? { username: 'loader', password: 'open-sesame' } : {};
+    mkdirSync(join(folder, 'data'));
+    writeFileSync(join(folder, 'passwords'), 'loader: open-sesame\n');
+    const args = [
+      ...['-Xmx4g', '-cp', mavenFile('fuseki', server), 'org.apache.jena.fuseki.main.cmds.FusekiMainCmd'],
+      ...['--localhost', `--port=${port}`, '--update', ...(memory ? ['--mem'] : ['--tdb2', '--loc=data'])],
+      ...(auth ? [`--auth=${auth}`, '--passwd=passwords'] : []),
+      '/ds',
+    ];
+    const { stop } = await launch('java', args, {
+      folder,
+      ready: async () => (await fetch(url, { method: 'OPTIONS' })).text(),
+    });
+    return { url, connection, query: `${url}/query`, update: `${url}/update`, graphStore: `${url}/data`, stop };
+  },
+};

@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { freePort, installFolder, launch, serviceFolder } from './service.js';
+import { answers, run, type StoreService } from './store.js';
+
+const version = '0.5.13';
+const program = (): string => join(installFolder('oxigraph'), 'bin', 'oxigraph');
+
+export interface OxigraphOptions {
+  /** More arguments of `oxigraph serve`. */
+  readonly flags?: readonly string[];
+  /** Where the database goes. Default: a temporary folder. */
+  readonly location?: string;
+  readonly port?: number;
+}
+
+/** Oxigraph's own server, on RocksDB. */
+export const oxigraph: StoreService<OxigraphOptions> = {
+  name: 'oxigraph',
+  async install() {
+    if (existsSync(program())) return;
+    await run('python3', ['-m', 'pip', 'install', '-q', '--target', installFolder('oxigraph'), `oxigraph==${version}`]);
+  },
+  async start({ flags = [], location = 'data', port } = {}) {
+    const address = `127.0.0.1:${port ?? (await freePort())}`;
+    const url = `http://${address}`;
+    const { stop } = await launch(program(), ['serve', '--location', location, '--bind', address, ...flags], {
+      folder: serviceFolder('oxigraph'),
+      ready: () => answers(`${url}/query`),
+    });
+    return { url, connection: {}, query: `${url}/query`, update: `${url}/update`, graphStore: `${url}/store`, stop };
+  },
+};
