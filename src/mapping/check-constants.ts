@@ -1,0 +1,36 @@
+import { resolve } from 'relative-to-absolute-iri';
+import type { Place } from '../errors/quadrille-error.js';
+import { invalidMapping } from './mapping-errors.js';
+
+export const hasScheme = (text: string): boolean => /^[a-z][a-z\d+.-]*:/i.test(text);
+
+/** Refuses what no IRI can hold, in a whole IRI or in the fixed text of a template. */
+export function checkIriText(text: string, place: Place | undefined): void {
+  const [found] = /[\p{Cc}\p{Cs} <>"{}|\\^`\uFFF0-\uFFFF]|%(?![\da-f]{2})|#(?=[^#]*#)/iu.exec(text) ?? [];
+  if (found === undefined) return;
+  const encoded = Buffer.from(found).toString('hex').toUpperCase().replace(/../g, '%$&');
+  invalidMapping(`${JSON.stringify(text)} is not a valid IRI.`, place, `Write ${JSON.stringify(found)} as ${encoded}.`);
+}
+
+export function absoluteIri(text: string, base: string | undefined, place: Place | undefined): string {
+  checkIriText(text, place);
+  if (hasScheme(text)) return text;
+  if (base === undefined || !hasScheme(base)) {
+    invalidMapping(
+      `<${text}> is a relative IRI, and there is no base.`,
+      place,
+      'Write it in full, or pass --base IRI.',
+    );
+  }
+  try {
+    return resolve(text, base);
+  } catch {
+    return invalidMapping(`<${text}> cannot be resolved against <${base}>.`, place, 'Write it in full.');
+  }
+}
+
+/** BCP 47 has no language subtag longer than three letters, so `english` is refused. */
+export function checkLanguage(tag: string, place: Place | undefined): string {
+  if (/^(?:[a-z]{2,3}|[ix](?=-))(?:-[a-z\d]{1,8})*$/i.test(tag)) return tag;
+  return invalidMapping(`"${tag}" is not a valid language tag.`, place, 'Use a BCP 47 tag, such as en or pt-BR.');
+}
