@@ -332,9 +332,9 @@ def serve_mailbox(driver: Driver, mailbox: Mailbox) -> None:
         plan = mailbox.read(f"plan-{number}.json")
         if plan is None:
             time.sleep(min(2, 0.05 + (time.monotonic() - asked) / 10))
-        elif "failed" in plan:
-            if plan["failed"]:
-                raise RuntimeError("The job did not finish. The client that started it has the reason.")
+        elif "end" in plan:
+            if plan["end"] == "failed":
+                raise RuntimeError("A step of this run failed. The client that started it has the reason.")
             return
         else:
             mailbox.write(f"answer-{number}.json", driver.answer(plan))
@@ -360,7 +360,7 @@ def secret_reader(store: str) -> Callable[[str], str]:
 def main() -> None:
     from pyspark.sql import SparkSession
 
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     for flag in ("--socket", "--mailbox", "--secrets"):
         parser.add_argument(flag, default="")
     # The other arguments only label the run.
