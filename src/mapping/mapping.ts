@@ -11,6 +11,8 @@ export interface MappingDocument {
   readonly mappings: readonly Mapping[];
   /** For Turtle output. */
   readonly prefixes: Prefixes;
+  /** The `jdbc.*` keys of the database that an RML mapping describes. For a job that names no database itself. */
+  readonly connection?: Readonly<Record<string, string>>;
 }
 
 export interface Mapping {

@@ -39,6 +39,8 @@ export class ParseContext {
   /** The variables that the current mapping has bound so far. */
   bound = new Set<string>();
   graph: Expression | undefined;
+  /** The predicate whose object is being read. */
+  predicate: Expression | undefined;
   private patterns: Pattern[] = [];
   private nodes = new Map<string, Expression>();
   private sites = 0;

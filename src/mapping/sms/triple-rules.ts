@@ -147,6 +147,9 @@ const property: GrammarRule<void, [subject: Expression]> = {
       AT_LEAST_ONE_SEP({
         SEP: t.symbols[','],
         DEF: () => {
+          ACTION(() => {
+            context.predicate = predicate;
+          });
           const object = SUBRULE(graphNode);
           ACTION(() => {
             if (!properties) return context.add(subject, predicate, object);

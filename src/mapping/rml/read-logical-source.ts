@@ -1,0 +1,123 @@
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { LogicalSource } from '../logical-source.js';
+import { invalidMapping, unsupported } from '../mapping-errors.js';
+import { keywordOf, type MapNode, type Statement, stringOf } from './map-node.js';
+
+type Properties = Readonly<Record<string, string>>;
+
+const connectionKeys: Properties = {
+  jdbcDSN: 'jdbc.url',
+  jdbcDriver: 'jdbc.driver',
+  username: 'jdbc.username',
+  password: 'jdbc.password',
+};
+
+const dialectKeys: Properties = {
+  delimiter: 'csv.separator',
+  quoteChar: 'csv.quote',
+  header: 'csv.header',
+  encoding: 'csv.encoding',
+  null: 'csv.null',
+};
+
+function properties(node: MapNode, keys: Properties): Properties {
+  return Object.fromEntries(
+    Object.entries(keys).flatMap(([name, key]) => {
+      // An empty cell is always missing, so saying so changes nothing.
+      const [first, second] = node.all(name).filter(({ term }) => term.value !== '');
+      if (second) unsupported(`A second ${second.written}`, second.place, 'Keep one of them.');
+      return first ? [[key, first.term.termType === 'Literal' ? first.term.value : keywordOf(first)]] : [];
+    }),
+  );
+}
+
+/** The database that a logical source describes with D2RQ's terms. */
+export function describedConnection(logicalSource: MapNode): Properties | undefined {
+  const source = logicalSource.optional('source')?.node;
+  if (!source?.optional('jdbcDSN')) return undefined;
+  source.allow('a database', Object.keys(connectionKeys));
+  return properties(source, connectionKeys);
+}
+
+function filePath(source: Statement, mappingFile: string | undefined): string {
+  const { node, term, place } = source;
+  const named = term.termType === 'Literal' ? source : node.optional('path', 'url');
+  if (!named)
+    return unsupported('This kind of source', place, 'A source is a file (rml:path or csvw:url) or a database.');
+  const path = named.term.value;
+  if (/^file:\/\/\//i.test(path)) {
+    try {
+      return fileURLToPath(path);
+    } catch {
+      invalidMapping(`${path} names no file.`, named.place, 'Write a plain path.');
+    }
+  }
+  if (/^(?:https?|ftp):/i.test(path))
+    unsupported('A source on the web', named.place, 'Download the file, and give its path.');
+  // Storage that Spark reads.
+  if (/^[a-z][a-z\d]+:\//i.test(path)) return path;
+  const root = node.optional('root');
+  const beside = dirname(mappingFile ?? '.');
+  if (!root || keywordOf(root) === 'MappingDirectory') return resolve(beside, path);
+  return keywordOf(root) === 'CurrentWorkingDirectory' ? resolve(path) : resolve(beside, stringOf(root), path);
+}
+
+function fileSource(node: MapNode, formulation: Statement | undefined, mappingFile: string | undefined): LogicalSource {
+  const source = node.required('logical source', 'source');
+  const compression = source.node.optional('compression');
+  if (compression && !/^(?:none|gzip)$/.test(keywordOf(compression))) {
+    unsupported(`${keywordOf(compression)} compression`, compression.place, 'Unpack the file, or use gzip.');
+  }
+  const path = filePath(source, mappingFile);
+  source.node.allow('a source', ['path', 'url', 'root', 'dialect', 'encoding', 'null', 'compression']);
+  const dialect = source.node.optional('dialect')?.node;
+  dialect?.allow('a dialect', Object.keys(dialectKeys));
+  const csv = { ...properties(source.node, dialectKeys), ...(dialect && properties(dialect, dialectKeys)) };
+
+  const byExtension = /\.xml(?:\.gz)?$/i.test(path)
+    ? 'XPath'
+    : /\.(?:nd)?jsonl?(?:\.gz)?$/i.test(path)
+      ? 'JSONPath'
+      : 'CSV';
+  const language = formulation ? keywordOf(formulation) : byExtension;
+  if (/^(?:CSV|TSV|Parquet)$/i.test(language)) {
+    return { kind: 'csv', path, ...(Object.keys(csv).length > 0 && { properties: csv }) };
+  }
+  if (language !== 'JSONPath') {
+    const isXml = language === 'XPath' || formulation?.term.termType === 'BlankNode';
+    const feature = isXml ? 'XML (XPath)' : `The reference formulation ${language}`;
+    unsupported(feature, (formulation ?? source).place, 'RML sources can be CSV, Parquet, JSON (JSONPath) or SQL.');
+  }
+  const [setting] = Object.entries(csv).filter(([, value]) => !/^utf-?8$/i.test(value));
+  if (setting) unsupported(`The ${setting[0].slice(4)} setting on a JSON source`, source.place, 'Remove it.');
+  const iterator = node.optional('iterator');
+  return { kind: 'jsonPath', path, iterator: iterator ? stringOf(iterator) : '$' };
+}
+
+export function readLogicalSource(node: MapNode, mappingFile: string | undefined): LogicalSource {
+  node.allow('a logical source', [
+    'tableName',
+    'sqlQuery',
+    'query',
+    'sqlVersion',
+    'source',
+    'referenceFormulation',
+    'iterator',
+  ]);
+  const formulation = node.optional('referenceFormulation');
+  const language = formulation && keywordOf(formulation);
+  // The older RML gives a table's name beside its query, and the query wins.
+  const sql =
+    node.optional('query') ??
+    node.optional('tableName', 'sqlQuery') ??
+    (language?.startsWith('SQL2008') ? node.required('logical source', 'iterator') : undefined);
+  if (!sql) {
+    if (!node.optional('source')) node.required('logical source', 'tableName', 'sqlQuery', 'source');
+    return fileSource(node, formulation, mappingFile);
+  }
+  const text = stringOf(sql).trim();
+  if (text === '') invalidMapping(`${sql.written} is empty.`, sql.place, 'Name a table, or write a query.');
+  const isTable = sql.local === 'tableName' || (sql.local === 'iterator' && language === 'SQL2008Table');
+  return isTable ? { kind: 'table', name: text } : { kind: 'query', sql: text };
+}
