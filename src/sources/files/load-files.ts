@@ -1,36 +1,46 @@
-import { createReadStream } from 'node:fs';
-import { parse } from 'csv-parse';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { neededPositions } from '../../plan/match-column.js';
+import type { LogicalSource } from '../../mapping/logical-source.js';
+import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
-import { duckdb, escapeGlob } from '../../sql/duckdb-dialect.js';
-import type { LoadTables } from '../source.js';
+import type { LoadOptions, LoadTables } from '../source.js';
 import { expandInputs } from './expand-inputs.js';
+import type { FileLoad, LoadedFiles } from './file-load.js';
+import { fileSettings } from './file-settings.js';
+import { inputFile } from './input-file.js';
 
-export const loadFiles: LoadTables = async (reads, { engine, inputs, properties, limit }) => {
+/** Loads CSV, Parquet and JSON files into a local engine. */
+export const loadFiles: LoadTables = async (reads, options) => {
   const tables: Table[] = [];
-  for (const { from, needs, relation } of reads) {
-    if (from.kind !== 'csv') throw new QuadrilleError('unsupported', `A ${from.kind} source is not CSV.`);
-    const paths = await expandInputs(from.path === undefined ? inputs : [from.path]);
-    const delimiter = properties['csv.separator'] ?? ',';
-    let names: string[] = [];
-    for await (names of createReadStream(paths[0] as string).pipe(parse({ delimiter, bom: true, to: 1 })));
-    const positions = neededPositions(needs, { names });
-    const files = paths.map((path) => duckdb.text(escapeGlob(path)));
-    await engine.run('SET preserve_insertion_order = true');
-    await engine.store(
-      relation,
-      `SELECT ${positions.map((position, at) => `f${position} AS c${at}`).join(', ') || 'true AS present'}
-      FROM read_csv([${files}], auto_detect = false, header = true, delim = ${duckdb.text(delimiter)}, quote = '"',
-        escape = '"', columns = {${names.map((_, at) => `f${at}: 'VARCHAR'`)}}) ${limit === undefined ? '' : `LIMIT ${limit}`}`,
-    );
-    await engine.run('SET preserve_insertion_order = false');
-    const columns = positions.map((position, at) => ({
-      name: names[position] as string,
-      sql: `c${at}`,
-      type: 'string' as const,
-    }));
-    tables.push({ relation, names, columns, keys: [], rowNumber: '(rowid + 1)' });
-  }
+  for (const read of reads) tables.push(await loadRead(read, options));
   return tables;
 };
+
+/** The paths and globs of a logical source: its own, or else the job's. */
+export function inputPatterns(from: LogicalSource, inputs: readonly string[]): readonly string[] {
+  const patterns = 'path' in from && from.path !== undefined ? [from.path] : inputs;
+  if (patterns.length > 0) return patterns;
+  throw new QuadrilleError(
+    'no-input',
+    `The mapping reads a ${from.kind === 'csv' ? 'CSV' : 'JSON'} file, and none was named.`,
+    {
+      kind: 'usage',
+      hint: 'Name the input files after the mapping.',
+    },
+  );
+}
+
+async function loadRead(read: Read, options: LoadOptions): Promise<Table> {
+  const { relation, from } = read;
+  const settings = fileSettings(options.properties, from);
+  const files = (await expandInputs(inputPatterns(from, options.inputs))).map(inputFile);
+  const report = (rows: number, done = false): void =>
+    options.onProgress({ relation, partition: 0, partitions: 1, rows, done });
+  const { rows, ...loaded } = await loadFormat({ read, files, settings, options, onRows: report });
+  report(rows, true);
+  return { relation, keys: [], ...loaded, ...settings.spellings };
+}
+
+async function loadFormat(load: FileLoad): Promise<LoadedFiles> {
+  if (load.read.from.kind !== 'csv') throw new QuadrilleError('unsupported', 'JSON is not read yet.');
+  return (await import('./csv/load-csv.js')).loadCsv(load);
+}

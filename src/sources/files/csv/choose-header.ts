@@ -1,0 +1,104 @@
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import type { ColumnNeed } from '../../../plan/match-column.js';
+import { maxTitleRows } from '../limits.js';
+
+/** A row that is not blank, as one separator splits it. */
+export interface HeadRecord {
+  readonly separator: string;
+  readonly cells: readonly string[];
+  readonly lastLine: number;
+}
+
+interface Candidate {
+  readonly header: HeadRecord;
+  /** How many needed names it has. */
+  readonly fits: number;
+  /** The share of the next rows that have its number of cells. */
+  readonly agreement: number;
+  readonly rows: number;
+}
+
+const sampleRows = 20;
+
+const fold = (name: string): string => name.trim().normalize().toLowerCase();
+const isFilled = (cell: string): boolean => cell.trim() !== '';
+const filledCells = ({ cells }: HeadRecord): number => cells.filter(isFilled).length;
+export const namedWidth = ({ cells }: HeadRecord): number => cells.findLastIndex(isFilled) + 1;
+
+/** Picks the header among the rows that each separator gives. The first separator is the one that the name implies. */
+export function chooseHeader(
+  separators: readonly string[],
+  read: (separator: string, count: number) => HeadRecord[],
+  needs: readonly ColumnNeed[],
+  path: string,
+): HeadRecord | undefined {
+  const wanted = new Set(needs.map(({ reference }) => fold(reference.name)));
+  const fits = ({ cells }: HeadRecord): number => new Set(cells.map(fold).filter((name) => wanted.has(name))).size;
+  // Most files start with their header, and are settled by that row alone.
+  for (const separator of wanted.size > 1 ? separators : []) {
+    const [first] = read(separator, 1);
+    if (first && fits(first) === wanted.size) return first;
+  }
+  const candidates = separators.flatMap(
+    (separator) => candidate(read(separator, maxTitleRows + sampleRows), fits) ?? [],
+  );
+  const most = Math.max(...candidates.map((found) => found.fits));
+  const fitting = candidates.filter((found) => found.fits === most);
+  const [best, next] = fitting
+    .filter(({ header }) => header.cells.length > 1)
+    .sort((left, right) => right.agreement - left.agreement);
+  if (best && next?.agreement === 1 && next.rows > 0 && best.header.separator !== '\t') {
+    const both = [best, next].map(({ header }) => JSON.stringify(header.separator)).join(' and by ');
+    throw new QuadrilleError('ambiguous-separator', `This file reads as a table when split by ${both}.`, {
+      place: { file: path, line: best.header.lastLine },
+      hint: 'Set csv.separator in the properties file.',
+    });
+  }
+  return (best ?? fitting[0])?.header;
+}
+
+function candidate(records: readonly HeadRecord[], fits: (record: HeadRecord) => number): Candidate | undefined {
+  const top = records.slice(0, maxTitleRows + 1);
+  const header = byNames(top, fits) ?? byShape(top);
+  if (!header) return undefined;
+  const below = records.slice(records.indexOf(header) + 1).slice(0, sampleRows);
+  const agreeing = below.filter(
+    (row) => row.cells.length >= namedWidth(header) && namedWidth(row) <= header.cells.length,
+  );
+  return { header, fits: fits(header), agreement: agreeing.length / (below.length || 1), rows: below.length };
+}
+
+function byNames(records: readonly HeadRecord[], fits: (record: HeadRecord) => number): HeadRecord | undefined {
+  const scores = records.map(fits);
+  const most = Math.max(1, ...scores);
+  const fitting = records.filter((_, at) => scores[at] === most);
+  // A title can be the very name of a column.
+  const header = fitting.find((record) => filledCells(record) > 1) ?? fitting[0];
+  if (!header || most > 1 || header.cells.length === 1) return header;
+  // One name can also be a value. Then the true header is above it, and the rows between must not be lost.
+  let top = records.indexOf(header);
+  while (top > 0 && continues(records[top - 1] as HeadRecord, records[top] as HeadRecord)) top--;
+  return (
+    records.slice(top).find((record) => filledCells(record) >= filledCells(header) && filledCells(record) > 1) ?? header
+  );
+}
+
+function continues(above: HeadRecord, below: HeadRecord): boolean {
+  const lines = below.cells.join('').split('\n').length;
+  return above.cells.length === below.cells.length && above.lastLine + lines === below.lastLine;
+}
+
+/** The first row that is neither a title nor a note above the table. */
+function byShape(records: readonly HeadRecord[]): HeadRecord | undefined {
+  const widths = records.map(({ cells }) => cells.length);
+  const share = (width: number): number => widths.filter((other) => other === width).length;
+  const [width = 1] = [...new Set(widths)].sort((left, right) => share(right) - share(left) || right - left);
+  const table = records.findIndex((record) => record.cells.length >= width && (width === 1 || namedWidth(record) > 1));
+  const above = records.slice(0, Math.max(0, table));
+  const standsApart = (records[table]?.lastLine ?? 0) - (above.at(-1)?.lastLine ?? 0) > 1;
+  // One word above rows of two cells may be the header of a column whose values hold commas.
+  const isTitle = (record: HeadRecord): boolean =>
+    record.cells[0]?.startsWith('#') ||
+    (namedWidth(record) === 1 && (width > 2 || record.cells.length > 1 || /\s/.test(record.cells[0] ?? '')));
+  return standsApart ? records[table] : (above.find((record) => !isTitle(record)) ?? records[table] ?? records[0]);
+}

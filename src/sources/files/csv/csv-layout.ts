@@ -1,0 +1,46 @@
+import type { Sql } from '../../../sql/dialect.js';
+import { duckdb, escapeGlob } from '../../../sql/duckdb-dialect.js';
+import type { FileSettings } from '../file-settings.js';
+import { selectList } from '../table-filler.js';
+
+/** All that the engine is told about RFC 4180 files. It guesses nothing. */
+export interface CsvLayout {
+  readonly separator: string;
+  readonly lineEnd: string;
+  readonly width: number;
+  /** Where each loaded column is, if the files have it. */
+  readonly positions: readonly (number | undefined)[];
+}
+
+export interface CsvScan {
+  readonly paths: readonly string[];
+  readonly layout: CsvLayout;
+  readonly header: boolean;
+  /** Whether we wrote these files. They are small, have no blank rows, and can each be read by one thread. */
+  readonly areParts: boolean;
+  /** The size of the longest record, where it is known. */
+  readonly longest?: number;
+}
+
+const bufferBytes = 16e6;
+
+export function selectCsv({ paths, layout, header, areParts, longest = 0 }: CsvScan, settings: FileSettings): Sql {
+  const fields = Array.from({ length: layout.width }, (_, at) => `f${at}`);
+  const { nullMarker } = settings;
+  const values = layout.positions.map((position) => {
+    if (position === undefined) return 'CAST(NULL AS VARCHAR)';
+    return nullMarker === undefined ? `f${position}` : `nullif(f${position}, ${duckdb.text(nullMarker)})`;
+  });
+  const options = [
+    `columns = {${fields.map((field) => `${field}: 'VARCHAR'`).join(', ')}}`,
+    `delim = ${duckdb.text(layout.separator)}, quote = '"', escape = '"', header = ${header}`,
+    `allow_quoted_nulls = ${settings.skipEmpty}, parallel = ${!areParts}`,
+    `buffer_size = ${Math.max(bufferBytes, 2 * longest)}, max_line_size = ${Math.max(2e6, 2 * longest)}`,
+    "auto_detect = false, strict_mode = true, compression = 'none', hive_partitioning = false",
+  ];
+  const from = `read_csv(${duckdb.list(paths.map((path) => duckdb.text(escapeGlob(path))))}, ${options.join(', ')})`;
+  // The first test settles nearly every row.
+  const all = fields.join(', ');
+  const isFilled = `CASE WHEN coalesce(${all}) >= '!' THEN true ELSE trim(concat(${all}), ' \t') <> '' END`;
+  return `SELECT ${selectList(values)} FROM ${from}${areParts ? '' : ` WHERE ${isFilled}`}`;
+}

@@ -1,0 +1,62 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { duckdb, escapeGlob } from '../../../sql/duckdb-dialect.js';
+import type { Engine } from '../../../sql/engine.js';
+import { alignColumns } from '../align-columns.js';
+import type { FileLoad, LoadedFiles } from '../file-load.js';
+import { rowNumberByOrder, TableFiller } from '../table-filler.js';
+import { CsvLoader } from './csv-loader.js';
+import { readCsvHead } from './read-csv-head.js';
+import type { CsvFile } from './rewrite-csv.js';
+
+/** One thread reads a file below this size, so several such files load sooner as parts. */
+const parallelBytes = 16e6;
+
+export async function loadCsv({ read, files, settings, options, onRows }: FileLoad): Promise<LoadedFiles> {
+  const headed: Omit<CsvFile, 'positions'>[] = [];
+  for (const file of files) {
+    options.signal.throwIfAborted();
+    const head = await readCsvHead(file, read.needs, settings);
+    if (head) headed.push({ ...file, head });
+  }
+  if (headed.length === 0) {
+    throw new QuadrilleError('empty-file', `${files.length > 1 ? 'Every input' : files[0]?.path} is empty.`, {
+      hint: 'Check the export that wrote it. A table with no rows still has its header.',
+    });
+  }
+  const { names, loaded, positions } = alignColumns(
+    read.needs,
+    headed.map(({ path, head }) => ({ path, names: head.names })),
+  );
+  const loader = new CsvLoader(new TableFiller(options.engine, read.relation), settings, options, onRows);
+  const starts: { path: string; firstRow: number }[] = [];
+  for (const [at, found] of headed.entries()) {
+    if (at > 0 && loader.rows === options.limit) break;
+    const file = { ...found, positions: positions[at] ?? [] };
+    starts.push({ path: file.path, firstRow: loader.rows + 1 });
+    const isWorthTrying = options.limit === undefined && (headed.length === 1 || file.size >= parallelBytes);
+    if (!(isWorthTrying && (await loader.addDirectly(file)))) await loader.addRewritten(file);
+  }
+  await loader.flush();
+  const { skipped } = loader;
+  return {
+    names,
+    columns: loaded.map((name, at) => ({ name, sql: `c${at}`, type: 'string' })),
+    rowNumber: skipped.length > 0 ? await dropRows(options.engine, read.relation, skipped) : rowNumberByOrder,
+    files: starts,
+    rows: loader.rows - skipped.length,
+  };
+}
+
+/** The other rows keep their numbers, in the column whose name this gives. */
+async function dropRows(engine: Engine, relation: string, numbers: readonly number[]): Promise<string> {
+  const path = join(engine.workDir, `${relation}-skipped.csv`);
+  await writeFile(path, numbers.join('\n'));
+  const skipped = `read_csv(${duckdb.text(escapeGlob(path))}, columns = {skipped: 'BIGINT'}, header = false, auto_detect = false)`;
+  await engine.store(
+    relation,
+    `SELECT *, ${rowNumberByOrder} AS record_number FROM ${relation} ANTI JOIN ${skipped} ON skipped = ${relation}.rowid + 1`,
+  );
+  return 'record_number';
+}

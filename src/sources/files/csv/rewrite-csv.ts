@@ -1,0 +1,125 @@
+import type { Reject } from '../../../errors/reject.js';
+import type { InputFile } from '../input-file.js';
+import { scanText, type TextBlock } from '../scan-text.js';
+import { literally } from './csv-dialect.js';
+import type { CsvLayout } from './csv-layout.js';
+import { type CsvRecord, recordReader } from './record-reader.js';
+import type { CsvHead } from './settle-csv-head.js';
+
+export interface CsvFile extends InputFile {
+  readonly head: CsvHead;
+  /** Where it has each loaded column. */
+  readonly positions: readonly (number | undefined)[];
+}
+
+export interface Rewritten {
+  /** Clean records in the target layout. A malformed one leaves an empty row, so that numbers stay true. */
+  readonly records: Buffer;
+  readonly rows: number;
+  readonly rejects: readonly (Reject & { readonly row: number })[];
+}
+
+const excerptBytes = 4096;
+
+/**
+ * Writes a file's records again as RFC 4180. Those that are so already are only matched and copied, which is
+ * ten times quicker than reading their cells. Blank rows are left out.
+ */
+export async function rewriteCsv(
+  file: CsvFile,
+  target: CsvLayout,
+  limit: number,
+  take: (rewritten: Rewritten) => Promise<void>,
+): Promise<void> {
+  const { head } = file;
+  const readRecord = recordReader(head);
+  const clean = hasLayout(file, target) ? cleanRecord(head, target) : /(?!)/y;
+  const spell = recordSpeller(file, target);
+  const lineEnd = /\r\n?|\n/g;
+  let linesAbove = head.linesAbove;
+  let row = 0;
+  let done: Rewritten;
+
+  const consume = ({ bytes, last, lineAt }: TextBlock): number => {
+    // A CR at the very end may be half of a CRLF.
+    const whole = Math.max(bytes.lastIndexOf(10), bytes.subarray(0, -1).lastIndexOf(13)) + 1;
+    const text = bytes.toString('latin1', 0, whole);
+    const pieces: string[] = [];
+    const rejects: Rewritten['rejects'][number][] = [];
+    const firstRow = row;
+    let at = 0;
+    for (lineEnd.lastIndex = 0; linesAbove > 0 && lineEnd.test(text); linesAbove--) at = lineEnd.lastIndex;
+    let copyFrom = at;
+    while (at < whole && row < limit) {
+      for (clean.lastIndex = at; row < limit && clean.test(text); row++) at = clean.lastIndex;
+      const record = at < whole && row < limit ? readRecord(text, at, last) : undefined;
+      if (!record) break;
+      pieces.push(text.slice(copyFrom, at));
+      if (!isBlank(record)) {
+        const reason = faultOf(record, head);
+        pieces.push(spell(record.fault === undefined && reason === undefined ? record.cells : []));
+        row++;
+        if (reason !== undefined) {
+          const value = bytes.toString('utf8', at, Math.min(record.end, at + excerptBytes)).replace(/[\r\n]+$/, '');
+          rejects.push({ file: file.path, row, line: lineAt(at), value, reason });
+        }
+      }
+      copyFrom = at = record.end;
+    }
+    const records =
+      pieces.length === 0
+        ? bytes.subarray(copyFrom, at)
+        : Buffer.from(pieces.join('') + text.slice(copyFrom, at), 'latin1');
+    done = { records, rows: row - firstRow, rejects };
+    return at;
+  };
+
+  await scanText(file, head.encoding, {
+    consume,
+    settle: () => take(done).then(() => row >= limit),
+    tooLongHint:
+      'Look for a quote on that line that is never closed. If quotes are plain text here, set csv.quote to nothing.',
+  });
+}
+
+export function hasLayout({ head, positions }: CsvFile, layout: CsvLayout): boolean {
+  const isAlike = head.separator === layout.separator && head.names.length === layout.width;
+  return isAlike && positions.every((position, at) => position === layout.positions[at]);
+}
+
+/** Matches a record that is not blank, and that means the same in RFC 4180 as in its own dialect. */
+function cleanRecord({ quote, escape: mark = '', spaced }: CsvHead, layout: CsvLayout): RegExp {
+  const separator = literally(layout.separator);
+  const bare = `${spaced ? '(?! )' : ''}[^"${separator}${literally(quote + mark)}\\r\\n]*`;
+  const inner = `[^"${literally(mark)}]*`;
+  const cell = quote === '"' ? `(?:"${inner}(?:""${inner})*"|${bare})` : bare;
+  const blank = `[${separator} \\t"]*[\\r\\n]`;
+  return new RegExp(`(?!${blank})(?:${cell}${separator}){${layout.width - 1}}${cell}${literally(layout.lineEnd)}`, 'y');
+}
+
+function recordSpeller({ positions }: CsvFile, target: CsvLayout): (cells: readonly (string | undefined)[]) => string {
+  const sources: (number | undefined)[] = Array(target.width).fill(undefined);
+  for (const [column, place] of target.positions.entries()) if (place !== undefined) sources[place] = positions[column];
+  return (cells) => {
+    let line = '';
+    for (let place = 0; place < sources.length; place++) {
+      const source = sources[place];
+      const cell = source === undefined ? undefined : cells[source];
+      if (place > 0) line += target.separator;
+      if (cell !== undefined) line += `"${cell.includes('"') ? cell.replaceAll('"', '""') : cell}"`;
+    }
+    return (line || '""') + target.lineEnd;
+  };
+}
+
+const isBlank = (record: CsvRecord): boolean =>
+  record.fault === undefined && record.cells.every((cell) => !cell || /^[ \t]*$/.test(cell));
+
+function faultOf(record: CsvRecord, { names, namedWidth }: CsvHead): string | undefined {
+  if (record.fault !== undefined) return record.fault;
+  const { length } = record.cells;
+  const count = `has ${length} ${length === 1 ? 'cell' : 'cells'}, where the table has ${namedWidth}`;
+  if (length < namedWidth) return count;
+  const hasMore = record.cells.some((cell, at) => at >= names.length && cell?.trim());
+  return hasMore ? `${count} (a cell that holds the separator needs quotes)` : undefined;
+}

@@ -1,0 +1,127 @@
+import { isUtf8 } from 'node:buffer';
+import { parse } from 'csv-parse/sync';
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import type { ColumnNeed } from '../../../plan/match-column.js';
+import { encodingError, encodingOf, headText } from '../encoding.js';
+import type { FileSettings } from '../file-settings.js';
+import { maxColumns, maxHeadBytes } from '../limits.js';
+import { chooseHeader, type HeadRecord, namedWidth } from './choose-header.js';
+import { type CsvDialect, literally, quotedBody } from './csv-dialect.js';
+
+export interface CsvHead extends CsvDialect {
+  /** One for each cell of a record. Without a header, `0`, `1` and so on. */
+  readonly names: readonly string[];
+  /** A record needs this many cells. The columns after them have no name, as after a trailing separator. */
+  readonly namedWidth: number;
+  /** The lines above the first data record: `sep=`, titles and the header. */
+  readonly linesAbove: number;
+  /** As `TextDecoder` names it. */
+  readonly encoding: string;
+  readonly lineEnd: '\n' | '\r\n' | '\r';
+}
+
+const usualSeparators = [',', '\t', ';', '|'];
+const spacedLines = 20;
+
+type Marks = Omit<CsvDialect, 'spaced'>;
+
+/**
+ * Settles a file's dialect and header from its first bytes, after any gunzip. The header is the first row that has
+ * the needed names; without needs, the shape of the rows decides. Undefined for a file with nothing in it.
+ * Names are not checked against the needs here: where none fit, this gives the likeliest header.
+ */
+export function settleCsvHead(
+  bytes: Uint8Array,
+  path: string,
+  needs: readonly ColumnNeed[],
+  settings: FileSettings,
+): CsvHead | undefined {
+  const encoding = encodingOf(bytes, settings.encoding);
+  const decoded = headText(bytes, encoding, path);
+  const [hintLine = '', hinted] = /^"?sep=(.)"?[,;\t]*(?:\r\n?|\n)/i.exec(decoded) ?? [];
+  const text = decoded.slice(hintLine.length).replace(/\r\n?/g, '\n');
+  const fixed = settings.separator ?? hinted;
+  const separators = fixed ? [fixed] : likelySeparators(path, text);
+  const read = (separator: string, count: number): HeadRecord[] =>
+    parseRecords(text, { ...settings, separator }, count);
+  const header = chooseHeader(separators, read, settings.header ? needs : [], path);
+  if (!header && !/[^\s,;|"]/.test(text)) return undefined;
+  const lines = text.split('\n', (header?.lastLine ?? 0) + 1);
+  if (!header || (bytes.length >= maxHeadBytes && lines.length === header.lastLine)) {
+    throw new QuadrilleError('bad-header', `The first row does not end within ${maxHeadBytes / 2 ** 20} MiB.`, {
+      place: { file: path },
+      hint: 'Check that it closes each quote, and that this is a CSV file.',
+    });
+  }
+  const { separator, cells, lastLine } = header;
+  const place = { file: path, line: (hinted ? 1 : 0) + lastLine };
+  if (encoding === 'utf-8' && !isUtf8(bytes) && cells.some((name) => name.includes('\ufffd'))) {
+    throw encodingError(encoding, path, place.line);
+  }
+  if (cells.length > maxColumns) {
+    throw new QuadrilleError(
+      'too-many-columns',
+      `This file has ${cells.length} columns, and the limit is ${maxColumns}.`,
+      {
+        place,
+        hint: 'Check csv.separator, or split the file.',
+      },
+    );
+  }
+  const dialect = { separator, quote: settings.quote, escape: settings.escape };
+  const above = lines.slice(0, lastLine - 1).reduce((length, line) => length + line.length + 1, 0);
+  const spaced = Boolean(lines[lastLine - 1]?.includes(`${separator} `)) && isSpaced(text.slice(above), dialect);
+  const names = cells.map((cell, at) => (spaced && at > 0 ? cell.replace(/^ /, '') : cell));
+  return {
+    ...dialect,
+    spaced,
+    names: settings.header ? names : names.map((_, at) => String(at)),
+    namedWidth: settings.header ? namedWidth(header) : names.length,
+    linesAbove: settings.header ? place.line : place.line - lastLine,
+    encoding,
+    lineEnd: (/\r\n?|\n/.exec(decoded.slice(hintLine.length))?.[0] ?? '\n') as CsvHead['lineEnd'],
+  };
+}
+
+/** The one that the file's name implies comes first, and is all there is for a single column. */
+function likelySeparators(path: string, text: string): string[] {
+  const implied = /\.(tsv|tab)(\.gz)?$/i.test(path) ? '\t' : ',';
+  return [implied, ...usualSeparators.filter((separator) => separator !== implied && text.includes(separator))];
+}
+
+function parseRecords(text: string, dialect: Marks, count: number): HeadRecord[] {
+  const { separator, quote } = dialect;
+  const isPadded = quote !== '' && separator !== ' ' && (text.includes(` ${quote}`) || text.includes(`${quote} `));
+  const records: HeadRecord[] = [];
+  parse(isPadded ? text.replace(paddedCells(dialect), '$2') : text, {
+    delimiter: separator,
+    record_delimiter: '\n',
+    quote: quote || null,
+    escape: dialect.escape ?? (quote || null),
+    relax_quotes: true,
+    relax_column_count: true,
+    skip_records_with_empty_values: true,
+    // The bytes may end inside a quoted cell.
+    skip_records_with_error: true,
+    to: count,
+    on_record: (cells: string[], { lines }) => {
+      records.push({ separator, cells, lastLine: lines });
+      return null;
+    },
+  });
+  return records;
+}
+
+/** Quoted cells with any spaces around them, as people type `1, "Smith, John"`. */
+function paddedCells(dialect: Marks): RegExp {
+  const edge = `${literally(dialect.separator)}|\\n`;
+  const quote = literally(dialect.quote);
+  return new RegExp(`(?<=^|${edge})( *)(${quote}${quotedBody(dialect)}${quote}) *(?=$|${edge})`, 'g');
+}
+
+/** Whether a space starts every cell that follows a separator, in the header and in the rows below it. */
+function isSpaced(text: string, dialect: Marks): boolean {
+  const unquoted = dialect.quote ? text.replace(paddedCells(dialect), '$1x') : text;
+  const cells = unquoted.split('\n', spacedLines).flatMap((line) => line.split(dialect.separator).slice(1));
+  return cells.some(Boolean) && cells.every((cell) => cell === '' || cell.startsWith(' '));
+}

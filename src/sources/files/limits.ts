@@ -1,0 +1,9 @@
+/** One CSV record, JSON Lines line or JSON string. */
+export const maxRecordBytes = 16 * 2 ** 20;
+/** As many as a spreadsheet holds. */
+export const maxColumns = 16_384;
+/** The header of a CSV file ends within these first bytes. */
+export const maxHeadBytes = 2 ** 20;
+/** Rows that may stand above the header, blank ones aside. */
+export const maxTitleRows = 100;
+export const maxJsonDepth = 1_000;

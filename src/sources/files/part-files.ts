@@ -1,0 +1,47 @@
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Small enough for one thread's buffer, and to give every thread some. */
+const partBytes = 8e6;
+
+/** Scratch files of whole records, which the engine then reads side by side. */
+export class PartFiles {
+  /** The size of the parts that have not been loaded. */
+  bytes = 0;
+  private folder: string | undefined;
+  private paths: string[] = [];
+  private room = 0;
+
+  /** `header` starts each part. */
+  constructor(
+    private readonly workDir: string,
+    private readonly header: string,
+  ) {}
+
+  write(records: Uint8Array): void {
+    this.folder ??= mkdtempSync(join(this.workDir, 'parts-'));
+    const isNew = this.room <= 0;
+    if (isNew) {
+      this.paths.push(join(this.folder, `${this.paths.length}.csv`));
+      this.room = partBytes;
+    }
+    const path = this.paths.at(-1) as string;
+    if (isNew) appendFileSync(path, this.header);
+    appendFileSync(path, records);
+    this.room -= records.length;
+    this.bytes += records.length;
+  }
+
+  /** Hands over the parts, of which there is at least one, and then removes them. */
+  async drain(load: (paths: readonly string[]) => Promise<void>): Promise<void> {
+    if (this.paths.length === 0) this.write(new Uint8Array());
+    const { folder, paths } = this;
+    this.folder = undefined;
+    this.paths = [];
+    this.room = this.bytes = 0;
+    await load(paths).finally(() => rmSync(folder as string, { recursive: true }));
+  }
+}
+
+/** Parts are loaded and removed when they reach this size, which bounds the disk that they take. */
+export const batchBytes = 256e6;

@@ -1,0 +1,66 @@
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { load } from './load.js';
+
+const runs = { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 400) };
+const text = (units: string[], maxLength: number) =>
+  fc.string({ unit: fc.constantFrom(...units), maxLength, size: 'max' });
+const outcome = ({ rows, numbers, rejects }) => ({
+  rows,
+  numbers,
+  rejects: rejects.map(({ line, value }) => [line, value]),
+});
+
+// A limit sends a file through the rewriter, and without one the engine reads it first.
+const rewritten = { limit: 1e9 };
+
+it('reads what csv-parse reads, by either route', async () => {
+  const cell = fc.tuple(text(['a', 'é', ' ', ',', '"', '\n', '\r', '\t', '\\', '\0', '\ufeff', '#'], 5), fc.boolean());
+  const spell = ([value, quoted]) =>
+    quoted || /^ *"|[,\r\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value;
+  const row = fc.tuple(fc.tuple(cell, cell, cell), fc.constantFrom('', '', '', '', '\n', '\r\n', '\r'));
+  await fc.assert(
+    fc.asyncProperty(fc.array(row, { maxLength: 5 }), fc.constantFrom('\n', '\r\n'), async (rows, lineEnd) => {
+      const content = `a,b,c${lineEnd}${rows.map(([cells, end]) => cells.map(spell).join() + (end || lineEnd)).join('')}`;
+      const expected = parse(content, { from: 2, relax_quotes: true, record_delimiter: ['\r\n', '\n', '\r'] });
+      // csv-parse takes a NUL after a quote for the end of the file.
+      fc.pre(!content.includes('"\0'));
+      const records = expected
+        .filter((cells) => /[^ \t]/.test(cells.join('')))
+        .map((cells) => cells.map((value) => value || null));
+      for (const options of [{}, rewritten]) {
+        expect(await load(content, ['a', 'b', 'c'], options)).toMatchObject({ rows: records, rejects: [] });
+      }
+    }),
+    runs,
+  );
+});
+
+it('gives the same rows and rejects for any text, by either route', async () => {
+  const scraps = text(['a', ' ', '"', '"', '"a"', '""', ',', '\t', '\\', '\0'], 4);
+  const line = fc.tuple(
+    fc.array(scraps, { minLength: 1, maxLength: 3 }),
+    fc.constantFrom('', '', '', '', '', '\r', '\n'),
+  );
+  const table = fc.record({
+    header: fc.constantFrom('a,b', 'a,b', '"a","b"', '\ufeffa,b', 'a,b,', 'a', 'a,b,5"', 'a, "b"'),
+    lines: fc.array(line, { maxLength: 2 }),
+    lineEnd: fc.constantFrom('\n', '\r\n'),
+    closed: fc.boolean(),
+    skipEmpty: fc.boolean(),
+  });
+  await fc.assert(
+    fc.asyncProperty(table, async ({ header, lines, lineEnd, closed, skipEmpty }) => {
+      const content =
+        [header, ...lines.map(([cells, end]) => cells.join() + end)].join(lineEnd) + (closed ? lineEnd : '');
+      const names = header === 'a' ? ['a'] : ['a', 'b'];
+      const properties = { 'csv.separator': ',', 'csv.skip.empty': String(skipEmpty) };
+      const direct = outcome(await load(content, names, { properties }));
+      expect(direct, JSON.stringify(content)).toEqual(
+        outcome(await load(content, names, { properties, ...rewritten })),
+      );
+    }),
+    runs,
+  );
+});

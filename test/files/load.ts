@@ -1,0 +1,56 @@
+import { afterAll } from 'vitest';
+import { openLocalEngine } from '../../src/compute/local-engine.js';
+import { loadFiles } from '../../src/sources/files/load-files.js';
+import { scratch } from '../support/scratch.js';
+
+let opening: ReturnType<typeof openLocalEngine> | undefined;
+afterAll(async () => (await opening)?.close());
+
+export function sharedEngine() {
+  opening ??= openLocalEngine({ workDir: scratch()(), memoryLimit: '512MB' });
+  return opening;
+}
+
+/** A name that ends with `?` is allowed to be unbound. */
+export const needsOf = (names: string[], match = 'lenient') =>
+  names.map((name) => ({
+    reference: { kind: 'column', name: name.replace(/\?$/, ''), match },
+    mapping: 'test',
+    optional: name.endsWith('?'),
+  }));
+
+/** Loads these files. Gives the rows in the order of their numbers, each with the named columns' values. */
+export async function load(files, names: string[], { from = { kind: 'csv' }, together, match, ...options } = {}) {
+  const engine = await sharedEngine();
+  const contents = typeof files === 'string' || files instanceof Uint8Array ? { 'data.csv': files } : files;
+  const path = scratch(contents);
+  const rejects = [];
+  const read = {
+    relation: 'loaded',
+    from: 'path' in from ? { ...from, path: path(from.path) } : from,
+    needs: needsOf(names, match),
+    together,
+  };
+  const [table] = await loadFiles([read], {
+    engine,
+    properties: {},
+    inputs: Object.keys(contents).map(path),
+    signal: new AbortController().signal,
+    reject: async (found) => void rejects.push(...found),
+    onProgress: () => {},
+    ...options,
+  });
+  const fold = (name: string) => name.replace(/\?$/, '').trim().toLowerCase();
+  const values = names.map((name) => table.columns.find((column) => fold(column.name) === fold(name))?.sql ?? 'NULL');
+  const select = `SELECT to_json(struct_pack(${[table.rowNumber, ...values].map((sql, at) => `v${at} := ${sql}`)})) AS cells`;
+  const found = await engine.query(`${select} FROM ${table.relation} ORDER BY ${table.rowNumber}`);
+  const numbered = found.map(({ cells }) => Object.values(JSON.parse(cells)));
+  return { table, rejects, rows: numbered.map((row) => row.slice(1)), numbers: numbered.map(([number]) => number) };
+}
+
+/** The rows of files that must have no data error. */
+export async function rowsOf(...args: Parameters<typeof load>) {
+  const { rows, rejects } = await load(...args);
+  if (rejects.length > 0) throw new Error(`Rejected: ${JSON.stringify(rejects)}`);
+  return rows;
+}
