@@ -31,7 +31,7 @@ export function compileExpression(expression: Expression, context: ExpressionCon
       return column ? columnValue(column, scope) : unbound;
     }
     case 'rowNumber':
-      return only({ ...integerVariant(context.rowNumber, 18, scope), uniqueToRow: true });
+      return only({ ...integerVariant(`CAST(${context.rowNumber} AS BIGINT)`, 12, scope), uniqueToRow: true });
     case 'fresh':
       return only(freshValue(expression, context));
     case 'template': {
@@ -45,7 +45,9 @@ export function compileExpression(expression: Expression, context: ExpressionCon
     case 'call': {
       const { name, place } = expression;
       const values = expression.arguments.map(compile);
-      return derived(functionOf(expression).compile({ ...context, name, place }, ...values), values);
+      const apply = functions[name];
+      if (!apply) throw new QuadrilleError('unknown-function', `There is no function ${name}.`, { place });
+      return derived(apply({ ...context, name, place }, ...values), values);
     }
   }
 }
@@ -58,16 +60,4 @@ function castTarget({ datatype, place }: Expression & { kind: 'cast' }): string 
     place,
     hint: `${nearest}STRDT gives a value any datatype.`,
   });
-}
-
-function functionOf({ name, place, arguments: { length } }: Expression & { kind: 'call' }) {
-  const found = functions.get(name);
-  if (!found) {
-    const hint = `Did you mean ${nearestName(name, [...functions.keys()])}?`;
-    throw new QuadrilleError('unknown-function', `There is no function ${name}.`, { place, hint });
-  }
-  const [least, most] = found.arity;
-  if (length >= least && length <= most) return found;
-  const wanted = least === most ? `${least} argument${least === 1 ? '' : 's'}` : `${least} to ${most} arguments`;
-  throw new QuadrilleError('wrong-arguments', `${name} takes ${wanted}, not ${length}.`, { place });
 }

@@ -1,7 +1,8 @@
+import { allOf } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/dialect.js';
 import type { Scope } from '../scope.js';
 import { provenBounds } from './numbers/bounded.js';
-import { allOf, primitives, when } from './primitives.js';
+import { primitives, when } from './primitives.js';
 import type { Spelling } from './spelling/spelling.js';
 import { textSql, varying } from './text.js';
 import type { Fault, Value, Variant } from './value.js';
@@ -40,7 +41,7 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
 
   const { respell, misleads, doubts = [] } = conversion.spelling(text);
   const slow = when(`${text} IS NOT NULL`, strictCanonical(respell(text), datatype, ops));
-  const result = scope.define(when(allOf([applies, misleads ? `NOT (${misleads})` : 'true']), quick, slow));
+  const result = scope.define(when(misleads ? `${applies} AND NOT (${misleads})` : applies, quick, slow));
   const fault = (condition: Sql, reason: string): Fault => ({
     when: when(`${result} IS NULL AND ${text} IS NOT NULL`, condition),
     value: text,

@@ -1,7 +1,8 @@
 import { XSD } from '../../rdf/vocabulary.js';
+import { allOf } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/dialect.js';
 import type { Scope } from '../scope.js';
-import { allOf, cases, primitives, when } from './primitives.js';
+import { cases, primitives, when } from './primitives.js';
 import { isPresent, textSql, varying } from './text.js';
 import type { Fault, Value, Variant } from './value.js';
 import { unite, variantWhere, withFaults, xsdName, xsdType } from './variants.js';

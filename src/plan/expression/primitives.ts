@@ -25,6 +25,7 @@ interface Differences {
   parseHex(digits: Sql): Sql;
   /** A BIGINT that is not negative, in upper-case base32hex. */
   base32(number: Sql): Sql;
+  sha2(text: Sql, bits: 256 | 384 | 512): Sql;
 }
 
 const differences: Record<DialectName, Differences> = {
@@ -43,6 +44,7 @@ const differences: Record<DialectName, Differences> = {
     checked: (operator, left, right) => `try(${left} ${operator} ${right})`,
     parseHex: (digits) => `CAST('0x' || ${digits} AS BIGINT)`,
     base32: (number) => `to_base(${number}, 32)`,
+    sha2: (text, bits) => `sha${bits}(${text})`,
   },
   spark: {
     lambda: (parameters, body) => `${parameters.length > 1 ? `(${parameters.join(', ')})` : parameters[0]} -> ${body}`,
@@ -59,6 +61,7 @@ const differences: Record<DialectName, Differences> = {
     checked: (operator, left, right) => `${operator === '+' ? 'try_add' : 'try_multiply'}(${left}, ${right})`,
     parseHex: (digits) => `CAST(conv(${digits}, 16, 10) AS BIGINT)`,
     base32: (number) => `conv(CAST(${number} AS STRING), 10, 32)`,
+    sha2: (text, bits) => `sha2(${text}, ${bits})`,
   },
 };
 
@@ -107,11 +110,6 @@ export function cases(branches: readonly (readonly [condition: Sql, result: Sql]
 }
 
 export const when = (condition: Sql, result: Sql, otherwise?: Sql): Sql => cases([[condition, result]], otherwise);
-
-export function allOf(conditions: readonly Sql[]): Sql {
-  const open = [...new Set(conditions)].filter((condition) => condition !== 'true');
-  return open.length === 0 ? 'true' : open.map((condition) => `(${condition})`).join(' AND ');
-}
 
 export const trimStart = (text: Sql, characters: string): Sql => `trim(LEADING '${characters}' FROM ${text})`;
 

@@ -1,7 +1,8 @@
+import { hasScheme } from '../../mapping/check-constants.js';
 import type { Scope } from '../scope.js';
 import type { ExpressionContext } from './context.js';
 import { iriSafe } from './iri/iri-safe.js';
-import { hasScheme, isIri } from './iri/iri-syntax.js';
+import { isIri } from './iri/iri-syntax.js';
 import { baseParts, toIri } from './iri/to-iri.js';
 import { asString } from './lexical-form.js';
 import { joinTexts, textSql, varying } from './text.js';

@@ -1,6 +1,7 @@
 import { escapeLiteral } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
 import type { Sql } from '../../sql/dialect.js';
+import { groupBy } from '../group-by.js';
 import type { Scope } from '../scope.js';
 import { firstText, isPresent, textWhere, varying } from './text.js';
 import type { Fault, TermType, Text, Value, Variant } from './value.js';
@@ -65,7 +66,7 @@ export function variantWhere(condition: Sql, variant: Variant, scope: Scope): Va
 
 /** Leaves one variant of each type, so that their number does not grow with the expression. */
 export function mergeVariants(variants: readonly Variant[], scope: Scope): Variant[] {
-  return grouped(variants, ({ type }) => JSON.stringify(type)).map((group) => {
+  return [...groupBy(variants, ({ type }) => JSON.stringify(type)).values()].map((group) => {
     if (group.length === 1) return group[0];
     const all = (flag: 'needsNoEscape' | 'canonical' | 'fromSource'): boolean => group.every((each) => each[flag]);
     const texts = group.map(({ text }) => text);
@@ -81,7 +82,7 @@ export function mergeVariants(variants: readonly Variant[], scope: Scope): Varia
 
 /** Leaves one fault for each column and reason, since a variable that is used twice would double them. */
 export function mergeFaults(faults: readonly Fault[], scope: Scope): Fault[] {
-  return grouped(faults, ({ column, reason }) => `${column} ${reason}`).map((group) => {
+  return [...groupBy(faults, ({ column, reason }) => `${column} ${reason}`).values()].map((group) => {
     const distinct = [...new Map(group.map((fault) => [fault.when, fault])).values()];
     if (distinct.length === 1) return group[0];
     return {
@@ -105,12 +106,3 @@ export const withFaults = (value: Value, ...earlier: readonly Pick<Value, 'fault
   ...value,
   faults: [...earlier, value].flatMap(({ faults }) => faults),
 });
-
-function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}

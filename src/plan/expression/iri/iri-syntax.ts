@@ -28,5 +28,3 @@ const inJavaScript = (pattern: string): RegExp => new RegExp(pattern.replaceAll(
 const [absoluteIri, strayPercentSign] = [inJavaScript(`^${absolute}$`), inJavaScript(strayPercent)];
 
 export const isIri = (text: string): boolean => absoluteIri.test(text) && !strayPercentSign.test(text);
-
-export const hasScheme = (text: string): boolean => new RegExp(`^${scheme}`).test(text);

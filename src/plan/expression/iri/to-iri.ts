@@ -1,10 +1,11 @@
+import { hasScheme } from '../../../mapping/check-constants.js';
 import type { Sql } from '../../../sql/dialect.js';
 import type { ExpressionContext } from '../context.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { textSql, varying } from '../text.js';
 import type { Value, Variant } from '../value.js';
 import { only } from '../variants.js';
-import { hasScheme, isIri, isIriSql, plainIri, scheme } from './iri-syntax.js';
+import { isIri, isIriSql, plainIri, scheme } from './iri-syntax.js';
 
 /** For each way that a relative reference can start, the part of the base that goes before it (RFC 3986, 5.2.2). */
 export function baseParts(base: string): (readonly [start: string, part: string])[] {

@@ -6,6 +6,9 @@ export type Size = Omit<Bounded, 'sql'>;
 
 export type ExactFamily = 'integer' | 'decimal';
 
+/** Spark rounds a result whose type would pass 38 digits, and adds one to a product's. */
+export const mostBoundedDigits = 36;
+
 export function sqlType({ whole, scale }: Size): Sql {
   return scale === 0 && whole <= 18 ? 'BIGINT' : `DECIMAL(${whole + scale}, ${scale})`;
 }
@@ -39,5 +42,7 @@ export function provenBounds(text: Sql, family: ExactFamily, scope: Scope): Boun
 export function constantBounds(text: string): Bounded | undefined {
   const [whole = '', fraction = ''] = text.replace('-', '').split('.');
   const size = { whole: whole.length, scale: fraction.length };
-  return size.whole + size.scale > 36 ? undefined : { ...size, sql: `CAST('${text}' AS ${sqlType(size)})` };
+  return size.whole + size.scale > mostBoundedDigits
+    ? undefined
+    : { ...size, sql: `CAST('${text}' AS ${sqlType(size)})` };
 }

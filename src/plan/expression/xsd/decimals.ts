@@ -1,5 +1,6 @@
+import { allOf } from '../../../sql/conditions.js';
 import type { Sql } from '../../../sql/dialect.js';
-import { allOf, cases, type Primitives, trimEnd, trimStart, when, zeros } from '../primitives.js';
+import { cases, type Primitives, trimEnd, trimStart, when, zeros } from '../primitives.js';
 import type { Datatype } from './datatype.js';
 
 export const decimalPattern = '[+-]?(?:\\d+(?:\\.\\d*)?|\\.\\d+)';
@@ -66,11 +67,10 @@ export const decimal: Datatype = {
 };
 
 function integerType(name: string, least?: bigint, most?: bigint): Datatype {
-  const within = (number: Sql): Sql =>
-    allOf([
-      least === undefined ? 'true' : `${number} >= ${least}`,
-      most === undefined ? 'true' : `${number} <= ${most}`,
-    ]);
+  const within = (number: Sql): Sql[] => [
+    ...(least === undefined ? [] : [`${number} >= ${least}`]),
+    ...(most === undefined ? [] : [`${number} <= ${most}`]),
+  ];
   const isLimited = least !== undefined || most !== undefined;
   // Past 38 digits only the sign matters.
   const huge = (text: Sql): Sql => when(isNegative(text), String(least === undefined), String(most === undefined));
@@ -79,12 +79,12 @@ function integerType(name: string, least?: bigint, most?: bigint): Datatype {
     family: 'integer',
     pattern: '[+-]?\\d+',
     restriction: isLimited
-      ? (text, ops) => `coalesce(${within(`try_cast(${text} AS ${ops.wideInteger})`)}, ${huge(text)})`
+      ? (text, ops) => `coalesce(${allOf(within(`try_cast(${text} AS ${ops.wideInteger})`))}, ${huge(text)})`
       : undefined,
     canonical: canonicalDecimal,
     shortcut: (text, ops) => {
       const number = `try_cast(${text} AS BIGINT)`;
-      return { applies: allOf([`${ops.asText(number)} = ${text}`, within(number)]) };
+      return { applies: allOf([`${ops.asText(number)} = ${text}`, ...within(number)]) };
     },
   };
 }

@@ -1,0 +1,209 @@
+import type { Sql } from '../../../sql/dialect.js';
+import type { Scope } from '../../scope.js';
+import { asFloat } from '../cast-value.js';
+import { type ExactFamily, fitsSize, mostBoundedDigits, sqlType, usualSizes } from '../numbers/bounded.js';
+import { boundedArithmetic, boundedQuotient, boundedText } from '../numbers/bounded-arithmetic.js';
+import { exactArithmetic, mostDigits, type Operator, quotientPlaces } from '../numbers/exact-arithmetic.js';
+import { type FloatFamily, floatTypes, floatVariant } from '../numbers/float-variant.js';
+import { allPresent, castAdvice, failure, mapOperandPairs, mapOperands, type Operand, typeError } from '../operands.js';
+import { cases, primitives, when } from '../primitives.js';
+import { numericFamilies } from '../spelling/spellings.js';
+import type { Bounded, Fault, Value, Variant } from '../value.js';
+import { canonicalVariant, faultsWhere, only, unbound, xsdType } from '../variants.js';
+import { fractionPart, isNegative, unsigned, wholePart } from '../xsd/decimals.js';
+import { infinity } from '../xsd/floats.js';
+import type { Call, FunctionTable, SparqlFunction } from './sparql-function.js';
+
+export const isNumber = ({ family }: Operand): boolean => numericFamilies.includes(family);
+
+/** The type to which XPath promotes these numbers. */
+export const commonFamily = (...numbers: Operand[]): ExactFamily | FloatFamily =>
+  numericFamilies.findLast((family) => numbers.some((number) => number.family === family)) as ExactFamily | FloatFamily;
+
+export const isFloating = (family: string): family is FloatFamily => family === 'float' || family === 'double';
+
+const notNumber = ({ name }: Call, blamed: Operand, operands?: Operand[]): Value =>
+  typeError(blamed, `and ${name} needs a number${castAdvice(blamed, 'decimal')}`, operands);
+
+const tooLong = `gives a result of more than ${mostDigits} digits`;
+
+function boundedVariant(family: ExactFamily, number: Bounded, scope: Scope): Variant {
+  const named = { ...number, sql: scope.define(number.sql) };
+  return { ...canonicalVariant(family, boundedText(named, primitives(scope.dialect)), scope), bounded: () => named };
+}
+
+function floatArithmetic(operator: Operator, family: FloatFamily, operands: Operand[], scope: Scope): Variant {
+  const type = floatTypes[family];
+  const [left, right] = operands.map((operand) => scope.define(asFloat(operand, family)));
+  const result = `${left} ${operator} ${right}`;
+  // Spark throws on a zero divisor, where IEEE 754 gives an infinity with the zero's sign.
+  const sign = when(isNegative(primitives(scope.dialect).asText(`${right}`)), '-1', '1');
+  const total = operator === '/' ? when(`${right} = 0`, `${left} * ${infinity(type)} * ${sign}`, result) : result;
+  return floatVariant(family, `CAST(${total} AS ${type})`, scope);
+}
+
+/** For operands of any size: SQL's arithmetic in the rows where both are of a usual one, and exact in the others. */
+function checkedArithmetic(operator: Operator, left: Operand, right: Operand, scope: Scope): Sql {
+  const ops = primitives(scope.dialect);
+  const usual = ({ family, sql }: Operand): Bounded & { fits: Sql } => {
+    const [, size] = usualSizes[operator === '/' ? 'decimal' : (family as ExactFamily)];
+    return { ...size, sql: `try_cast(${sql} AS ${sqlType(size)})`, fits: fitsSize(sql, size) };
+  };
+  const [first, second] = [usual(left), usual(right)];
+  const quick =
+    operator === '/'
+      ? (boundedQuotient(first, second, ops) as Sql)
+      : boundedText(boundedArithmetic(operator, first, second) as Bounded, ops);
+  return cases([
+    [`${first.fits} AND ${second.fits}`, quick],
+    [allPresent([left, right]), exactArithmetic(operator, left.sql, right.sql, ops)],
+  ]);
+}
+
+function divide(left: Operand, right: Operand, scope: Scope): Value {
+  // 1/0 is how mappings say "no value".
+  if (typeof left.text === 'string' && right.text === '0') return unbound;
+  const [dividend, divisor] = [left.bounded?.(), right.bounded?.()];
+  const quick = dividend && divisor && boundedQuotient(dividend, divisor, primitives(scope.dialect));
+  const result = canonicalVariant('decimal', quick ?? checkedArithmetic('/', left, right, scope), scope);
+  const { sql, column } = right;
+  const byZero: Fault[] =
+    typeof right.text === 'string' && right.text !== '0'
+      ? []
+      : [{ when: `${sql} = '0' AND ${allPresent([left])}`, value: sql, column, reason: 'is a divisor, and is zero' }];
+  if (!quick)
+    return only(result, [...byZero, ...faultsWhere(`${sql} <> '0'`, failure(result, [left, right], tooLong))]);
+  const size = { whole: dividend.whole + divisor.scale, scale: quotientPlaces };
+  const bounded = () =>
+    size.whole + size.scale > mostBoundedDigits
+      ? undefined
+      : { ...size, sql: scope.define(`try_cast(${scope.define(quick)} AS ${sqlType(size)})`) };
+  return only({ ...result, bounded }, byZero);
+}
+
+function arithmetic(call: Call, left: Operand, right: Operand): Value {
+  const { scope } = call;
+  const operator = call.name as Operator;
+  const operands = [left, right];
+  const misfit = operands.find((operand) => !isNumber(operand));
+  if (misfit) return notNumber(call, misfit, operands);
+  const family = commonFamily(left, right);
+  if (isFloating(family)) return only(floatArithmetic(operator, family, operands, scope));
+  if (operator === '/') return divide(left, right, scope);
+  const [first, second] = [left.bounded?.(), right.bounded?.()];
+  const number = first && second && boundedArithmetic(operator, first, second);
+  if (number) return only(boundedVariant(family, number, scope));
+  const result = canonicalVariant(family, checkedArithmetic(operator, left, right, scope), scope);
+  return only(result, failure(result, operands, tooLong));
+}
+
+/** A function of one number, in each form that the number can have. */
+interface NumberFunction {
+  native(number: Sql): Sql;
+  text(number: Sql): Sql;
+}
+
+const signs = {
+  '+': { native: (number) => number, text: (number) => number },
+  '-': {
+    native: (number) => `-(${number})`,
+    text: (number) => when(`${isNegative(number)} OR ${number} = '0'`, unsigned(number), `'-' || ${number}`),
+  },
+  ABS: { native: (number) => `abs(${number})`, text: unsigned },
+} satisfies Record<string, NumberFunction>;
+
+function changeSign(call: Call, value: Value): Value {
+  const { scope } = call;
+  const { native, text } = signs[call.name as keyof typeof signs];
+  return mapOperands(value, scope, (operand) => {
+    const { family } = operand;
+    if (!isNumber(operand)) return notNumber(call, operand);
+    if (isFloating(family)) return only(floatVariant(family, native(asFloat(operand, family)), scope));
+    const bounded = () => {
+      const number = operand.bounded?.();
+      return number && { ...number, sql: scope.define(native(number.sql)) };
+    };
+    return only({ ...canonicalVariant(family, text(operand.sql), scope), bounded });
+  });
+}
+
+/** When a fraction takes a positive or a negative number away from zero. `half` compares the fraction with one half. */
+const roundings: Record<string, (half: (operator: string) => Sql) => { positive: Sql; negative: Sql }> = {
+  CEIL: () => ({ positive: 'true', negative: 'false' }),
+  FLOOR: () => ({ positive: 'false', negative: 'true' }),
+  ROUND: (half) => ({ positive: half('>='), negative: half('>') }),
+};
+
+/** By the remainder, because Spark's floor of a DOUBLE is a BIGINT, and neither engine rounds halves as XPath does. */
+function roundedNumber(name: string, number: Sql): Sql {
+  const fraction = `(${number} % 1)`;
+  const { positive, negative } = roundings[name]?.((operator) => `abs(${fraction}) ${operator} 0.5`) ?? {};
+  const step = cases(
+    [
+      [`${fraction} > 0 AND ${positive}`, '1'],
+      [`${fraction} < 0 AND ${negative}`, '-1'],
+    ],
+    '0',
+  );
+  return `${number} - ${fraction} + ${step}`;
+}
+
+const rounding: SparqlFunction = (call, value) => {
+  const { scope, name } = call;
+  const ops = primitives(scope.dialect);
+  return mapOperands(value, scope, (operand) => {
+    const { family, sql } = operand;
+    if (!isNumber(operand)) return notNumber(call, operand);
+    if (family === 'integer') return only({ ...operand, type: xsdType(family), fromSource: false });
+    if (isFloating(family)) {
+      const number = scope.define(asFloat(operand, family));
+      // From 2^53 every value is whole. A zero keeps the sign of what was rounded.
+      const rounded = when(
+        `abs(${number}) < 9e15`,
+        `coalesce(nullif(${roundedNumber(name, number)}, 0), ${number} * 0)`,
+        number,
+      );
+      return only(floatVariant(family, `CAST(${rounded} AS ${floatTypes[family]})`, scope));
+    }
+    const number = operand.bounded?.();
+    if (number && number.whole + number.scale < mostBoundedDigits) {
+      const size = { whole: number.whole + 1, scale: 0 };
+      return only(
+        boundedVariant(
+          'decimal',
+          { ...size, sql: `CAST(${roundedNumber(name, number.sql)} AS ${sqlType(size)})` },
+          scope,
+        ),
+      );
+    }
+    const { positive, negative } = roundings[name]?.((operator) => `${fractionPart(sql)} ${operator} '5'`) ?? {};
+    const step = when(isNegative(sql), when(`${negative}`, '-1', '0'), when(`${positive}`, '1', '0'));
+    const moved = ops.checked('+', `try_cast(${wholePart(sql)} AS ${ops.wideInteger})`, step);
+    const fits = `length(${unsigned(wholePart(sql))}) < ${mostDigits}`;
+    const result = canonicalVariant(
+      family,
+      cases([
+        [`NOT contains(${sql}, '.')`, sql],
+        [fits, ops.asText(moved)],
+      ]),
+      scope,
+    );
+    return only(result, failure(result, [operand], `has more than ${mostDigits} digits`));
+  });
+};
+
+const operator: SparqlFunction = (call, left, right) =>
+  right
+    ? mapOperandPairs(left, right, call.scope, (...operands) => arithmetic(call, ...operands))
+    : changeSign(call, left);
+
+export const arithmeticFunctions: FunctionTable = {
+  '+': operator,
+  '-': operator,
+  '*': operator,
+  '/': operator,
+  ABS: changeSign,
+  CEIL: rounding,
+  FLOOR: rounding,
+  ROUND: rounding,
+};

@@ -1,0 +1,171 @@
+import type { Sql } from '../../../sql/dialect.js';
+import type { Scope } from '../../scope.js';
+import { asFloat } from '../cast-value.js';
+import { mostBoundedDigits, sqlType } from '../numbers/bounded.js';
+import {
+  allPresent,
+  castAdvice,
+  describeFamily,
+  type Family,
+  failure,
+  mapOperandPairs,
+  type Operand,
+  typeError,
+} from '../operands.js';
+import { cases, type Primitives, primitives, when } from '../primitives.js';
+import { textSql } from '../text.js';
+import type { Value } from '../value.js';
+import { booleanVariant, only, withFaults, xsdName } from '../variants.js';
+import { isNegative, unsigned, wholePart } from '../xsd/decimals.js';
+import { durationTotals } from '../xsd/durations.js';
+import { instantKey } from '../xsd/instants.js';
+import { commonFamily, isFloating, isNumber } from './arithmetic.js';
+import { connect, negated, truthValue } from './logic.js';
+import type { Call, FunctionTable } from './sparql-function.js';
+import { termKey } from './terms.js';
+
+type Comparator = '=' | '!=' | '<' | '<=' | '>' | '>=';
+
+const isEquality = (comparator: Comparator): boolean => comparator === '=' || comparator === '!=';
+
+function compareNumbers(comparator: Comparator, left: Operand, right: Operand, scope: Scope): Sql {
+  const family = commonFamily(left, right);
+  if (isFloating(family)) {
+    const [first, second] = [left, right].map((operand) => scope.define(asFloat(operand, family)));
+    // Both engines sort NaN last and make it equal itself.
+    const withNaN = when(`${first} IS NOT NULL AND ${second} IS NOT NULL`, String(comparator === '!='));
+    return when(`isnan(${first}) OR isnan(${second})`, withNaN, `${first} ${comparator} ${second}`);
+  }
+  if (isEquality(comparator)) return `${left.sql} ${comparator} ${right.sql}`;
+  const [first, second] = [left.bounded?.(), right.bounded?.()];
+  const size = first &&
+    second && { whole: Math.max(first.whole, second.whole), scale: Math.max(first.scale, second.scale) };
+  if (size && size.whole + size.scale <= mostBoundedDigits) {
+    return `CAST(${first.sql} AS ${sqlType(size)}) ${comparator} CAST(${second.sql} AS ${sqlType(size)})`;
+  }
+  // Canonical decimals of any length sort by their sign, then by the length of their whole part, then as text.
+  const rank = ({ sql }: Operand): Sql => `${when(isNegative(sql), '-1', '1')} * length(${wholePart(sql)})`;
+  return cases(
+    [
+      [`${rank(left)} <> ${rank(right)}`, `${rank(left)} ${comparator} ${rank(right)}`],
+      [isNegative(left.sql), `${unsigned(right.sql)} ${comparator} ${unsigned(left.sql)}`],
+    ],
+    `${left.sql} ${comparator} ${right.sql}`,
+  );
+}
+
+type Compare = (comparator: Comparator, left: Sql, right: Sql, ops: Primitives) => Sql;
+
+const asText: Compare = (comparator, left, right) => `${left} ${comparator} ${right}`;
+
+/** `local` is the layout of values with no zone and a year of four digits, which sort as text. */
+const onTimeLine =
+  (local: string, complete = (text: Sql, _: Primitives): Sql => text): Compare =>
+  (comparator, left, right, ops) =>
+    cases([
+      [`${ops.matches(left, local)} AND ${ops.matches(right, local)}`, `${left} ${comparator} ${right}`],
+      [
+        `${left} IS NOT NULL AND ${right} IS NOT NULL`,
+        [left, right]
+          .map((text) => ops.bind(complete(text, ops), (full) => instantKey(full, ops)))
+          .join(` ${comparator} `),
+      ],
+    ]);
+
+/** A month has no fixed length, so durations are ordered only where their months and their seconds agree. */
+const compareDurations: Compare = (comparator, left, right, ops) => {
+  const [first, second] = [durationTotals(left, ops), durationTotals(right, ops)];
+  const result = ops.bind(`sign(${first.months} - (${second.months}))`, (months) =>
+    ops.bind(`sign(${first.seconds} - ${second.seconds})`, (seconds) =>
+      isEquality(comparator)
+        ? `abs(${months}) + abs(${seconds}) ${comparator} 0`
+        : when(`${months} * ${seconds} >= 0`, `${months} + ${seconds} ${comparator} 0`),
+    ),
+  );
+  return when(`${left} IS NOT NULL AND ${right} IS NOT NULL`, result);
+};
+
+const orders: Partial<Record<Family, Compare>> = {
+  string: asText,
+  boolean: asText,
+  dateTime: onTimeLine('\\d{4}-\\d\\d-\\d\\dT[\\d:.]+'),
+  date: onTimeLine('\\d{4}-\\d\\d-\\d\\d'),
+  time: onTimeLine('[\\d:.]+'),
+  gYear: onTimeLine('\\d{4}', (text, ops) => ops.replaceAll(text, '\\A(-?\\d+)', '$1-01-01')),
+  gYearMonth: onTimeLine('\\d{4}-\\d\\d', (text, ops) => ops.replaceAll(text, '\\A(-?\\d+-\\d\\d)', '$1-01')),
+  duration: compareDurations,
+};
+
+const isNode = ({ family }: Operand): boolean => family === 'iri' || family === 'blank';
+
+function compare(comparator: Comparator, left: Operand, right: Operand, scope: Scope): Value {
+  const operands = [left, right];
+  const truth = (condition: Sql, reason?: string): Value => {
+    const result = booleanVariant(condition, scope);
+    return only(result, reason ? failure(result, operands, reason) : []);
+  };
+  if (isNumber(left) && isNumber(right)) return truth(compareNumbers(comparator, left, right, scope));
+  const order = left.family === right.family && orders[left.family];
+  if (order) {
+    const reason = left.family === 'duration' ? 'has no order beside a duration with other months' : undefined;
+    return truth(order(comparator, left.sql, right.sql, primitives(scope.dialect)), reason);
+  }
+
+  const [blamed, other] = right.family === 'string' && right.column ? [right, left] : [left, right];
+  const advice = isNode(other)
+    ? ''
+    : castAdvice(blamed, isNumber(other) ? 'decimal' : (xsdName(other.type) ?? 'string'));
+  const mismatch = typeError(
+    blamed,
+    `which ${comparator} cannot compare with ${describeFamily(other)}${advice}`,
+    operands,
+  );
+  if (!isEquality(comparator)) return mismatch;
+  const [ours, theirs] = operands.map((operand) => textSql(termKey(operand, scope), scope.dialect));
+  const asTerms = `${ours} ${comparator} ${theirs}`;
+  if (operands.some((operand) => isNode(operand) || operand.family === 'tagged')) return truth(asTerms);
+  if (operands.some(({ family }) => family === 'other')) {
+    return truth(
+      when(`${ours} = ${theirs}`, asTerms),
+      'cannot be compared, since a datatype is unknown or a literal invalid',
+    );
+  }
+  if (left.family === right.family) return truth(asTerms);
+  // An uncast cell never equals a number, so a FILTER would drop every row and say nothing.
+  if (blamed.family === 'string' && blamed.fromSource) return mismatch;
+  return truth(when(allPresent(operands), String(comparator === '!=')));
+}
+
+const comparing = (comparator: Comparator, left: Value, right: Value, { scope }: Call): Value =>
+  mapOperandPairs(left, right, scope, (first, second) => compare(comparator, first, second, scope));
+
+/** The types whose values are equal just where their canonical texts are. */
+const listable: readonly unknown[] = ['string', 'integer', undefined];
+
+function membership(call: Call, value: Value, items: readonly Value[]) {
+  const [variant, ...others] = value.variants;
+  const isListed = ({ variants: [item, ...more], faults }: Value): boolean =>
+    typeof item?.text === 'string' &&
+    more.length + others.length + faults.length === 0 &&
+    [variant, item].every((each) => each && listable.includes(xsdName(each.type))) &&
+    JSON.stringify(item.type) === JSON.stringify(variant?.type) &&
+    (item.type.kind === 'iri' || xsdName(item.type) === 'string' || !!(item.canonical && variant?.canonical));
+  const { dialect } = call.scope;
+  const texts = items.filter(isListed).flatMap(({ variants }) => variants.map(({ text }) => textSql(text, dialect)));
+  const listed = variant && texts.length > 0 ? [`${textSql(variant.text, dialect)} IN (${texts.join(', ')})`] : [];
+  const tests = [
+    ...listed.map((sql) => withFaults(truthValue({ sql, faults: [] }, call), value)),
+    ...items.filter((item) => !isListed(item)).map((item) => comparing('=', value, item, call)),
+  ];
+  return connect('OR', tests, call);
+}
+
+const comparators: readonly Comparator[] = ['=', '!=', '<', '<=', '>', '>='];
+
+export const comparisonFunctions: FunctionTable = {
+  ...Object.fromEntries(
+    comparators.map((name) => [name, (call: Call, left: Value, right: Value) => comparing(name, left, right, call)]),
+  ),
+  IN: (call, value, ...items) => truthValue(membership(call, value, items), call),
+  'NOT IN': (call, value, ...items) => truthValue(negated(membership(call, value, items)), call),
+};

@@ -1,0 +1,33 @@
+import type { Sql } from '../../../sql/dialect.js';
+import type { Scope } from '../../scope.js';
+import { primitives } from '../primitives.js';
+import { varying } from '../text.js';
+import { only, stringVariant } from '../variants.js';
+import type { FunctionTable, SparqlFunction } from './sparql-function.js';
+import { plainArgument } from './string-argument.js';
+
+const hashing =
+  (hash: (text: Sql, scope: Scope) => Sql): SparqlFunction =>
+  (call, value) => {
+    const { sql, faults } = plainArgument(value, call);
+    return only(stringVariant(varying(call.scope.define(hash(sql, call.scope))), true), faults);
+  };
+
+/** SMS1's `{#column}`: SHA-1 in lower-case base32hex. Ten hexadecimal digits make eight of those. */
+function base32Sha1(text: Sql, scope: Scope): Sql {
+  const ops = primitives(scope.dialect);
+  const hex = scope.define(`sha1(${text})`);
+  const quarters = [1, 11, 21, 31].map(
+    (at) => `lpad(${ops.base32(ops.parseHex(`substr(${hex}, ${at}, 10)`))}, 8, '0')`,
+  );
+  return `lower(${quarters.join(' || ')})`;
+}
+
+export const hashFunctions: FunctionTable = {
+  MD5: hashing((text) => `md5(${text})`),
+  SHA1: hashing((text) => `sha1(${text})`),
+  SHA256: hashing((text, { dialect }) => primitives(dialect).sha2(text, 256)),
+  SHA384: hashing((text, { dialect }) => primitives(dialect).sha2(text, 384)),
+  SHA512: hashing((text, { dialect }) => primitives(dialect).sha2(text, 512)),
+  SMS1_HASH: hashing(base32Sha1),
+};

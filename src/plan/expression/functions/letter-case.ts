@@ -1,0 +1,43 @@
+import type { Sql } from '../../../sql/dialect.js';
+import { cases, type Primitives, when } from '../primitives.js';
+
+// XPath and Spark use Unicode's full case mapping. DuckDB maps one character to one, so the rest is added here.
+
+const expanding = [
+  [0x149, 0x1f0],
+  [0x390, 0x3b0],
+  [0x587, 0x587],
+  [0x1e96, 0x1ffc],
+  [0xfb00, 0xfb17],
+] as const;
+
+const expandingLetters = (): string[] =>
+  expanding
+    .flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, at) => String.fromCodePoint(first + at)))
+    .filter((letter) => letter.toUpperCase().length > 1);
+
+export function upperCase(text: Sql, ops: Primitives): Sql {
+  if (ops.name === 'spark') return `upper(${text})`;
+  const letters = expandingLetters();
+  const capitals = ops.split(ops.text(letters.map((letter) => letter.toUpperCase()).join(' ')), ' ');
+  const common = `replace(${text}, 'ß', 'SS')`;
+  const expanded = ops.map(
+    ops.characters(common),
+    (letter) => `coalesce(${capitals}[instr('${letters.join('')}', ${letter})], ${letter})`,
+  );
+  return `upper(${cases(
+    [
+      [ops.isAscii(text), text],
+      [ops.finds(text, `[${letters.join('')}]`), ops.joinList(expanded, "''")],
+    ],
+    common,
+  )})`;
+}
+
+export function lowerCase(text: Sql, ops: Primitives): Sql {
+  if (ops.name === 'spark') return `lower(${text})`;
+  const [cased, ignorable] = ['\\p{Lu}\\p{Ll}\\p{Lt}', "\\p{Mn}'.:"];
+  const finalSigma = `([${cased}][${ignorable}]*)Σ([${ignorable}]*(?:[^${cased}${ignorable}]|\\z))`;
+  const sigmas = when(`contains(${text}, 'Σ')`, ops.replaceAll(text, finalSigma, '$1ς$2'), text);
+  return `lower(${when(ops.isAscii(text), text, `replace(${sigmas}, 'İ', 'i\u0307')`)})`;
+}

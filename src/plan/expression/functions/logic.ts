@@ -1,0 +1,68 @@
+import type { Sql } from '../../../sql/dialect.js';
+import type { ExpressionContext } from '../context.js';
+import { effectiveBoolean } from '../effective-boolean.js';
+import type { Evaluated, Value } from '../value.js';
+import { booleanVariant, faultsWhere, isBound, only, unite, variantWhere, withFaults } from '../variants.js';
+import type { FunctionTable } from './sparql-function.js';
+
+export const truthValue = ({ sql, faults }: Evaluated, { scope }: ExpressionContext): Value =>
+  only(booleanVariant(sql, scope), faults);
+
+/** SQL's NULL is SPARQL's error here. An operand's fault is none where another operand decides. */
+export function connect(operator: 'AND' | 'OR', values: readonly Value[], context: ExpressionContext): Evaluated {
+  const truths = values.map((value) => effectiveBoolean(value, context));
+  const sql = context.scope.define(
+    balanced(
+      operator,
+      truths.map((truth) => truth.sql),
+    ),
+  );
+  return {
+    sql,
+    faults: faultsWhere(
+      `${sql} IS NULL`,
+      truths.flatMap(({ faults }) => faults),
+    ),
+  };
+}
+
+/** Engines recurse over a chain, and an IN can have thousands of items. */
+function balanced(operator: 'AND' | 'OR', conditions: readonly Sql[]): Sql {
+  if (conditions.length <= 1) return conditions[0] ?? String(operator === 'AND');
+  const half = conditions.length >> 1;
+  return `(${balanced(operator, conditions.slice(0, half))} ${operator} ${balanced(operator, conditions.slice(half))})`;
+}
+
+export const negated = ({ sql, faults }: Evaluated): Evaluated => ({ sql: `NOT ${sql}`, faults });
+
+const valueWhere = (condition: Sql, { variants, faults }: Value, { scope }: ExpressionContext): Value => ({
+  variants: variants.map((variant) => variantWhere(condition, variant, scope)),
+  faults: faultsWhere(condition, faults),
+});
+
+/** Each argument's fault is handled by the arguments after it. A lone argument's is handled too: that is its point. */
+function coalesce(values: readonly Value[], context: ExpressionContext): Value {
+  const { scope } = context;
+  const chosen: Value[] = [];
+  let isOpen: Sql = 'true';
+  for (const [at, value] of values.entries()) {
+    const isFallback = at > 0 && at === values.length - 1;
+    chosen.push(valueWhere(isOpen, isFallback ? value : { ...value, faults: [] }, context));
+    if (isBound(value) === 'true') break;
+    isOpen = scope.define(`${isOpen} AND NOT ${isBound(value)}`);
+  }
+  return unite(chosen, scope);
+}
+
+export const logicFunctions: FunctionTable = {
+  '&&': (call, ...values) => truthValue(connect('AND', values, call), call),
+  '||': (call, ...values) => truthValue(connect('OR', values, call), call),
+  '!': (call, value) => truthValue(negated(effectiveBoolean(value, call)), call),
+  BOUND: (call, value) => truthValue({ sql: isBound(value), faults: [] }, call),
+  COALESCE: (call, ...values) => coalesce(values, call),
+  IF: (call, condition, chosen, other) => {
+    const test = effectiveBoolean(condition, call);
+    const branches = [valueWhere(test.sql, chosen, call), valueWhere(`NOT ${test.sql}`, other, call)];
+    return withFaults(unite(branches, call.scope), test);
+  },
+};

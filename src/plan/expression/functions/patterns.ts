@@ -1,0 +1,169 @@
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { allPresent } from '../../../sql/conditions.js';
+import type { DialectName, Sql } from '../../../sql/dialect.js';
+import { cases, type Primitives, primitives, when } from '../primitives.js';
+import { type Pattern, translatePattern } from '../regex/translate-pattern.js';
+import type { Evaluated, Fault, Value } from '../value.js';
+import { withFaults } from '../variants.js';
+import { truthValue } from './logic.js';
+import type { Call, FunctionTable } from './sparql-function.js';
+import { plainArgument, type StringArgument, stringArgument } from './string-argument.js';
+import { derivedString } from './strings.js';
+
+interface Flavour {
+  /** Starts a reference to a group in a replacement. */
+  readonly reference: string;
+  /** The characters that a replacement must escape. In Java a digit would lengthen a reference before it. */
+  readonly special: string;
+  replace(text: Sql, pattern: Sql, replacement: Sql): Sql;
+  find(text: Sql, pattern: Sql): Sql;
+}
+
+const flavours: Record<DialectName, Flavour> = {
+  duckdb: {
+    reference: '\\',
+    special: '\\',
+    replace: (...sqls) => `regexp_replace(${sqls.join(', ')}, 'g')`,
+    find: (text, pattern) => `regexp_matches(${text}, ${pattern})`,
+  },
+  spark: {
+    reference: '$',
+    special: '\\$0123456789',
+    replace: (...sqls) => `regexp_replace(${sqls.join(', ')})`,
+    find: (text, pattern) => `regexp_like(${text}, ${pattern})`,
+  },
+};
+
+function refuse({ name, place }: Call, problem: string, hint: string): never {
+  throw new QuadrilleError('bad-pattern', `${name} ${problem}.`, { place, hint });
+}
+
+type PatternArgument = StringArgument & Partial<Pattern>;
+
+function patternArgument(call: Call, value: Value, flagsValue: Value | undefined): PatternArgument {
+  const { dialect } = call.scope;
+  const argument = plainArgument(value, call);
+  const { text } = argument.string;
+  const flags = flagsValue ? plainArgument(flagsValue, call).string.text : '';
+  if (typeof flags !== 'string') refuse(call, 'needs constant flags', 'Write them in quotes, as in "i".');
+  if (typeof text !== 'string') {
+    if (dialect.name === 'spark')
+      refuse(call, 'needs a constant pattern on Spark', 'Use CONTAINS or STRSTARTS, or local compute.');
+    if (/[^ims]/.test(flags))
+      refuse(call, 'takes only the flags i, m and s with a pattern that varies', 'Use a constant pattern.');
+    return { ...argument, sql: flags ? `'(?${flags})' || ${argument.sql}` : argument.sql };
+  }
+  try {
+    const pattern = translatePattern(text, flags, dialect.name);
+    return { ...argument, ...pattern, sql: dialect.text(pattern.source) };
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    const reason = error.message.replace(/^Invalid regular expression: .*: /s, '').toLowerCase();
+    return refuse(
+      call,
+      `cannot use the pattern ${JSON.stringify(text)}: ${reason}`,
+      'Patterns are those of XPath. In a string, write \\\\d for \\d.',
+    );
+  }
+}
+
+/** A pattern that comes from the row can be invalid. */
+function guarded(
+  sql: Sql,
+  text: Evaluated,
+  pattern: PatternArgument,
+  call: Call,
+  others: readonly Sql[] = [],
+): Evaluated {
+  if (pattern.source !== undefined) return { sql, faults: pattern.faults };
+  const isValid = `try(regexp_matches('', ${pattern.sql})) IS NOT NULL`;
+  const result = call.scope.define(when(isValid, `try(${sql})`));
+  const isBroken = `${result} IS NULL AND ${allPresent([text.sql, `(${pattern.sql})`, ...others])}`;
+  const fault = {
+    when: isBroken,
+    value: pattern.sql,
+    column: pattern.column,
+    reason: 'is not a valid regular expression',
+  };
+  return { sql: result, faults: [...pattern.faults, fault] };
+}
+
+const replacementPieces = '\\\\[\\\\$]|\\$\\d|[\\s\\S]';
+const badReplacement = 'has a $ or a \\ that stands for nothing';
+
+function constantReplacement(text: string, groups: number, { reference, special }: Flavour, call: Call): string {
+  if (groups > 9 && /\$\d\d/.test(text))
+    refuse(call, 'can refer only to the first nine groups', 'Write the others as (?:...).');
+  return text.replace(new RegExp(replacementPieces, 'gu'), (piece) => {
+    if (piece === '$' || piece === '\\')
+      refuse(call, `has a replacement that ${badReplacement}`, 'Write \\\\$ or \\\\\\\\ for the character.');
+    if (piece.startsWith('$')) return Number(piece[1]) > groups ? '' : reference + piece[1];
+    const character = piece.replace(/^\\/, '');
+    return special.includes(character) ? `\\${character}` : character;
+  });
+}
+
+/** `constantReplacement`, for each row. NULL where that would refuse. */
+function rowReplacement(text: Sql, groups: number, { reference, special }: Flavour, ops: Primitives): Sql {
+  const pieces = ops.map(`regexp_extract_all(${text}, ${ops.text(replacementPieces)}, 0)`, (piece) => {
+    const last = `right(${piece}, 1)`;
+    return cases(
+      [
+        [`${piece} LIKE '$_'`, when(`${last} > '${Math.min(groups, 9)}'`, "''", `${ops.text(reference)} || ${last}`)],
+        [`contains(${ops.text(special)}, ${last})`, `${ops.text('\\')} || ${last}`],
+      ],
+      last,
+    );
+  });
+  const hasOperator = (sql: Sql): Sql => ops.finds(sql, '[\\\\$]');
+  return cases([
+    [`NOT ${hasOperator(text)}`, text],
+    [`NOT ${hasOperator(ops.replaceAll(text, '\\\\[\\\\$]|\\$\\d', ''))}`, ops.joinList(pieces, "''")],
+  ]);
+}
+
+function replace(call: Call, value: Value, patternValue: Value, replacementValue: Value, flags?: Value): Value {
+  const { scope } = call;
+  const ops = primitives(scope.dialect);
+  const flavour = flavours[ops.name];
+  const [text, replacement] = [stringArgument(value, call), plainArgument(replacementValue, call)];
+  const pattern = patternArgument(call, patternValue, flags);
+  const { literal, groups = 9 } = pattern;
+  const written = replacement.string.text;
+  if (pattern.matchesBetween && written !== '') {
+    refuse(call, 'has a pattern that matches an empty string', 'Write + for *, or start the pattern with ^.');
+  }
+  const isQuoted = String(flags?.variants[0]?.text).includes('q');
+  const from = {
+    ...text,
+    string: { ...text.string, needsNoEscape: text.string.needsNoEscape && replacement.string.needsNoEscape },
+  };
+  if (literal !== undefined && (isQuoted || (typeof written === 'string' && !/[\\$]/.test(written)))) {
+    return withFaults(
+      derivedString(`replace(${text.sql}, ${ops.text(literal)}, ${replacement.sql})`, from, call),
+      replacement,
+    );
+  }
+  const given = isQuoted
+    ? `replace(replace(${replacement.sql}, ${ops.text('\\')}, ${ops.text('\\\\')}), '$', ${ops.text('\\$')})`
+    : replacement.sql;
+  const isConstant = typeof written === 'string' && !isQuoted;
+  const translated = isConstant
+    ? ops.text(constantReplacement(written, groups, flavour, call))
+    : scope.define(rowReplacement(given, groups, flavour, ops));
+  const unusable = `${translated} IS NULL AND ${allPresent([text.sql, replacement.sql])}`;
+  const faults: Fault[] = isConstant
+    ? []
+    : [{ when: unusable, value: replacement.sql, column: replacement.column, reason: badReplacement }];
+  const result = guarded(flavour.replace(text.sql, pattern.sql, translated), text, pattern, call, [translated]);
+  return withFaults(derivedString(result.sql, from, call), result, replacement, { faults });
+}
+
+export const patternFunctions: FunctionTable = {
+  REPLACE: replace,
+  REGEX: (call, value, patternValue, flags) => {
+    const [text, pattern] = [stringArgument(value, call), patternArgument(call, patternValue, flags)];
+    const found = guarded(flavours[call.scope.dialect.name].find(text.sql, pattern.sql), text, pattern, call);
+    return withFaults(truthValue(found, call), text);
+  },
+};

@@ -1,0 +1,71 @@
+import type { Sql } from '../../../sql/dialect.js';
+import { type Primitives, trimStart, when, zeros } from '../primitives.js';
+import { fractionPart, isNegative, placePoint, signOf, unsigned, wholePart } from '../xsd/decimals.js';
+
+export type Operator = '+' | '-' | '*' | '/';
+
+export const mostDigits = 38;
+
+/** Where a quotient is cut off, unless the dividend has more. */
+export const quotientPlaces = 18;
+
+const scaleOf = (number: Sql): Sql => `length(${fractionPart(number)})`;
+
+const withoutPoint = (number: Sql): Sql => `replace(${number}, '.', '')`;
+
+export const quotientSign = (left: Sql, right: Sql): Sql =>
+  when(`(${isNegative(left)}) <> (${isNegative(right)})`, "'-'", "''");
+
+/** The digits of a canonical decimal, but for a zero before its point. */
+const digitCount = (number: Sql): Sql => `length(${withoutPoint(trimStart(number, '-0'))})`;
+
+/**
+ * Arithmetic on two canonical decimals whose digits may stand anywhere around the point, which no one SQL type allows.
+ * NULL past 38 digits, and for a zero divisor.
+ */
+export function exactArithmetic(operator: Operator, left: Sql, right: Sql, ops: Primitives): Sql {
+  const result = operator === '/' ? longDivision(left, right, ops) : scaledArithmetic(operator, left, right, ops);
+  const fits = (number: Sql): Sql => `${digitCount(number)} <= ${mostDigits}`;
+  return when(
+    `${fits(left)} AND ${fits(right)}`,
+    ops.bind(result, (number) => when(fits(number), number)),
+  );
+}
+
+/** Works on the digits as integers, then puts the point back. */
+function scaledArithmetic(operator: '+' | '-' | '*', left: Sql, right: Sql, ops: Primitives): Sql {
+  const isProduct = operator === '*';
+  const scale = isProduct ? `${scaleOf(left)} + ${scaleOf(right)}` : `greatest(${scaleOf(left)}, ${scaleOf(right)})`;
+  const integer = (number: Sql): Sql => {
+    const padding = isProduct ? "''" : zeros(`${scale} - ${scaleOf(number)}`);
+    return `try_cast(${withoutPoint(number)} || ${padding} AS ${ops.wideInteger})`;
+  };
+  const second = operator === '-' ? `(-${integer(right)})` : integer(right);
+  return ops.bind(ops.asText(ops.checked(isProduct ? '*' : '+', integer(left), second)), (total) =>
+    placePoint(signOf(total), unsigned(total), `length(${unsigned(total)}) - (${scale})`, ops),
+  );
+}
+
+/** One digit at a time, since the dividend with its added places would not fit 38 digits. */
+function longDivision(left: Sql, right: Sql, ops: Primitives): Sql {
+  const wide = (digits: Sql): Sql => `try_cast(${digits} AS ${ops.wideInteger})`;
+  const places = `greatest(${quotientPlaces}, ${scaleOf(left)})`;
+  const dividend = `${withoutPoint(unsigned(left))} || ${zeros(`${places} + ${scaleOf(right)} - ${scaleOf(left)}`)}`;
+  // The running total is the quotient so far, a space and the remainder.
+  const digits = ops.bind(`nullif(${wide(withoutPoint(unsigned(right)))}, 0)`, (divisor) =>
+    ops.fold(ops.characters(dividend), "' 0'", (total, digit) =>
+      ops.bind(wide(`split_part(${total}, ' ', 2) || ${digit}`), (part) => {
+        const next = ops.asText(ops.quotient(part, divisor));
+        return `split_part(${total}, ' ', 1) || ${next} || ' ' || ${ops.asText(`${part} % ${divisor}`)}`;
+      }),
+    ),
+  );
+  const quotient = ops.bind(`split_part(${digits}, ' ', 1)`, (all) =>
+    placePoint("''", all, `length(${all}) - ${places}`, ops),
+  );
+  return ops.bind(quotient, (number) => {
+    const whole = `length(${wholePart(number)})`;
+    const kept = `left(${withoutPoint(number)}, CAST(${mostDigits} + ${when(`${number} LIKE '0%'`, '1', '0')} AS INT))`;
+    return when(`${whole} <= ${mostDigits}`, placePoint(quotientSign(left, right), kept, whole, ops));
+  });
+}
