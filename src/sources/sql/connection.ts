@@ -1,0 +1,55 @@
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Properties } from '../source.js';
+import { type DatabaseUrl, parseDatabaseUrl } from './database-url.js';
+import { type TlsSettings, tlsSettings } from './tls-settings.js';
+
+export interface Connection extends DatabaseUrl {
+  /** Names the source in messages. It holds no secret. */
+  readonly label: string;
+  readonly user: string | undefined;
+  readonly password: string | undefined;
+  readonly tls: TlsSettings;
+  readonly connectTimeoutMs: number;
+  /** The most that a job opens at once. */
+  readonly maxConnections: number;
+  /** From `sql.default.schema` or the URL. */
+  readonly defaultSchemas: readonly string[];
+  /** From `sql.schemas`, where `*` stands for all. */
+  readonly moreSchemas: readonly string[];
+}
+
+const defaultConnections = 4;
+const defaultTimeoutMs = 10_000;
+
+export const listItems = (list = ''): string[] =>
+  list
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+
+/** Throws `no-database`, `unsupported-database` or `bad-database-url`. */
+export function parseConnection(properties: Properties): Connection {
+  const url = parseDatabaseUrl(properties);
+  const { vendor, scheme, addresses, database, parameters } = url;
+  const hosts = addresses.map(({ host, port }) => `${host.includes(':') ? `[${host}]` : host}:${port}`);
+  const timeout = Number(parameters.get('connecttimeout')) * (vendor === 'postgresql' ? 1000 : 1);
+  return {
+    ...url,
+    label: `${scheme}://${hosts.join(',')}/${database ?? ''}`,
+    user: parameters.get('user'),
+    password: parameters.get('password'),
+    tls: tlsSettings(url),
+    connectTimeoutMs: timeout || Number(parameters.get('connect_timeout')) * 1000 || defaultTimeoutMs,
+    maxConnections: connectionLimit(properties['sql.max.connections']),
+    defaultSchemas: listItems(properties['sql.default.schema'] ?? parameters.get('currentschema')),
+    moreSchemas: listItems(properties['sql.schemas']),
+  };
+}
+
+function connectionLimit(written: string | undefined): number {
+  const limit = Number(written ?? defaultConnections);
+  if (Number.isInteger(limit) && limit >= 1) return limit;
+  throw new QuadrilleError('bad-property', `sql.max.connections is "${written}".`, {
+    hint: 'Give a whole number, 1 or more.',
+  });
+}

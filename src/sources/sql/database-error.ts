@@ -1,0 +1,77 @@
+import { type Place, QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Connection } from './connection.js';
+import type { Failure, Vendor } from './vendor.js';
+
+interface Explanation {
+  readonly code: string;
+  readonly hint: string;
+  readonly transient?: boolean;
+}
+
+type DriverError = NodeJS.ErrnoException & {
+  readonly errors?: readonly Error[];
+  /** PostgreSQL's own advice. */
+  readonly hint?: string;
+  /** Where in a described query the fault is. */
+  readonly offset?: number;
+};
+
+const droppedCodes = ['ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'ECONNABORTED', 'EHOSTUNREACH', 'ENETUNREACH'];
+const tlsFault = /certificate|altnames|SSL|TLS|mac verify|PEM|DECODER|asn1/i;
+
+const unreachable: Explanation = {
+  code: 'database-unreachable',
+  hint: 'Check the host and port in jdbc.url, and that the server is running.',
+};
+const tlsRefused: Explanation = {
+  code: 'database-tls',
+  hint: "Check sslmode and the host name in jdbc.url, and name the server's authority with sslrootcert=FILE.",
+};
+const badQuery: Explanation = { code: 'database-query', hint: 'Check the SQL, which goes to the database as written.' };
+
+const explanations: Readonly<Record<Failure, Explanation>> = {
+  login: { code: 'database-login', hint: "Check jdbc.username, jdbc.password and the database's name in jdbc.url." },
+  'no-tls': { code: 'database-tls', hint: 'Turn TLS on in the server, or change sslmode in jdbc.url.' },
+  dropped: {
+    code: 'database-dropped',
+    hint: "Check the network and the server's log, then run the job again.",
+    transient: true,
+  },
+  'missing-table': { code: 'unknown-table', hint: "Check the table's name, its letter case and its schema." },
+  write: { code: 'database-write', hint: 'A mapping reads with one query, in a read-only transaction.' },
+  denied: { code: 'database-denied', hint: 'Grant SELECT to the user in jdbc.username.' },
+};
+
+/** Where a host name has several addresses, Node's error has only the errors of each. */
+const reasonOf = ({ message, errors }: DriverError): string =>
+  (message || errors?.[0]?.message || '').replace(/\.$/, '');
+
+function failureOf(vendor: Vendor, error: DriverError): Failure | undefined {
+  return vendor.failure(error) ?? (droppedCodes.includes(error.code ?? '') ? 'dropped' : undefined);
+}
+
+function explained(message: string, { code, hint, transient }: Explanation, place?: Place): QuadrilleError {
+  return new QuadrilleError(code, message, { hint, place, kind: transient ? 'transient' : 'user' });
+}
+
+/** The driver's error is not kept as a cause, since it may hold the connection's settings. */
+export function connectError(vendor: Vendor, { label }: Connection, error: DriverError): QuadrilleError {
+  const failure = error.syscall === 'connect' ? undefined : failureOf(vendor, error);
+  const explanation = failure ? explanations[failure] : tlsFault.test(error.message) ? tlsRefused : unreachable;
+  return explained(`Cannot connect to ${label}: ${reasonOf(error)}.`, explanation);
+}
+
+/** `action` opens the message, as in `Mapping a cannot read`. `sql` is the text that an error's offset counts in. */
+export function queryError(vendor: Vendor, { label }: Connection, error: DriverError, action: string, sql = ''): Error {
+  if (error instanceof QuadrilleError || error.name === 'AbortError') return error;
+  const failure = failureOf(vendor, error);
+  const explanation = failure ? explanations[failure] : { ...badQuery, hint: error.hint ?? badQuery.hint };
+  return explained(`${action} ${label}: ${reasonOf(error)}.`, explanation, placeIn(sql, error.offset));
+}
+
+function placeIn(sql: string, offset = -1): Place | undefined {
+  if (!(offset >= 0 && offset < sql.length)) return undefined;
+  const before = [...sql].slice(0, offset).join('').split('\n');
+  const excerpt = sql.split('\n')[before.length - 1];
+  return { file: 'its query', line: before.length, column: (before.at(-1) as string).length + 1, excerpt };
+}

@@ -1,0 +1,60 @@
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { neededPositions } from '../../plan/match-column.js';
+import type { Read } from '../../plan/read.js';
+import type { ColumnNames } from '../../plan/table.js';
+import type { Sql } from '../../sql/dialect.js';
+import { queryError } from './database-error.js';
+import { queryBuilder } from './query-builder.js';
+import { singleTable } from './query-shape.js';
+import type { Session } from './session.js';
+import type { ResultColumn, UniqueKey } from './vendor.js';
+
+/** What the database says of a read, before any row is fetched. */
+export interface DescribedRead extends ColumnNames {
+  readonly read: Read;
+  /** The mapping's query, or one for its table. */
+  readonly select: Sql;
+  readonly columns: readonly ResultColumn[];
+  /** The positions of the columns that the mappings use. */
+  readonly needed: readonly number[];
+  /** The positions of each declared key that holds for these rows, the primary key first. */
+  readonly keys: readonly (readonly number[])[];
+}
+
+const lastSemicolon = /;[\s;]*(?:--[^\n']*(?:\n\s*|$))*$/;
+
+export async function describeRead(session: Session, read: Read): Promise<DescribedRead> {
+  const select = selectOf(read);
+  const columns = await session.describe(select).catch((error) => {
+    throw readError(session, read, error, read.from.kind === 'query' ? select : undefined);
+  });
+  const columnNames = { names: columns.map(({ name }) => name), ignoresCase: session.vendor.ignoresCase };
+  const needed = neededPositions(read.needs, columnNames);
+  const origin = columns.find((column) => column.origin)?.origin;
+  // MySQL may give the table behind a view as a column's origin.
+  const table = singleTable(select)?.toLowerCase();
+  const isOwnTable = origin && table && (origin.schema === undefined || table.includes(origin.table.toLowerCase()));
+  const declared = isOwnTable
+    ? await session.vendor.uniqueKeys(session, await queryBuilder(session.vendor), origin)
+    : [];
+  const keys = declared.filter(({ strict }) => strict).flatMap((key) => keyPositions(key, columns) ?? []);
+  return { read, select, columns, ...columnNames, needed, keys };
+}
+
+/** A list of one, or undefined where the result lacks a column of the key. */
+export function keyPositions(key: UniqueKey, columns: readonly ResultColumn[]): [number[]] | undefined {
+  const positions = key.columns.map((part) => columns.findIndex(({ origin }) => origin?.column === part));
+  return positions.includes(-1) ? undefined : [positions];
+}
+
+/** Names the read's mappings. */
+export function readError({ vendor, connection }: Session, { mappings }: Read, error: Error, sql?: Sql): Error {
+  const others = mappings.length > 1 ? ` (and ${mappings.length - 1} more with the same source)` : '';
+  return queryError(vendor, connection, error, `Mapping ${mappings[0]}${others} cannot read`, sql);
+}
+
+function selectOf({ from, mappings }: Read): Sql {
+  if (from.kind === 'table') return `SELECT * FROM ${from.name}`;
+  if (from.kind === 'query') return from.sql.replace(lastSemicolon, '');
+  throw new QuadrilleError('not-sql', `Mapping ${mappings[0]} reads a file, not a database.`, { kind: 'bug' });
+}

@@ -1,0 +1,61 @@
+import type { Read } from '../../plan/read.js';
+import type { Table } from '../../plan/table.js';
+import type { Sql } from '../../sql/dialect.js';
+import { type ReadOptions, withOpenReads } from './open-reads.js';
+import type { PartitionedRead } from './partition-reads.js';
+import { exactValue, finishedText, neededColumns, rowsName, sourceColumn, tableOf, withRows } from './select-rows.js';
+import type { Vendor } from './vendor.js';
+
+/** A read as SQL for a JDBC driver elsewhere to run. */
+export interface JdbcRead {
+  readonly table: Omit<Table, 'relation' | 'rowNumber'>;
+  /** `c0`, `c1` and so on, each as exact text. With no column in use, a constant `c0`. */
+  readonly list: Sql;
+  /** A derived table with its alias. */
+  readonly from: Sql;
+  /** On `from`, one for each partition. */
+  readonly predicates: readonly Sql[];
+  /** `SELECT list FROM from WHERE predicate` for each partition, with the job's limit. */
+  readonly selects: readonly Sql[];
+  /** The engine's select list over the fetched columns, in either dialect. It narrows MySQL's FLOAT. */
+  readonly finish: readonly Sql[];
+}
+
+export interface JdbcReads {
+  readonly reads: readonly JdbcRead[];
+  /** Run in order on each new connection. They start its read-only transaction, on the job's snapshot if it is shared. */
+  readonly sessionSql: readonly Sql[];
+  readonly maxConnections: number;
+}
+
+/** The snapshot lasts while `use` runs. */
+export function withJdbcReads<Result>(
+  reads: readonly Read[],
+  options: ReadOptions,
+  use: (jdbc: JdbcReads) => Promise<Result>,
+): Promise<Result> {
+  return withOpenReads(reads, options, ({ session: { vendor, connection }, reads: partitioned, snapshot }) =>
+    use({
+      reads: partitioned.map((described) => jdbcRead(vendor, described, options.limit)),
+      sessionSql: vendor.begin(connection, snapshot),
+      maxConnections: connection.maxConnections,
+    }),
+  );
+}
+
+function jdbcRead(vendor: Vendor, described: PartitionedRead, limit: number | undefined): JdbcRead {
+  const { needed, columns, predicates } = described;
+  const values = needed.length > 0 ? needed.map((position) => vendor.asText(exactValue(described, position))) : ["'0'"];
+  const list = values.map((value, index) => `${value} AS c${index}`).join(', ');
+  const all = columns.map((_, position) => sourceColumn(position));
+  const from = `(${withRows(described, `SELECT ${all.join(', ')} FROM ${rowsName}`)}) AS ${rowsName}`;
+  const end = limit === undefined ? '' : ` LIMIT ${Math.trunc(limit)}`;
+  return {
+    table: tableOf(described, vendor),
+    list,
+    from,
+    predicates,
+    selects: predicates.map((predicate) => `SELECT ${list} FROM ${from} WHERE ${predicate}${end}`),
+    finish: neededColumns(described).map((column, index) => `${finishedText(column, `c${index}`)} AS c${index}`),
+  };
+}

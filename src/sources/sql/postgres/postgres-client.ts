@@ -1,0 +1,54 @@
+import { dirname } from 'node:path';
+import { checkServerIdentity } from 'node:tls';
+import pg from 'pg';
+import { to as copyTo } from 'pg-copy-streams';
+import type { Connection } from '../connection.js';
+import type { Client, Dial } from '../vendor.js';
+import { postgresType } from './postgres-type.js';
+
+const keepText = { getTypeParser: () => (text: string) => text } as pg.CustomTypesConfig;
+const describePrefix = 'SELECT * FROM (\n';
+
+export async function connectPostgres(connection: Connection, dial: Dial): Promise<Client> {
+  const { user, password, database, parameters, tls } = connection;
+  const client = new pg.Client({
+    ...dial.address,
+    ...('path' in dial.target && { host: dirname(dial.target.path) }),
+    user,
+    password,
+    database,
+    stream: () => dial.socket,
+    ssl: dial.encrypted && {
+      ...tls.context,
+      rejectUnauthorized: tls.mode.startsWith('verify'),
+      checkServerIdentity: (_, certificate) =>
+        tls.mode === 'verify-full' ? checkServerIdentity(dial.address.host, certificate) : undefined,
+    },
+    application_name: parameters.get('applicationname') ?? parameters.get('application_name') ?? 'quadrille',
+    options: parameters.get('options'),
+    types: keepText,
+  });
+  client.on('error', dial.onError);
+  await client.connect();
+  return {
+    query: async (statement) => [await client.query(statement)].flat().at(-1)?.rows ?? [],
+    async describe(select) {
+      // The extended protocol takes one statement, so no text that passes here can end the transaction later.
+      const query = { text: `${describePrefix}${select}\n) AS described LIMIT 0`, queryMode: 'extended' };
+      const { fields } = await client.query(query).catch((error) => {
+        throw Object.assign(error, { offset: Number(error.position) - 1 - describePrefix.length });
+      });
+      return fields.map((field) => ({
+        name: field.name,
+        ...postgresType(field),
+        origin: field.columnID > 0 ? { table: String(field.tableID), column: String(field.columnID) } : undefined,
+      }));
+    },
+    copy: (select, write) =>
+      new Promise((resolve, reject) => {
+        const rows = client.query(copyTo(`COPY (${select}) TO STDOUT`));
+        rows.on('error', reject).on('end', resolve).on('data', write);
+      }),
+    end: () => void client.end().catch(() => {}),
+  };
+}

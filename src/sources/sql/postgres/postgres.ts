@@ -1,0 +1,76 @@
+import pg from 'pg';
+import type { Sql } from '../../../sql/dialect.js';
+import type { Connection } from '../connection.js';
+import type { Failure, Vendor } from '../vendor.js';
+import { postgresCatalogue } from './postgres-catalogue.js';
+import { connectPostgres } from './postgres-client.js';
+
+/** Tested against an error's SQLSTATE and message. */
+const failures: readonly (readonly [RegExp, Failure])[] = [
+  [/^ The server does not support SSL|^28000 .*SSL (encryption|on)/, 'no-tls'],
+  [/^(28...|3D000) |^ SASL/, 'login'],
+  [/^(08...|57P0[123]|53300|40...|55P03|25P03) |^ Connection terminated|^ .*not queryable/, 'dropped'],
+  [/^(42P01|3F000) /, 'missing-table'],
+  [/^25006 |data-modifying/, 'write'],
+  [/^42501 /, 'denied'],
+];
+
+/** They are LOCAL so that they do not outlive the transaction on a pooler's connection. */
+const exactText: Readonly<Record<string, string>> = {
+  client_encoding: 'UTF8',
+  DateStyle: 'ISO',
+  IntervalStyle: 'iso_8601',
+  TimeZone: 'UTC',
+  extra_float_digits: '3',
+  idle_in_transaction_session_timeout: '0',
+};
+
+function settings({ defaultSchemas, moreSchemas }: Connection): Sql[] {
+  const listed = (schemas: readonly string[]): Sql => pg.escapeLiteral(schemas.join(','));
+  const first = defaultSchemas.length > 0 ? listed(defaultSchemas) : "nullif(current_setting('search_path'), '')";
+  const others = moreSchemas.filter((schema) => schema !== '*');
+  const path = others.length > 0 ? `concat_ws(',', ${first}, ${listed(others)})` : first;
+  return [
+    ...Object.entries(exactText).map(([name, value]) => `SET LOCAL ${name} = '${value}'`),
+    ...(defaultSchemas.length + others.length > 0 ? [`SELECT set_config('search_path', ${path}, true)`] : []),
+  ];
+}
+
+/**
+ * The first connection holds its locks to the end. A later one that waited behind a queued ALTER TABLE would wait for
+ * ever, so it gives up and leaves its work to the first.
+ */
+const join = (snapshot: string): Sql[] => [
+  `SET TRANSACTION SNAPSHOT ${pg.escapeLiteral(snapshot)}`,
+  "SET LOCAL lock_timeout = '2s'",
+];
+
+export const postgres: Vendor = {
+  ...postgresCatalogue,
+  knexClient: 'pg',
+  ignoresCase: false,
+  rangeTypes: ['integer', 'decimal', 'double', 'date', 'time', 'dateTime', 'string'],
+  keyTypes: ['integer', 'decimal', 'date', 'dateTime', 'binary', 'boolean', 'string'],
+  random: 'random()',
+  identifier: pg.escapeIdentifier,
+  // A cast to text would strip the padding of CHAR(n), and IS NULL is true of a row of NULLs.
+  asText: (value) => `CASE WHEN num_nulls(${value}) = 0 THEN concat(${value}) END`,
+  literal: (text) => pg.escapeLiteral(text),
+  socketPath({ parameters }, { host, port }) {
+    const folder = parameters.get('host') ?? host;
+    return folder.startsWith('/') ? `${folder}/.s.PGSQL.${port}` : undefined;
+  },
+  connect: connectPostgres,
+  begin: (connection, snapshot) => [
+    'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY',
+    ...(snapshot === undefined ? [] : join(snapshot)),
+    ...settings(connection),
+  ],
+  exportSnapshot: 'SELECT pg_export_snapshot() AS snapshot',
+  identify: `SELECT 'PostgreSQL ' || split_part(current_setting('server_version'), ' ', 1) AS version,
+    current_schema() AS schema, format('SELECT pg_cancel_backend(%s)', pg_backend_pid()) AS cancel`,
+  failure(error) {
+    const text = `${error instanceof pg.DatabaseError ? error.code : ''} ${error.message}`;
+    return failures.find(([pattern]) => pattern.test(text))?.[1];
+  },
+};

@@ -1,0 +1,29 @@
+import type { Sql } from '../../sql/dialect.js';
+
+// These read SQL loosely and err on one side: a query that they cannot vouch for is read in one piece, with no key.
+
+const name = /(?:[\p{L}\d_$]+|"(?:[^"]|"")+"|`(?:[^`]|``)+`)/u.source;
+const plainList = /[\p{L}\d_$"`.,*\s]+?/u.source;
+const plainSelect = new RegExp(
+  `^SELECT ${plainList} FROM (${name}(?:\\.${name}){0,2})(?: (?:AS )?${name})?(?: (?:WHERE|ORDER BY) (?<rest>.*))?$`,
+  'iu',
+);
+const combinesRows = /\b(?:UNION|INTERSECT|EXCEPT|GROUP|ROLLUP)\b|\bORDER BY .*\(/i;
+const unrepeatable =
+  /\b(?:LIMIT|OFFSET|FETCH|TABLESAMPLE|OVER|DISTINCT\s+ON|CURRENT_(?:DATE|TIME\w*)|LOCALTIME\w*)\b|:=|\b(?:RAND(?:OM)?|NOW|\w*UUID\w*|\w+_TIMESTAMP|SYSDATE|CURDATE)\s*\(/i;
+
+/** The table's name as written, where a query only picks columns and rows of one table. */
+export function singleTable(select: Sql): Sql | undefined {
+  const match = plainSelect.exec(
+    select
+      .replace(/^\s*--.*$/gm, '')
+      .replace(/\s+/g, ' ')
+      .trim(),
+  );
+  if (!match || combinesRows.test(match.groups?.rest ?? '')) return undefined;
+  const head = match[0].slice(0, match[0].length - (match.groups?.rest?.length ?? 0));
+  return head.match(/\bFROM\b/gi)?.length === 1 ? match[1] : undefined;
+}
+
+/** Whether a query gives the same rows each time that it runs on one snapshot, as each partition runs it again. */
+export const isRepeatable = (select: Sql): boolean => !unrepeatable.test(select);

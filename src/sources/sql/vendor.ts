@@ -1,0 +1,99 @@
+import type { Socket, SocketConnectOpts } from 'node:net';
+import type { Knex } from 'knex';
+import type { ColumnType } from '../../plan/table.js';
+import type { Sql } from '../../sql/dialect.js';
+import type { TextRow } from '../../sql/engine.js';
+import type { Connection } from './connection.js';
+import type { Address } from './database-url.js';
+
+/** How the values of one SQL type become exact text. */
+export interface NaturalType {
+  readonly type: ColumnType;
+  /** What to select, where the column's own text will not do. */
+  readonly select?: (column: Sql) => Sql;
+  /** The text has the digits of a 32-bit float widened to 64, and the engine narrows it again. */
+  readonly widened?: boolean;
+}
+
+export interface ResultColumn extends NaturalType {
+  readonly name: string;
+  /** The table's column that it shows unchanged, by ids that only `uniqueKeys` reads. */
+  readonly origin?: { readonly schema?: string; readonly table: string; readonly column: string };
+}
+
+export type Origin = NonNullable<ResultColumn['origin']>;
+
+export interface UniqueKey {
+  /** As in `Origin`. */
+  readonly columns: readonly string[];
+  readonly primary: boolean;
+  /** Whether `SELECT *` gives neither a NULL nor a repeat in it. */
+  readonly strict: boolean;
+}
+
+export interface TableName {
+  readonly schema: string;
+  readonly name: string;
+}
+
+export interface ForeignKey {
+  readonly columns: readonly string[];
+  readonly references: TableName & { readonly columns: readonly string[] };
+}
+
+/** A driver's connection. It takes one call at a time. */
+export interface Client {
+  query(statement: Sql): Promise<TextRow[]>;
+  /** The columns of a query, which is not run. Anything but one query is refused. */
+  describe(select: Sql): Promise<ResultColumn[]>;
+  /** Hands on the rows in the text format of PostgreSQL's COPY. `write` may not keep its argument. */
+  copy(select: Sql, write: (bytes: Buffer) => void): Promise<void>;
+  /** Says goodbye, so the server logs no lost connection. */
+  end(): void;
+}
+
+export interface Dial {
+  /** Not yet connected. Its owner destroys it to end whatever the driver is doing. */
+  readonly socket: Socket;
+  readonly target: SocketConnectOpts;
+  readonly address: Address;
+  readonly encrypted: boolean;
+  /** Takes what goes wrong between calls. */
+  readonly onError: (error: Error) => void;
+}
+
+/** What a driver's error means. */
+export type Failure = 'login' | 'no-tls' | 'dropped' | 'missing-table' | 'write' | 'denied';
+
+/** Everything in which the databases differ. */
+export interface Vendor {
+  readonly knexClient: string;
+  /** Whether a name without quotes matches in any letter case. */
+  readonly ignoresCase: boolean;
+  /** The types that sort and compare alike, so that ranges over them cover each row once. */
+  readonly rangeTypes: readonly ColumnType[];
+  /** The types whose distinct values always have distinct canonical text. */
+  readonly keyTypes: readonly ColumnType[];
+  readonly random: Sql;
+  identifier(name: string): Sql;
+  /** The text that `copy` gives for a value, as a string in SQL. */
+  asText(value: Sql): Sql;
+  /** The literal for a value that `query` gave, or undefined where it would not compare reliably. */
+  literal(text: string, type: ColumnType): Sql | undefined;
+  socketPath(connection: Connection, address: Address): string | undefined;
+  connect(connection: Connection, dial: Dial): Promise<Client>;
+  /** Start a read-only transaction in which text is exact, on another connection's snapshot if one is given. */
+  begin(connection: Connection, snapshot?: string): Sql[];
+  /** Gives `snapshot`, where connections can share one. */
+  readonly exportSnapshot?: Sql;
+  /** Gives `version`, `schema` (the current one), and `cancel`: what another connection runs to stop this one's query. */
+  readonly identify: Sql;
+  failure(error: Error): Failure | undefined;
+  /** Only where reads are split by default. */
+  estimateRows?(client: Client, select: Sql): Promise<number>;
+  /** The primary key first. */
+  uniqueKeys(client: Client, knex: Knex, table: Origin): Promise<UniqueKey[]>;
+  /** The tables and views that the user can read, outside the system's own schemas. */
+  tables(client: Client, knex: Knex): Promise<TableName[]>;
+  foreignKeys(client: Client, knex: Knex, table: TableName): Promise<ForeignKey[]>;
+}
