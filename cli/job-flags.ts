@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { JobOptions, JobResult } from '../src/index.js';
 import { showProgress } from './progress.js';
 
@@ -13,6 +13,14 @@ export function addJobFlags(command: Command): Command {
     .option('--memory-limit <size>', 'spill to disk past this much memory (default: half of the machine)')
     .option('--work-dir <dir>', 'where spools and spilled data go')
     .option('--json', 'print the result as JSON');
+}
+
+/** The flags of the library's `ErrorPolicy`. */
+export function addErrorFlags(command: Command): Command {
+  return command
+    .addOption(new Option('--on-error <policy>', 'what a data error does (default: fail)').choices(['fail', 'skip']))
+    .option('--max-errors <count>', 'skip data errors, and fail past this many', wholeNumber(0))
+    .option('--rejects <file>', "where skipped values go, as .jsonl or .csv (default: the job's folder)");
 }
 
 export const wholeNumber =
@@ -41,9 +49,10 @@ export async function watchJob<Result>(
 /** Not `toLocaleString`, whose first call takes longer than a small import's SQL. */
 export const grouped = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 
-export function printResult(flags: JobFlags, result: JobResult): void {
+/** With `outputIsData`, standard output holds quads, so even JSON goes to standard error. */
+export function printResult(flags: JobFlags, result: JobResult, outputIsData = false): void {
   const { rows, triples, skipped, seconds, rejects } = result;
-  if (flags.json) console.log(JSON.stringify(result));
+  if (flags.json) (outputIsData ? console.error : console.log)(JSON.stringify(result));
   else {
     const from = rows > 0 ? ` from ${grouped(rows)} rows` : '';
     console.error(`${grouped(triples)} triples${from} in ${seconds.toFixed(2)} s (${grouped(triples / seconds)}/s)`);

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { CommanderError, program } from 'commander';
 import packageJson from '../package.json' with { type: 'json' };
 import { describeError, toQuadrilleError } from '../src/index.js';

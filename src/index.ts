@@ -1,5 +1,6 @@
 export * from './api/caches.js';
 export * from './api/catalog.js';
+export * from './api/import.js';
 export * from './api/jobs.js';
 export * from './api/mappings.js';
 export * from './api/pipelines.js';

@@ -35,7 +35,11 @@ export async function openLocalEngine({ workDir, memoryLimit, signal }: LocalEng
     autoinstall_known_extensions: 'false',
     max_expression_depth: '10000',
   });
-  return new LocalEngine(instance, await instance.connect(), scratch, memoryBytes, threads, signal);
+  const connection = await instance.connect();
+  await connection.run(
+    'SET enable_progress_bar_print = false; SET enable_progress_bar = true; SET progress_bar_time = 0',
+  );
+  return new LocalEngine(instance, connection, scratch, memoryBytes, threads, signal);
 }
 
 /** Embedded DuckDB. */
@@ -98,6 +102,11 @@ export class LocalEngine implements Engine {
     const format = `FORMAT csv, HEADER false, QUOTE '', ESCAPE '', COMPRESSION ${compression}, USE_TMP_FILE false`;
     const copy = `COPY (${select}) TO ${duckdb.text(path)} (${format})`;
     return (await this.guard(this.connection, () => this.connection.run(copy))).rowsChanged;
+  }
+
+  progress(): number | undefined {
+    const { percentage } = this.connection.progress;
+    return percentage > 0 && percentage < 100 ? percentage / 100 : undefined;
   }
 
   async close(): Promise<void> {

@@ -3,7 +3,7 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { ColumnReference } from '../mapping/mapping.js';
 import type { ColumnNames } from './table.js';
 
-const fold = (name: string): string => name.trim().normalize().toLowerCase();
+export const fold = (name: string): string => name.trim().normalize().toLowerCase();
 
 /** The positions of the columns that a name can mean. More than one is ambiguous. */
 export function fittingColumns({ name, match }: ColumnReference, { names, ignoresCase }: ColumnNames): number[] {

@@ -11,4 +11,6 @@ export interface Read {
   readonly needs: readonly ColumnNeed[];
   /** Whether a mapping uses `_ROW_NUMBER_`. If none does, row numbers need only be unique. */
   readonly countsRows: boolean;
+  /** For JSON: the columns that each rule combines. Arrays that no rule combines need not multiply each other. */
+  readonly together?: readonly (readonly string[])[];
 }

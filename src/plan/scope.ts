@@ -75,7 +75,9 @@ export class Scope {
       for (const used of definition.uses) needed.add(used);
       found.push([name, definition]);
     }
-    for (const [name, { sql, depth, explosions }] of found.sort(([, left], [, right]) => left.depth - right.depth)) {
+    // Explosions come last at their depth, since DuckDB's rowid exists only in the first layer.
+    found.sort(([, left], [, right]) => left.depth - right.depth || left.explosions.length - right.explosions.length);
+    for (const [name, { sql, depth, explosions }] of found) {
       // Two explosions in one SELECT would be zipped by DuckDB, so each has a layer of its own.
       const layer = explosions.includes(name) ? name : String(depth);
       layers.set(layer, [...(layers.get(layer) ?? []), `${sql} AS ${name}`]);

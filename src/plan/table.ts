@@ -27,6 +27,8 @@ export interface Column {
   /** Its name in the engine: `c0`, `c1` and so on. */
   readonly sql: Sql;
   readonly type: ColumnType;
+  /** `sql` is a list of one item or more, or NULL for none. A term that uses it is made once for each item. */
+  readonly multiple?: boolean;
 }
 
 export interface ColumnNames {

@@ -18,6 +18,8 @@ export interface Dialect {
   replaceAll(text: Sql, pattern: string, replacement: string): Sql;
   /** A select-list item that gives a row for each element of the list. */
   explode(list: Sql): Sql;
+  /** Select-list items that give a row for each of `rows`, whose text values stand in the order of `columns`. */
+  stack(columns: readonly string[], rows: readonly (readonly Sql[])[]): Sql;
   list(items: readonly Sql[]): Sql;
   split(text: Sql, separator: string): Sql;
   /** A 64-bit hash. The engines' hashes differ, so it is never stored. */

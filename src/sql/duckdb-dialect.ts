@@ -1,8 +1,12 @@
 import type { Dialect, Sql } from './dialect.js';
 
-/** A NUL would end the statement, so it is built by a call. */
+/** A NUL would end the statement, so it is built by a call. Line breaks are escaped to keep printed SQL readable. */
 function text(value: string): Sql {
-  const pieces = value.split('\0').map((piece) => `'${piece.replaceAll("'", "''")}'`);
+  const pieces = value.split('\0').map((piece) => {
+    const quoted = `'${piece.replaceAll("'", "''")}'`;
+    if (!/[\n\r]/.test(piece)) return quoted;
+    return `e${quoted.replaceAll('\\', '\\\\').replaceAll('\n', '\\n').replaceAll('\r', '\\r')}`;
+  });
   return pieces.length === 1 ? pieces.join('') : `(${pieces.join(' || chr(0) || ')})`;
 }
 
@@ -20,6 +24,13 @@ export const duckdb: Dialect = {
   replaceAll: (value, pattern, replacement) =>
     `regexp_replace(${value}, ${text(pattern)}, ${text(replacement.replaceAll('$', '\\'))}, 'g')`,
   explode: (list) => `unnest(${list})`,
+  stack: (columns, rows) =>
+    columns
+      .map((column, at) => {
+        const values = rows.map((row) => row[at]);
+        return `${new Set(values).size === 1 ? values[0] : `unnest([${values.join(', ')}])`} AS ${column}`;
+      })
+      .join(', '),
   list: (items) => `[${items.join(', ')}]`,
   split: (value, separator) => `string_split(${value}, ${text(separator)})`,
   hash: (values) => `hash(${values.join(', ')})`,

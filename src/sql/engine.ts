@@ -21,5 +21,7 @@ export interface Engine {
   drop(name: string): Promise<void>;
   /** Writes zstd Parquet files into a new folder. */
   writeParquet(select: Sql, folder: string): Promise<void>;
+  /** How far the running statement is, from 0 to 1, where the engine can tell. */
+  progress?(): number | undefined;
   close(): Promise<void>;
 }

@@ -9,6 +9,8 @@ export interface Quads {
   readonly select: Sql;
   /** The same quads as N-Quads, where that is faster: one column, `lines`, with no line feed at its end. */
   readonly lines?: Sql;
+  /** The same quads, split by mapping, for platforms that show a run for each. */
+  readonly parts?: readonly { readonly mapping: string; readonly select: Sql }[];
   /** Where it is known without a pass over them. */
   readonly summary?: QuadSummary;
 }

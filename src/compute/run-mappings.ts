@@ -1,0 +1,114 @@
+import type { Reject, RejectSink } from '../errors/reject.js';
+import type { Mapping } from '../mapping/mapping.js';
+import { deduplicate } from '../plan/deduplicate.js';
+import { emitQuads } from '../plan/emit-quads.js';
+import { groupBy } from '../plan/group-by.js';
+import { keyCandidates, planEntities, withKeys } from '../plan/keys.js';
+import type { FaultCheck, Plan, QuadRule, Stage } from '../plan/plan.js';
+import { type LoadedRead, type PlanSettings, planMappings } from '../plan/plan-mappings.js';
+import type { RowPlan } from '../plan/plan-rows.js';
+import type { Table } from '../plan/table.js';
+import { countWhere } from '../sql/conditions.js';
+import type { Sql } from '../sql/dialect.js';
+import type { Engine, TextRow } from '../sql/engine.js';
+import type { QuadSummary, Quads } from '../sql/quads.js';
+import { type Count, countRows, total } from './count-rows.js';
+import { tallyQuads } from './tally-quads.js';
+
+export interface MappingsResult {
+  /** A set. Every value has been converted and checked, so selecting them cannot fail on data. */
+  readonly quads: Quads & { readonly summary: QuadSummary };
+  readonly plan: Plan;
+  /** By the position of the read, and of the mapping. */
+  readonly rowsByRead: readonly number[];
+  readonly triplesByRun: ReadonlyMap<number, number>;
+}
+
+/** Plans mappings over loaded tables and runs every stage: survey, convert, join, find keys, deduplicate, check. */
+export async function runMappings(
+  engine: Engine,
+  mappings: readonly Mapping[],
+  reads: readonly LoadedRead[],
+  settings: PlanSettings,
+  reject: RejectSink,
+): Promise<MappingsResult> {
+  const stages: Stage[] = [];
+  const execute = async (plan: Plan): Promise<readonly QuadRule[]> => {
+    for (const { name, select } of plan.stages) await engine.store(name, select);
+    stages.push(...plan.stages);
+    return plan.rules;
+  };
+
+  const rowPlan = await surveyedPlan(engine, mappings, reads, settings);
+  const onRows = await findKeys(engine, rowPlan, await execute(rowPlan));
+  const entities = planEntities(onRows);
+  const fresh = (await execute(entities)).filter(({ relation }) =>
+    entities.stages.some(({ name }) => name === relation),
+  );
+  const rules = await execute(deduplicate(await findKeys(engine, entities, fresh), engine.dialect));
+
+  const tally = tallyQuads(rules, engine.dialect);
+  const faultCount = ({ from, faulty }: FaultCheck): Count => ({ from, aggregate: countWhere(faulty) });
+  const rowCounts = reads.map(({ table }) => ({ from: table.relation, aggregate: 'count(*)' }));
+  const answers = await countRows(engine, [...rowCounts, ...rowPlan.checks.map(faultCount), ...tally.counts]);
+  for (const check of rowPlan.checks.filter((one) => total(answers(faultCount(one))) > 0)) {
+    const { table } = reads[check.read] as LoadedRead;
+    for await (const rows of engine.stream(check.select)) {
+      await reject(rows.flatMap((row) => rejectsOf(row, check, table, mappings)));
+    }
+  }
+  const { summary, triplesByRun, rules: live } = tally.read(answers);
+  // Quads that several mappings share go with the last.
+  const parts = [...groupBy(live, ({ run }) => (typeof run === 'number' ? run : mappings.length - 1))].map(
+    ([run, own]) => ({ mapping: mappings[run]?.name as string, select: emitQuads(own, engine.dialect).select }),
+  );
+  return {
+    quads: { ...emitQuads(live, engine.dialect), parts, summary },
+    plan: { stages, rules },
+    rowsByRead: rowCounts.map((count) => total(answers(count))),
+    triplesByRun,
+  };
+}
+
+async function surveyedPlan(
+  engine: Engine,
+  mappings: readonly Mapping[],
+  reads: readonly LoadedRead[],
+  settings: PlanSettings,
+): Promise<RowPlan> {
+  const known = reads.map((read) => ({ ...read, facts: new Map<Sql, boolean>() }));
+  for (;;) {
+    const plan = planMappings(mappings, known, engine, settings);
+    const questions = plan.surveys.flatMap(({ read, from, conditions }) =>
+      conditions.map((condition) => ({ read, condition, from, aggregate: countWhere(condition) })),
+    );
+    const answers = await countRows(engine, questions);
+    const met = questions.map((question) => total(answers(question)) > 0);
+    for (const [at, { read, condition }] of questions.entries()) known[read]?.facts.set(condition, met[at] === true);
+    // The plan hoped that no row meets any condition.
+    if (!met.includes(true)) return plan;
+  }
+}
+
+/** Distinct hashes prove distinct values. A clash of hashes only costs a DISTINCT that was not needed. */
+async function findKeys(engine: Engine, { rules }: Plan, among: readonly QuadRule[]): Promise<QuadRule[]> {
+  const candidates = keyCandidates(among).map(({ relation, column }) => {
+    const hash = `CASE WHEN ${column} IS NOT NULL THEN ${engine.dialect.hash([column])} END`;
+    return { relation, column, from: relation, aggregate: `count(${column}) - count(DISTINCT ${hash})` };
+  });
+  const repeats = await countRows(engine, candidates);
+  return withKeys(
+    rules,
+    candidates.filter((candidate) => total(repeats(candidate)) === 0),
+  );
+}
+
+function rejectsOf(row: TextRow, { faults }: FaultCheck, { files }: Table, mappings: readonly Mapping[]): Reject[] {
+  const number = Number(row.row_number);
+  const file = files?.findLast(({ firstRow }) => firstRow <= number);
+  const place = { file: file?.path, row: number - (file?.firstRow ?? 1) + 1, subject: row.subject || undefined };
+  return faults.flatMap(({ run, column, reason }, at) => {
+    const value = row[`fault_${at}`];
+    return typeof value === 'string' ? [{ mapping: mappings[run]?.name, ...place, column, value, reason }] : [];
+  });
+}

@@ -1,0 +1,70 @@
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import { redactSecrets } from '../errors/redact-secrets.js';
+import type { Engine } from '../sql/engine.js';
+import type { ConnectionOptions, Target } from '../writeback/target.js';
+import { checkTarget, deliver, targetPrefixes } from './deliver.js';
+import { graphTerm } from './graph-term.js';
+import type { Job, JobOptions, JobResult } from './job.js';
+import { type MaterializeOptions, materialize } from './materialize.js';
+import { resolveTarget } from './resolve-target.js';
+import { runJob } from './run-job.js';
+import { localFiles, type VirtualGraph } from './virtual-graph.js';
+import { withEngine } from './with-engine.js';
+
+export interface ImportOptions extends MaterializeOptions, JobOptions, ConnectionOptions {
+  /** A registered compute, or its properties file. Default: `local`. */
+  readonly compute?: string;
+  /** Replace the target graph. Default: add to it. */
+  readonly removeAll?: boolean;
+  /** Let a replace leave the graph empty. */
+  readonly allowShrink?: boolean;
+}
+
+/** `db` is what the DB argument takes, or a target that is already resolved. */
+export async function importVirtualGraph(
+  db: string | Target,
+  graph: VirtualGraph,
+  options: ImportOptions = {},
+): Promise<JobResult> {
+  const target = typeof db === 'string' ? await resolveTarget(db, options) : db;
+  const mode = options.removeAll ? 'replace' : 'add';
+  const allowShrink = options.allowShrink ?? false;
+  refuseMisuse(target, graph, options);
+  const inputs = await localFiles(graph);
+  await checkTarget(target, { mode, allowShrink, graphs: [graphTerm(options.namedGraph)], owner: '' }, inputs);
+  const withNamespaces = { ...graph, prefixes: { ...(await targetPrefixes(target)), ...graph.prefixes } };
+  const labels = {
+    source: redactSecrets(graph.properties['jdbc.url'] ?? graph.inputs.join(' ')),
+    target: target.kind === 'store' ? target.url : targetName(target),
+    graph: options.namedGraph,
+  };
+
+  const work = async (job: Job, engine: Engine) => {
+    const made = await materialize(job, engine, withNamespaces, options);
+    const { quads, graphs, owner, prefixes, rows, triples, skipped, runs, rejects } = made;
+    await deliver(job, engine, quads, target, { mode, allowShrink, graphs, owner }, { prefixes, inputs });
+    return { rows, triples, skipped, runs, rejects };
+  };
+  return runJob({ operation: 'Materialization', subject: graph.name }, options, (job) =>
+    withEngine(job, { compute: options.compute, labels }, work),
+  );
+}
+
+function targetName(target: Target): string | undefined {
+  return 'name' in target ? target.name : target.kind === 'file' ? target.path : undefined;
+}
+
+function refuseMisuse(target: Target, { name, database }: VirtualGraph, { limit, removeAll }: ImportOptions): void {
+  if (limit !== undefined && removeAll && target.kind !== 'file' && target.kind !== 'stdout') {
+    throw new QuadrilleError('limit-replace', "--limit cannot replace a store's graph: it would keep only a sample.", {
+      kind: 'usage',
+      hint: 'Leave out --limit or --remove-all, or write the sample to a file.',
+    });
+  }
+  const isDatabase = target.kind === 'store' && target.profile === 'stardog' && target.url.endsWith(`/${database}`);
+  if (database !== undefined && database !== '*' && database !== targetName(target) && !isDatabase) {
+    throw new QuadrilleError('wrong-database', `The virtual graph ${name} is registered for ${database} alone.`, {
+      hint: 'Import it there, or register it again without --database.',
+    });
+  }
+}

@@ -1,0 +1,141 @@
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import type { LogicalSource } from '../mapping/logical-source.js';
+import type { Expression, Join, Mapping, Rule, Step } from '../mapping/mapping.js';
+import { XSD } from '../rdf/vocabulary.js';
+import { allOf } from '../sql/conditions.js';
+import type { Sql } from '../sql/dialect.js';
+import { compileExpression } from './expression/compile-expression.js';
+import type { ExpressionContext } from './expression/context.js';
+import { effectiveBoolean } from './expression/effective-boolean.js';
+import { lexicalForm } from './expression/lexical-form.js';
+import type { Fault, Value } from './expression/value.js';
+import type { QuadRule, QuadTerm } from './plan.js';
+import { fitsPosition, kindName, type PlacedTerm, type Position, placeTerm } from './quad-term.js';
+import { columnsOf } from './term-sql.js';
+
+/** A read's rows as the compiler sees them. */
+export interface SourceRows {
+  readonly read: number;
+  readonly keys: readonly (readonly string[])[];
+  readonly context: Omit<ExpressionContext, 'variables' | 'relativeIris'>;
+}
+
+export interface CompileSettings {
+  rowsOf(from: LogicalSource): SourceRows;
+  /** The `g` of rules that name no graph. */
+  readonly graph: string;
+  readonly skolemPrefix?: string;
+}
+
+/** A rule over the named values of a read's rows. With a `join`, its object is a column of the parent's rows. */
+export interface CompiledRule extends Omit<QuadRule, 'relation' | 'run'> {
+  readonly run: number;
+  readonly read: number;
+  readonly join?: { readonly read: number; readonly childKeys: readonly Sql[]; readonly parentKeys: readonly Sql[] };
+}
+
+export interface CompiledFault extends Fault {
+  readonly run: number;
+  readonly read: number;
+}
+
+export interface CompiledMapping {
+  readonly rules: readonly CompiledRule[];
+  readonly faults: readonly CompiledFault[];
+}
+
+/** The rows of one read while a mapping is compiled over them. */
+interface Side extends Omit<SourceRows, 'context'> {
+  readonly context: ExpressionContext & { readonly variables: Map<string, Value> };
+  readonly filters: Sql[];
+}
+
+export function compileMapping(mapping: Mapping, run: number, settings: CompileSettings): CompiledMapping {
+  const faults: CompiledFault[] = [];
+
+  const open = (from: LogicalSource): Side => {
+    const { context, ...rows } = settings.rowsOf(from);
+    const { relativeIris, base = context.base } = mapping;
+    return { ...rows, filters: [], context: { ...context, base, relativeIris, variables: new Map() } };
+  };
+
+  // A row that a FILTER drops has no errors.
+  const checked = <Result extends { readonly faults: readonly Fault[] }>(side: Side, result: Result): Result => {
+    for (const fault of result.faults) {
+      faults.push({ ...fault, when: allOf([...side.filters, fault.when]), run, read: side.read });
+    }
+    return result;
+  };
+
+  const place = (side: Side, expression: Expression, position: Position): PlacedTerm => {
+    const value = compileExpression(expression, side.context);
+    refuseMisfit(mapping, expression, value, position);
+    return checked(side, placeTerm(value, position, side.context.scope, settings.skolemPrefix));
+  };
+
+  const joinKey = (side: Side, expression: Expression): Sql => {
+    const { sql } = checked(side, lexicalForm(compileExpression(expression, side.context), side.context));
+    return side.context.scope.define(sql);
+  };
+
+  const child = open(mapping.from);
+  for (const step of mapping.steps) {
+    if (step.kind !== 'filter') child.context.variables.set(step.variable, boundValue(step, child.context));
+    else {
+      const test = effectiveBoolean(compileExpression(step.expression, child.context), child.context);
+      child.filters.push(child.context.scope.define(checked(child, test).sql));
+    }
+  }
+  const guard =
+    child.filters.length > 0 ? [child.context.scope.define(`CASE WHEN ${allOf(child.filters)} THEN 1 END`)] : [];
+
+  const joined = ({ parent: from, subject, conditions }: Join): PlacedTerm & Pick<CompiledRule, 'join'> => {
+    const parent = open(from);
+    const childKeys = conditions.map((condition) => joinKey(child, condition.child));
+    const parentKeys = conditions.map((condition) => joinKey(parent, condition.parent));
+    return { ...place(parent, subject, 'subject'), join: { read: parent.read, childKeys, parentKeys } };
+  };
+
+  const compileRule = ({ subject, predicate, object, graph }: Rule): CompiledRule[] => {
+    const s = place(child, subject, 'subject');
+    const p = place(child, predicate, 'predicate');
+    const o = object.kind === 'join' ? joined(object) : { ...place(child, object, 'object'), join: undefined };
+    const g = graph ? place(child, graph, 'graph') : { term: settings.graph, determines: [] };
+    if (s.term === undefined || p.term === undefined || o.term === undefined || g.term === undefined) return [];
+    const terms = [s.term, p.term, o.term, g.term] as const;
+    const own: readonly QuadTerm[] = o.join ? [s.term, p.term, g.term] : terms;
+    const needs = [...columnsOf(own), ...guard];
+    const determined = new Set([s, p, o, g].flatMap((term) => term.determines));
+    const unique =
+      !o.join &&
+      child.context.scope.explosionsOf(needs).length === 0 &&
+      (s.uniqueToRow || o.uniqueToRow || child.keys.some((key) => key.every((name) => determined.has(name))));
+    return [{ run, read: child.read, terms, needs, unique, join: o.join }];
+  };
+
+  return { rules: mapping.rules.flatMap(compileRule), faults };
+}
+
+function boundValue(step: Exclude<Step, { kind: 'filter' }>, context: ExpressionContext): Value {
+  if (step.kind === 'bind') return compileExpression(step.expression, context);
+  const { scope } = context;
+  const { sql, faults } = lexicalForm(compileExpression(step.text, context), context);
+  // An unbound text still gives one row, so that COALESCE and BOUND see it. An empty item is unbound, like a cell.
+  const item = scope.defineEach(scope.dialect.split(`coalesce(${sql}, '')`, step.separator));
+  const text = { prefix: '', sql: scope.define(`nullif(${item}, '')`), suffix: '' };
+  return { variants: [{ type: { kind: 'literal', datatype: `${XSD}string` }, text }], faults };
+}
+
+function refuseMisfit(mapping: Mapping, expression: Expression, { variants }: Value, position: Position): void {
+  const [first] = variants;
+  if (!first || variants.some((variant) => fitsPosition(position, variant))) return;
+  const name = expression.kind === 'column' || expression.kind === 'variable' ? `?${expression.name}` : 'a term';
+  throw new QuadrilleError(
+    'bad-term',
+    `In mapping ${mapping.name}, ${name} is ${kindName(first)}, which cannot be a ${position}.`,
+    {
+      place: ('place' in expression && expression.place) || mapping.place,
+      hint: 'Make an IRI of it, with template("http://example.com/{column}") or IRI(?column).',
+    },
+  );
+}

@@ -1,0 +1,68 @@
+import { allPresent, unionAll } from '../sql/conditions.js';
+import type { Dialect, Sql } from '../sql/dialect.js';
+import { collisionGroups } from './collisions.js';
+import { groupBy } from './group-by.js';
+import type { Plan, QuadRule, QuadTerm } from './plan.js';
+import { columnsOf, concatSql, varyingTerms } from './term-sql.js';
+
+type StageFor = (select: Sql) => string;
+
+/** Gives rules whose quads together are a set. Values are compared whole, never by hash alone. */
+export function deduplicate(rules: readonly QuadRule[], dialect: Dialect): Plan {
+  const names = new Map<Sql, string>();
+  const stageFor: StageFor = (select) => {
+    if (!names.has(select)) names.set(select, `distinct_${names.size}`);
+    return names.get(select) as string;
+  };
+  const once = [...groupBy(rules, ({ relation, terms, needs }) => JSON.stringify([relation, terms, needs])).values()];
+  const distinct = collisionGroups(once.map(([first]) => first)).map((group) =>
+    group.length > 1 ? merged(group, dialect, stageFor) : withoutRepeats(group[0], stageFor),
+  );
+  return {
+    stages: [...names].map(([select, name]) => ({ name, purpose: 'drop repeated quads', select })),
+    rules: distinct,
+  };
+}
+
+function withoutRepeats(rule: QuadRule, stageFor: StageFor): QuadRule {
+  if (rule.unique) return rule;
+  const needs = columnsOf(rule.terms);
+  const select = `SELECT DISTINCT ${needs.join(', ') || '1 AS one'} FROM ${rule.relation} WHERE ${allPresent(rule.needs)}`;
+  return { ...rule, relation: stageFor(select), needs, unique: true };
+}
+
+function merged(group: readonly [QuadRule, ...QuadRule[]], dialect: Dialect, stageFor: StageFor): QuadRule {
+  const positions = ['s', 'p', 'o', 'g'].map((column, at) =>
+    commonForm(
+      group.map(({ terms }) => terms[at] as QuadTerm),
+      column,
+    ),
+  );
+  const terms = positions.map(({ term }) => term) as unknown as QuadRule['terms'];
+  const needs = columnsOf(terms);
+  const selects = group.map((rule, member) => {
+    const items = positions.flatMap(({ term, rests }) =>
+      typeof term === 'string' ? [] : [`${concatSql([rests[member] as QuadTerm], dialect)} AS ${term.column}`],
+    );
+    return `SELECT ${[...items, `${rule.run} AS run`].join(', ')} FROM ${rule.relation} WHERE ${allPresent(rule.needs)}`;
+  });
+  const grouping = needs.length > 0 ? `GROUP BY ${needs.join(', ')}` : 'HAVING count(*) > 0';
+  const select = `SELECT ${[...needs, 'min(run) AS run'].join(', ')} FROM (${unionAll(selects)}) AS quads ${grouping}`;
+  const run = group.every((rule) => rule.run === group[0].run) ? group[0].run : 'run';
+  return { run, relation: stageFor(select), terms, needs, unique: true };
+}
+
+/** Takes out the constant parts that the terms share, so that only the `rests` are compared and kept. */
+function commonForm(terms: readonly QuadTerm[], column: Sql): { term: QuadTerm; rests: readonly QuadTerm[] } {
+  const [first = ''] = terms;
+  if (typeof first === 'string' && terms.every((term) => term === first)) return { term: first, rests: [] };
+  const varying = varyingTerms(terms);
+  const alike = typeof first !== 'string' && varying.length === terms.length;
+  if (alike && varying.every(({ prefix, suffix }) => prefix === first.prefix && suffix === first.suffix)) {
+    return {
+      term: { ...first, column, escape: false },
+      rests: varying.map((term) => ({ ...term, prefix: '', suffix: '' })),
+    };
+  }
+  return { term: { prefix: '', column, suffix: '', escape: false }, rests: terms };
+}

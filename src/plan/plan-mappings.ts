@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import type { Mapping } from '../mapping/mapping.js';
+import type { Dialect, Sql } from '../sql/dialect.js';
+import { type CompileSettings, compileMapping, type SourceRows } from './compile-mapping.js';
+import { fittingColumns } from './match-column.js';
+import { sourceKey } from './plan-reads.js';
+import { planRows, type RowPlan } from './plan-rows.js';
+import type { Read } from './read.js';
+import { type Facts, Scope } from './scope.js';
+import type { Table } from './table.js';
+
+export interface PlanSettings extends Omit<CompileSettings, 'rowsOf'> {
+  readonly base?: string;
+  readonly percentEncode: boolean;
+  /** A canonical xsd:dateTime. */
+  readonly now: string;
+  /** New for each job. */
+  readonly jobSeed: string;
+  /** The same in every job of one virtual graph. */
+  readonly graphSeed: string;
+}
+
+export interface LoadedRead {
+  readonly read: Read;
+  readonly table: Table;
+}
+
+/** Conditions to test on every row of a FROM item. */
+export interface Survey {
+  readonly read: number;
+  readonly from: Sql;
+  readonly conditions: readonly Sql[];
+}
+
+/** The plan holds only when `surveys` is empty. Until then, add their answers to the read's `facts` and plan again. */
+export function planMappings(
+  mappings: readonly Mapping[],
+  reads: readonly (LoadedRead & { readonly facts: Facts })[],
+  engine: { readonly dialect: Dialect; readonly cheapQueries: boolean },
+  settings: PlanSettings,
+): RowPlan & { readonly surveys: readonly Survey[] } {
+  const sources = reads.map(({ read, table, facts }, position) =>
+    sourceRows(
+      { read, table },
+      position,
+      new Scope(engine.dialect, table.relation, facts, engine.cheapQueries),
+      settings,
+    ),
+  );
+  const bySource = new Map(reads.map(({ read }, position) => [sourceKey(read.from), sources[position]]));
+  const compiled = mappings.map((mapping, run) =>
+    compileMapping(mapping, run, { ...settings, rowsOf: (from) => bySource.get(sourceKey(from)) as SourceRows }),
+  );
+  const surveys = sources.flatMap(({ read, context: { scope } }) => {
+    const conditions = [...scope.questions];
+    return conditions.length > 0 ? [{ read, from: scope.from(conditions), conditions }] : [];
+  });
+  return { ...planRows(compiled, sources), surveys };
+}
+
+function sourceRows({ read, table }: LoadedRead, position: number, scope: Scope, settings: PlanSettings): SourceRows {
+  const columns = new Map(table.columns.map((column) => [column.name, column]));
+  // A row with no items stays, with the value unbound.
+  const noItem = scope.dialect.list([`CAST(NULL AS ${scope.dialect.textType})`]);
+  const sourceSeed = createHash('sha1').update(settings.graphSeed).update(sourceKey(read.from)).digest('hex');
+  return {
+    read: position,
+    keys: table.keys,
+    context: {
+      scope,
+      column: (reference) => {
+        const [at] = fittingColumns(reference, table);
+        const column = at === undefined ? undefined : columns.get(table.names[at] as string);
+        return column?.multiple ? { ...column, sql: scope.defineEach(`coalesce(${column.sql}, ${noItem})`) } : column;
+      },
+      rowNumber: scope.define(table.rowNumber),
+      seeds: { job: settings.jobSeed, source: sourceSeed.slice(0, 12) },
+      now: settings.now,
+      base: settings.base,
+      percentEncode: settings.percentEncode,
+      dateFormat: table.dateFormat,
+      decimalMark: table.decimalMark,
+    },
+  };
+}

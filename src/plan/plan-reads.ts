@@ -1,0 +1,65 @@
+import type { LogicalSource } from '../mapping/logical-source.js';
+import type { Expression, Mapping, Rule, Step } from '../mapping/mapping.js';
+import { columnsTogether } from './columns-together.js';
+import type { ColumnNeed } from './match-column.js';
+import type { Read } from './read.js';
+
+export const sourceKey = (from: LogicalSource): string => JSON.stringify(from);
+
+/** One read for each distinct logical source, with all that its mappings need from it. */
+export function planReads(mappings: readonly Mapping[], allowUnbound: readonly string[] = []): Read[] {
+  const optional = new Set(allowUnbound.map((name) => name.replace(/^[?$]/, '')));
+  const uses = new Map<string, { from: LogicalSource; parts: [string, Expression[]][] }>();
+  const use = (from: LogicalSource, mapping: string, expressions: Expression[]): void => {
+    const key = sourceKey(from);
+    if (!uses.has(key)) uses.set(key, { from, parts: [] });
+    uses.get(key)?.parts.push([mapping, expressions.flatMap(withParts)]);
+  };
+  for (const { name, from, steps, rules } of mappings) {
+    use(from, name, [...steps.map(stepExpression), ...rules.flatMap(ownExpressions)]);
+    for (const { object } of rules) {
+      if (object.kind !== 'join') continue;
+      use(object.parent, name, [object.subject, ...object.conditions.map(({ parent }) => parent)]);
+    }
+  }
+  return [...uses.values()].map(({ from, parts }, index) => ({
+    relation: `source_${index}`,
+    from,
+    mappings: [...new Set(parts.map(([mapping]) => mapping))],
+    needs: parts.flatMap(([mapping, expressions]) => columnNeeds(mapping, expressions, optional)),
+    countsRows: parts.some(([, expressions]) => expressions.some(({ kind }) => kind === 'rowNumber')),
+    together:
+      from.kind === 'json'
+        ? mappings.filter((one) => sourceKey(one.from) === sourceKey(from)).flatMap(columnsTogether)
+        : undefined,
+  }));
+}
+
+function columnNeeds(mapping: string, expressions: readonly Expression[], optional: ReadonlySet<string>): ColumnNeed[] {
+  const needs = new Map<string, ColumnNeed>();
+  for (const reference of expressions) {
+    if (reference.kind !== 'column') continue;
+    const key = `${reference.match} ${reference.name}`;
+    if (!needs.has(key)) needs.set(key, { reference, mapping, optional: optional.has(reference.name) });
+  }
+  return [...needs.values()];
+}
+
+const stepExpression = (step: Step): Expression => (step.kind === 'unnest' ? step.text : step.expression);
+
+function ownExpressions({ subject, predicate, object, graph }: Rule): Expression[] {
+  const objects = object.kind === 'join' ? object.conditions.map(({ child }) => child) : [object];
+  return [subject, predicate, ...objects, ...(graph ? [graph] : [])];
+}
+
+function withParts(expression: Expression): Expression[] {
+  const parts =
+    expression.kind === 'call'
+      ? expression.arguments
+      : expression.kind === 'cast'
+        ? [expression.argument]
+        : expression.kind === 'template'
+          ? expression.parts.filter((part) => typeof part !== 'string')
+          : [];
+  return [expression, ...parts.flatMap(withParts)];
+}

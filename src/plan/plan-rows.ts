@@ -1,0 +1,114 @@
+import { allOf, allPresent, anyOf } from '../sql/conditions.js';
+import type { Sql } from '../sql/dialect.js';
+import type { CompiledFault, CompiledMapping, CompiledRule, SourceRows } from './compile-mapping.js';
+import { groupBy } from './group-by.js';
+import type { FaultCheck, Plan, QuadRule, Stage } from './plan.js';
+import { columnsOf, concatSql } from './term-sql.js';
+
+export interface RowPlan extends Plan {
+  readonly checks: readonly FaultCheck[];
+}
+
+/** A read's rows, multiplied by the UNNESTs that its columns depend on. */
+interface RowSet {
+  readonly rows: SourceRows;
+  readonly columns: Set<Sql>;
+  readonly faults: Map<string, CompiledFault>;
+  readonly name: string;
+}
+
+/** Puts compiled rules on relations. Rows that need any conversion are converted once, in a stage. */
+export function planRows(compiled: readonly CompiledMapping[], sources: readonly SourceRows[]): RowPlan {
+  const sets = new Map<string, RowSet>();
+  const setFor = (read: number, sqls: readonly Sql[]): RowSet => {
+    const rows = sources[read] as SourceRows;
+    const key = `${read} ${rows.context.scope.explosionsOf(sqls)}`;
+    const set = sets.get(key) ?? { rows, columns: new Set(), faults: new Map(), name: `rows_${sets.size}` };
+    sets.set(key, set);
+    return set;
+  };
+  const holding = (read: number, columns: readonly Sql[]): RowSet => {
+    const set = setFor(read, columns);
+    for (const column of columns) set.columns.add(column);
+    return set;
+  };
+
+  const rules = compiled.flatMap((mapping) => mapping.rules);
+  const placed = rules.map((rule) => ({
+    rule,
+    set: holding(rule.read, [...rule.needs, ...(rule.join?.childKeys ?? [])]),
+    parent: rule.join && holding(rule.join.read, [...columnsOf([rule.terms[2]]), ...rule.join.parentKeys]),
+  }));
+  for (const fault of compiled.flatMap((mapping) => mapping.faults)) {
+    const { faults } = setFor(fault.read, [fault.when, fault.value]);
+    const key = `${fault.when} ${fault.value}`;
+    if (!faults.has(key)) faults.set(key, fault);
+  }
+
+  const joins = new Map<Sql, string>();
+  const planned = placed.map(({ rule, set, parent }): QuadRule => {
+    const { run, terms, needs, unique } = rule;
+    if (!parent) return { run, relation: relationOf(set), terms, needs, unique };
+    const select = joinSelect(rule, relationOf(set), relationOf(parent));
+    if (!joins.has(select)) joins.set(select, `join_${joins.size}`);
+    const [subject, predicate, parentTerm, graph] = terms;
+    const object = typeof parentTerm === 'string' ? parentTerm : { ...parentTerm, column: 'parent_term' };
+    const joinedTerms = [subject, predicate, object, graph] as const;
+    return { run, relation: joins.get(select) as string, terms: joinedTerms, needs: columnsOf(joinedTerms), unique };
+  });
+
+  const firstRules = groupBy(rules, (rule) => rule.read);
+  return {
+    stages: [
+      ...[...sets.values()].filter(isStaged).map(conversionStage),
+      ...[...joins].map(([select, name]) => ({ name, purpose: 'join', select })),
+    ],
+    rules: planned,
+    checks: [...sets.values()]
+      .filter((set) => set.faults.size > 0)
+      .map((set) => faultCheck(set, firstRules.get(set.rows.read)?.[0])),
+  };
+}
+
+const isStaged = ({ rows, columns }: RowSet): boolean => !rows.context.scope.isStored([...columns].join(' '));
+
+const relationOf = (set: RowSet): Sql => (isStaged(set) ? set.name : set.rows.context.scope.from([]));
+
+const anyFault = ({ faults }: RowSet): Sql => anyOf([...faults.values()].map(({ when }) => when));
+
+function conversionStage(set: RowSet): Stage {
+  const items = [...set.columns, ...(set.faults.size > 0 ? [`${anyFault(set)} AS faulty`] : [])];
+  const select = `SELECT ${items.join(', ')}\nFROM ${set.rows.context.scope.from(items)}`;
+  return { name: set.name, purpose: 'convert values', select };
+}
+
+function joinSelect({ terms, needs, join }: CompiledRule, child: Sql, parent: Sql): Sql {
+  const own = needs.map((column) => `child_rows.${column}`);
+  const object = columnsOf([terms[2]]).map((column) => `parent_rows.${column}`);
+  const items = [...own, ...object.map((column) => `${column} AS parent_term`)];
+  const conditions = (join?.childKeys ?? []).map(
+    (key, at) => `child_rows.${key} = parent_rows.${join?.parentKeys[at]}`,
+  );
+  return `SELECT ${items.join(', ') || '1 AS one'}
+FROM ${child} AS child_rows JOIN ${parent} AS parent_rows ON ${allOf(conditions)}
+WHERE ${allPresent([...own, ...object])}`;
+}
+
+function faultCheck(set: RowSet, firstRule: CompiledRule | undefined): FaultCheck {
+  const { scope, rowNumber } = set.rows.context;
+  const faults = [...set.faults.values()];
+  const faulty = anyFault(set);
+  const subject = firstRule && scope.explosionsOf(firstRule.needs).length === 0 ? [firstRule.terms[0]] : [];
+  const items = [
+    `${rowNumber} AS row_number`,
+    `CASE WHEN ${allPresent(columnsOf(subject))} THEN ${concatSql(subject, scope.dialect)} END AS subject`,
+    ...faults.map(({ when, value }, at) => `CASE WHEN ${when} THEN coalesce(${value}, '') END AS fault_${at}`),
+  ];
+  return {
+    read: set.rows.read,
+    ...(isStaged(set) ? { from: set.name, faulty: 'faulty' } : { from: scope.from([faulty]), faulty }),
+    select: `SELECT * FROM (SELECT ${items.join(', ')} FROM ${scope.from(items)}) AS checked
+WHERE ${anyOf(faults.map((_, at) => `fault_${at} IS NOT NULL`))} ORDER BY row_number`,
+    faults,
+  };
+}

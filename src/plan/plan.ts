@@ -1,0 +1,50 @@
+import type { Sql } from '../sql/dialect.js';
+import type { Fault } from './expression/value.js';
+
+/** `prefix || column || suffix`, where the column still needs N-Triples escapes if `escape` is set. */
+export interface VaryingTerm {
+  readonly prefix: string;
+  readonly column: Sql;
+  readonly suffix: string;
+  readonly escape: boolean;
+}
+
+/** A term's N-Triples text. Rows carry only the part that varies, and the constant parts are joined on last. */
+export type QuadTerm = string | VaryingTerm;
+
+/** Gives a quad for each row of `relation` in which every column of `needs` has a value. */
+export interface QuadRule {
+  /** The position of its mapping; or, where rules of several were merged, the column that holds it. */
+  readonly run: number | Sql;
+  readonly relation: Sql;
+  readonly terms: readonly [subject: QuadTerm, predicate: QuadTerm, object: QuadTerm, graph: QuadTerm];
+  /** The columns of its terms, and any that stands for a FILTER. */
+  readonly needs: readonly Sql[];
+  /** Proved to give no quad twice. */
+  readonly unique: boolean;
+}
+
+/** A relation that the engine computes once and keeps. */
+export interface Stage {
+  readonly name: string;
+  readonly purpose: string;
+  readonly select: Sql;
+}
+
+/** Rules, and the stages that must exist before they can run. */
+export interface Plan {
+  readonly stages: readonly Stage[];
+  readonly rules: readonly QuadRule[];
+}
+
+/** The data errors that one source's rows can have. */
+export interface FaultCheck {
+  /** The position of the read. */
+  readonly read: number;
+  /** A FROM item, and a condition that holds in its rows that have an error. */
+  readonly from: Sql;
+  readonly faulty: Sql;
+  /** Gives those rows in order: `row_number`, `subject`, and `fault_N` with the value of each fault that it has. */
+  readonly select: Sql;
+  readonly faults: readonly (Fault & { readonly run: number })[];
+}
