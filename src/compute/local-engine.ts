@@ -1,12 +1,14 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
-import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { debuglog } from 'node:util';
+import type { DuckDBConnection, DuckDBInstance, DuckDBMaterializedResult } from '@duckdb/node-api';
 import type { Dialect, Sql } from '../sql/dialect.js';
 import { duckdb } from '../sql/duckdb-dialect.js';
 import type { Engine, TextRow } from '../sql/engine.js';
 import { localEngineError } from './local-engine-error.js';
 import { parseSize } from './parse-size.js';
+import { registerHashes } from './register-hashes.js';
 
 export interface LocalEngineOptions {
   /** The folder under which the engine makes its scratch folder. */
@@ -16,6 +18,9 @@ export interface LocalEngineOptions {
 }
 
 export type Compression = 'none' | 'gzip' | 'zstd';
+
+/** `NODE_DEBUG=quadrille` prints each statement with its time. */
+const debug = debuglog('quadrille');
 
 /** Each thread holds its own buffers, and wide rows run out of memory with less. */
 const bytesPerThread = 200e6;
@@ -39,6 +44,7 @@ export async function openLocalEngine({ workDir, memoryLimit, signal }: LocalEng
   await connection.run(
     'SET enable_progress_bar_print = false; SET enable_progress_bar = true; SET progress_bar_time = 0',
   );
+  await registerHashes(connection);
   return new LocalEngine(instance, connection, scratch, memoryBytes, threads, signal);
 }
 
@@ -57,12 +63,11 @@ export class LocalEngine implements Engine {
   ) {}
 
   async run(statement: Sql): Promise<void> {
-    await this.guard(this.connection, () => this.connection.run(statement));
+    await this.execute(statement);
   }
 
   async query(select: Sql): Promise<TextRow[]> {
-    const result = await this.guard(this.connection, () => this.connection.runAndReadAll(asText(select)));
-    return result.getRowObjects() as TextRow[];
+    return (await (await this.execute(asText(select))).getRowObjects()) as TextRow[];
   }
 
   /** Has a connection of its own, since another statement would end the result. */
@@ -101,7 +106,7 @@ export class LocalEngine implements Engine {
   async writeLines(select: Sql, path: string, compression: Compression = 'none'): Promise<number> {
     const format = `FORMAT csv, HEADER false, QUOTE '', ESCAPE '', COMPRESSION ${compression}, USE_TMP_FILE false`;
     const copy = `COPY (${select}) TO ${duckdb.text(path)} (${format})`;
-    return (await this.guard(this.connection, () => this.connection.run(copy))).rowsChanged;
+    return (await this.execute(copy)).rowsChanged;
   }
 
   progress(): number | undefined {
@@ -113,6 +118,13 @@ export class LocalEngine implements Engine {
     this.connection.closeSync();
     this.instance.closeSync();
     await rm(this.workDir, { recursive: true, force: true });
+  }
+
+  private async execute(statement: Sql): Promise<DuckDBMaterializedResult> {
+    const start = performance.now();
+    const result = await this.guard(this.connection, () => this.connection.run(statement));
+    debug('%d ms, from %d ms: %s', Math.round(performance.now() - start), Math.round(start), statement);
+    return result;
   }
 
   private async guard<Result>(connection: DuckDBConnection, work: () => Promise<Result>): Promise<Result> {

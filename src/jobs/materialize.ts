@@ -53,16 +53,17 @@ export async function materialize(
   options: MaterializeOptions = {},
 ): Promise<Materialized> {
   const target = graphTerm(options.namedGraph);
-  const { mappings, prefixes } = await mappingsOf(graph);
-  const rejects = collectRejects(job, options, () => localFiles(graph));
+  const { mappings, prefixes, connection } = await mappingsOf(graph);
   const reads = planReads(mappings, options.allowUnbound);
+  const named = reads.flatMap(({ from }) => ('path' in from && from.path !== undefined ? [from.path] : []));
+  const rejects = collectRejects(job, options, async () => [...named, ...(await localFiles(graph))]);
 
   job.emit({ kind: 'phase', phase: 'reading' });
   const partitionsByRelation = new Map<string, number>();
   const tables = await loadTables(reads, {
     ...options,
     engine,
-    properties: resolveSecrets(graph.properties),
+    properties: { ...resolveSecrets(graph.properties), ...('jdbc.url' in graph.properties ? {} : connection) },
     inputs: graph.inputs,
     signal: job.signal,
     reject: rejects.sink,

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { replaceFile } from '../../src/files/write-atomically.js';
+import { duckdb } from '../../src/sql/duckdb-dialect.js';
+import { type Contender, fileWriter } from './compare.js';
+import { runFolder } from './quadrille.js';
+
+/** Writes the rows of `select` to `path`, unless an earlier run did. `format` holds the options of DuckDB's COPY. */
+export async function generateFile(path: string, select: string, format = 'FORMAT csv'): Promise<string> {
+  if (existsSync(path)) return path;
+  const instance = await DuckDBInstance.create();
+  const connection = await instance.connect();
+  await replaceFile(path, (temporary) => connection.run(`COPY (${select}) TO ${duckdb.text(temporary)} (${format})`));
+  connection.closeSync();
+  instance.closeSync();
+  return path;
+}
+
+const program = `
+const { DuckDBInstance } = require('@duckdb/node-api');
+DuckDBInstance.create(':memory:', { preserve_insertion_order: 'false' })
+  .then((instance) => instance.connect())
+  .then((connection) => connection.run(process.argv[1]));`;
+
+/** The floor: a Node process that runs only `setUp`, then writes the one column of `lines`. */
+export function handWrittenSql(setUp: string, lines: string): Contender {
+  const output = join(runFolder, 'floor.nt');
+  const sql = `${setUp}; COPY (${lines}) TO ${duckdb.text(output)} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '')`;
+  return fileWriter('SQL', [process.execPath, '-e', program, '--', sql], output);
+}

@@ -1,0 +1,25 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export interface BenchOptions {
+  /** Multiplies the size of the inputs. Published figures are at 1. */
+  readonly scale: number;
+  readonly rounds: number;
+  /** Whether `--only` includes this case. */
+  wants(name: string): boolean;
+  /** Contenders to leave out. */
+  readonly without: readonly string[];
+}
+
+/** What each file of `bench/suites` exports as `suite`. */
+export type Suite = (options: BenchOptions) => Promise<void>;
+
+export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
+
+/** An ignored folder that lasts between runs, for peers, inputs and outputs. */
+export function benchFolder(...names: string[]): string {
+  const folder = join(projectRoot, '.cache', 'bench', ...names);
+  mkdirSync(folder, { recursive: true });
+  return folder;
+}
