@@ -43,6 +43,7 @@ const recordFile = /(\.(csv|tsv|tab|psv|json|jsonl|ndjson|parquet|xlsx?|ods)|\.(
 const rdfFile = /\.(nt|nq|ttl|trig|n3|rdf|owl|jsonld)(\.(gz|zst|bz2))?$/i;
 const mappingVocabulary = /w3\.org\/ns\/r2rml#|w3id\.org\/rml\/|semweb\.mmlab\.be\/ns\/rml#|tag:stardog:api:mapping:/;
 
+export const isConnectionUrl = (path: string): boolean => connectionUrl.test(path);
 export const isRdfFile = (path: string): boolean => rdfFile.test(path);
 
 /** Tells `[PROPERTIES] [MAPPING] [INPUT...]` apart. A connection URL can stand for the properties. */
