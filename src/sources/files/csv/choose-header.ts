@@ -1,5 +1,5 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import type { ColumnNeed } from '../../../plan/match-column.js';
+import { type ColumnNeed, fold } from '../../../plan/match-column.js';
 import { maxTitleRows } from '../limits.js';
 
 /** A row that is not blank, as one separator splits it. */
@@ -20,7 +20,6 @@ interface Candidate {
 
 const sampleRows = 20;
 
-const fold = (name: string): string => name.trim().normalize().toLowerCase();
 const isFilled = (cell: string): boolean => cell.trim() !== '';
 const filledCells = ({ cells }: HeadRecord): number => cells.filter(isFilled).length;
 export const namedWidth = ({ cells }: HeadRecord): number => cells.findLastIndex(isFilled) + 1;

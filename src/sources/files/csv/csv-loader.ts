@@ -3,13 +3,11 @@ import type { FileSettings } from '../file-settings.js';
 import { batchBytes, PartFiles } from '../part-files.js';
 import type { TableFiller } from '../table-filler.js';
 import { type CsvLayout, selectCsv } from './csv-layout.js';
+import { countPlainRecords, looksPlain } from './plain-records.js';
 import { type CsvFile, hasLayout, rewriteCsv } from './rewrite-csv.js';
-import { suitsEngine } from './suits-engine.js';
 
 /** Below this, respelling a file's records costs less than a statement of its own would. */
 const smallBytes = 256_000;
-
-const isRefusal = /^(Invalid Input|Not implemented|Conversion) Error/;
 
 /** Appends CSV files to a table, in order. The engine reads a file itself where it can, and clean parts otherwise. */
 export class CsvLoader {
@@ -28,16 +26,14 @@ export class CsvLoader {
 
   /** False where the engine cannot be trusted with the file, or refuses it. The table is then as it was. */
   async addDirectly(file: CsvFile): Promise<boolean> {
-    if (!(await suitsEngine(file, this.settings))) return false;
+    if (!looksPlain(file, this.settings)) return false;
     await this.flush();
     const scan = { paths: [file.path], layout: ownLayout(file), header: this.settings.header, areParts: false };
-    try {
-      await this.table.append(selectCsv(scan, this.settings));
-    } catch (error) {
-      if (isRefusal.test((error as Error).message)) return false;
-      throw error;
-    }
-    this.rows = await this.table.countRows();
+    const rows = await this.table.appendIfCounted(selectCsv(scan, this.settings), this.rows, () =>
+      countPlainRecords(file, this.options.signal),
+    );
+    if (rows === undefined) return false;
+    this.rows += rows;
     this.onRows(this.rows);
     return true;
   }
