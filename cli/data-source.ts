@@ -1,3 +1,48 @@
 import type { Command } from 'commander';
+import { addDataSource, type DataSourceInfo, listDataSources, removeDataSource, testDataSource } from '../src/index.js';
+import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
+import { printTable } from './print-table.js';
 
-export function addDataSourceCommands(_parent: Command): void {}
+const addressKeys = ['spark.remote', 'spark.master', 'external.compute.host.name', 'jdbc.url'];
+
+const addressOf = ({ properties }: DataSourceInfo): string | undefined =>
+  addressKeys.map((key) => properties[key]).find(Boolean);
+
+export function addDataSourceCommands(program: Command): void {
+  const group = program.command('data-source').description('register databases and computes');
+  const command = (usage: string, description: string): Command =>
+    acceptStardogFlags(group.command(usage).description(description));
+
+  command('add <PROPERTIES>', 'register a properties file or a connection URL')
+    .option('-n, --name <name>', "its name (default: the file's stem)")
+    .option('-o, --overwrite', 'replace a data source of that name')
+    .option('-f, --force', 'replace it even though virtual graphs use it')
+    .action(async (source: string, flags) => {
+      console.error(`Registered the data source ${await addDataSource(source, flags)}.`);
+    });
+
+  command('list', 'list the data sources')
+    .option('--json', 'print them as JSON')
+    .action(async (flags) => {
+      printTable(flags, await listDataSources(), {
+        NAME: ({ name }) => name,
+        KIND: ({ kind }) => kind,
+        ADDRESS: addressOf,
+      });
+    });
+
+  command('test <NAME>', 'connect as a job would').action(async (name: string) => {
+    console.log(await testDataSource(name));
+  });
+
+  command('remove <NAME>', 'forget a data source')
+    .option('-f, --force', 'also remove the virtual graphs that use it')
+    .action(async (name: string, flags) => {
+      const graphs = await removeDataSource(name, flags);
+      console.error(
+        `Removed ${[`the data source ${name}`, ...graphs.map((graph) => `virtual://${graph}`)].join(', ')}.`,
+      );
+    });
+
+  refuseCommand(group, 'online', 'Each job connects anew, so nothing is ever offline. Try: quadrille data-source test');
+}

@@ -1,3 +1,65 @@
 import type { Command } from 'commander';
+import {
+  addVirtualGraph,
+  listVirtualGraphs,
+  readPrefixes,
+  removeVirtualGraph,
+  virtualGraphMappings,
+  virtualGraphProperties,
+} from '../src/index.js';
+import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
+import { printTable } from './print-table.js';
 
-export function addVirtualCommands(_parent: Command): void {}
+export function addVirtualCommands(virtual: Command): void {
+  const command = (usage: string, description: string): Command =>
+    acceptStardogFlags(virtual.command(usage).description(description));
+
+  command('add [files...]', 'register a source and its mappings as virtual://NAME')
+    .usage('[options] [PROPERTIES] [MAPPING] [INPUT...]')
+    .option('-n, --name <name>', 'its name (default: the stem of the properties file, else of the mapping)')
+    .option('-s, --data-source <name>', 'a registered data source')
+    .option('-f, --format <language>', 'sms, sms2, sms1, r2rml or rml (default: told from the text)')
+    .option('-d, --database <target>', 'the only target that may use it (default: *, which is any)')
+    .option('-o, --overwrite', 'replace a virtual graph of that name')
+    .option('--base <iri>', 'the base of relative IRIs')
+    .option('--prefixes <file>', 'a Turtle file of prefixes that the mapping does not declare')
+    .action(async (files: string[], flags) => {
+      const prefixes = flags.prefixes === undefined ? undefined : await readPrefixes(flags.prefixes);
+      console.error(`Registered virtual://${await addVirtualGraph(files, { ...flags, prefixes })}.`);
+    });
+
+  command('list', 'list the virtual graphs')
+    .option('--json', 'print them as JSON')
+    .action(async (flags) => {
+      printTable(flags, await listVirtualGraphs(), {
+        NAME: ({ name }) => `virtual://${name}`,
+        DATABASE: ({ database }) => database ?? '*',
+        SOURCE: ({ dataSource, properties, inputs }) => inputs.join(' ') || properties['jdbc.url'] || dataSource,
+      });
+    });
+
+  command('mappings <NAME>', "print a virtual graph's mappings")
+    .option('-f, --format <language>', 'the language that they are expected in')
+    .action(async (name: string, flags) => {
+      console.log((await virtualGraphMappings(name, flags)).replace(/\n$/, ''));
+    });
+
+  command('options <NAME>', "print a virtual graph's properties, with secrets hidden")
+    .option('--json', 'print them as JSON')
+    .action(async (name: string, flags) => {
+      const properties = await virtualGraphProperties(name);
+      const lines = Object.entries(properties).map(
+        ([key, value]) => `${key}=${JSON.stringify(value).slice(1, -1).replaceAll('\\"', '"')}`,
+      );
+      console.log(flags.json ? JSON.stringify(properties) : lines.join('\n'));
+    });
+
+  command('remove <NAME>', 'forget a virtual graph').action(async (name: string) => {
+    await removeVirtualGraph(name);
+    console.error(`Removed ${name}.`);
+  });
+
+  refuseCommand(virtual, 'online', 'Each job connects anew, so nothing is ever offline.');
+  refuseCommand(virtual, 'match', 'To check a mapping against its source, run: quadrille mapping check');
+  refuseCommand(virtual, 'source_metadata', "To see a source's tables and columns, run: quadrille mapping generate");
+}

@@ -1,1 +1,91 @@
-export {};
+import type { DataSourceKind } from '../catalog/data-sources.js';
+import { redactProperties } from '../errors/redact-secrets.js';
+import type { HomeOption } from '../files/home.js';
+import type { AddDataSourceOptions, AddVirtualGraphOptions } from '../jobs/register.js';
+import type { Properties } from '../sources/source.js';
+
+export type { AddDataSourceOptions, AddVirtualGraphOptions, DataSourceKind };
+
+export interface DataSourceInfo {
+  readonly name: string;
+  readonly kind: DataSourceKind;
+  /** With secrets hidden. */
+  readonly properties: Properties;
+}
+
+export interface VirtualGraphInfo {
+  readonly name: string;
+  readonly dataSource?: string;
+  /** Its own, with secrets hidden. */
+  readonly properties: Properties;
+  /** The file that its mapping was copied from. */
+  readonly mappingFile?: string;
+  readonly inputs: readonly string[];
+  readonly database?: string;
+}
+
+/** Registers a source or a compute from a properties file, a connection URL or the keys themselves. Gives its name. */
+export async function addDataSource(source: string | Properties, options: AddDataSourceOptions = {}): Promise<string> {
+  return (await import('../jobs/register.js')).addDataSource(source, options);
+}
+
+export async function listDataSources(options: HomeOption = {}): Promise<DataSourceInfo[]> {
+  const { dataSources, dataSourceKind } = await import('../catalog/data-sources.js');
+  return (await dataSources.list(options)).map(({ name, properties }) => ({
+    name,
+    kind: dataSourceKind(properties),
+    properties: redactProperties(properties),
+  }));
+}
+
+/** Connects as a job would, and gives one line about what answered. */
+export async function testDataSource(
+  name: string,
+  options: HomeOption & { readonly signal?: AbortSignal } = {},
+): Promise<string> {
+  return (await import('../jobs/test-data-source.js')).testDataSource(name, options);
+}
+
+/** With `force`, also removes the virtual graphs that use it, and gives their names. */
+export async function removeDataSource(
+  name: string,
+  options: HomeOption & { readonly force?: boolean } = {},
+): Promise<string[]> {
+  return (await import('../catalog/remove-registered.js')).removeDataSource(name, options);
+}
+
+/** Registers `[PROPERTIES] [MAPPING] [INPUT...]` as `virtual://NAME`, and gives the name. The source is not read. */
+export async function addVirtualGraph(paths: readonly string[], options: AddVirtualGraphOptions = {}): Promise<string> {
+  return (await import('../jobs/register.js')).addVirtualGraph(paths, options);
+}
+
+export async function listVirtualGraphs(options: HomeOption = {}): Promise<VirtualGraphInfo[]> {
+  const { virtualGraphs } = await import('../catalog/virtual-graphs.js');
+  return (await virtualGraphs.list(options)).map(({ name, dataSource, properties, mapping, inputs, database }) => ({
+    name,
+    dataSource,
+    properties: redactProperties(properties),
+    mappingFile: mapping?.file,
+    inputs,
+    database,
+  }));
+}
+
+/** The mapping's text, or the mapping that is generated for a graph with none. `format` must be its language. */
+export async function virtualGraphMappings(
+  name: string,
+  options: HomeOption & { readonly format?: string } = {},
+): Promise<string> {
+  return (await import('../jobs/registered-mappings.js')).registeredMappings(name, options);
+}
+
+/** The properties in force, its data source's among them, with secrets hidden. */
+export async function virtualGraphProperties(name: string, options: HomeOption = {}): Promise<Properties> {
+  const { registeredGraph } = await import('../jobs/registered-graph.js');
+  return redactProperties((await registeredGraph(name, options)).properties);
+}
+
+/** A graph that has a cache is refused. */
+export async function removeVirtualGraph(name: string, options: HomeOption = {}): Promise<void> {
+  return (await import('../catalog/remove-registered.js')).removeVirtualGraph(name, options);
+}

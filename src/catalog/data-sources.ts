@@ -11,3 +11,14 @@ export const dataSources = catalogSection<DataSource>({
   noun: 'data source',
   addCommand: 'data-source add -n NAME PROPERTIES',
 });
+
+export type DataSourceKind = 'compute' | 'spark-tables' | 'database' | 'files';
+
+const computeKeys = ['spark.remote', 'spark.master', 'databricks.cluster.id', 'stardog.external.compute.platform'];
+
+export function dataSourceKind(properties: Properties): DataSourceKind {
+  if (properties['external.compute']?.toLowerCase() === 'true' || computeKeys.some((key) => properties[key]))
+    return 'compute';
+  const url = properties['jdbc.url'];
+  return url === undefined ? 'files' : /^jdbc:(spark|databricks):/i.test(url) ? 'spark-tables' : 'database';
+}

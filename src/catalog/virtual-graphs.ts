@@ -14,6 +14,8 @@ export interface RegisteredGraph {
   readonly inputs: readonly string[];
   readonly base?: string;
   readonly prefixes?: Prefixes;
+  /** The only target that may use it. */
+  readonly database?: string;
 }
 
 export const virtualGraphs = catalogSection<RegisteredGraph>({

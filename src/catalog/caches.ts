@@ -1,0 +1,84 @@
+import type { HomeOption } from '../files/home.js';
+import { catalogSection } from './catalog.js';
+
+/** How a refresh wrote: only the difference, the whole graph, nothing, or by the cache's script. */
+export type RefreshMode = 'delta' | 'replace' | 'unchanged' | 'script';
+
+export interface Refreshed {
+  readonly job: string;
+  /** When it ended: ISO 8601, in UTC. */
+  readonly time: string;
+  readonly seconds: number;
+  readonly mode: RefreshMode;
+  /** Why the whole graph was replaced. */
+  readonly reason?: string;
+  readonly triples: number;
+  /** Against the last snapshot. Where there is none, or a script ran, they give only the change in size. */
+  readonly added: number;
+  readonly removed: number;
+  /** How many triples went to the target, additions and removals together. */
+  readonly sent: number;
+}
+
+export interface FailedRefresh {
+  readonly job?: string;
+  readonly time: string;
+  readonly error: string;
+}
+
+export interface CacheDefinition {
+  readonly name: string;
+  /** The virtual graph's name. */
+  readonly graph: string;
+  /** A registered target's name. */
+  readonly target: string;
+  /** A registered compute, or the absolute path of its properties. */
+  readonly compute?: string;
+  readonly partitionColumn?: string;
+  readonly partitions?: number;
+  readonly onError?: 'fail' | 'skip';
+  readonly maxErrors?: number;
+  readonly allowUnbound?: readonly string[];
+  readonly skolemize?: boolean;
+  /** Pipeline steps that run before the write. */
+  readonly pipe?: string;
+  /** The text of a SPARQL update that runs in place of each refresh. */
+  readonly refreshScript?: string;
+  /** The proxy refreshes the cache this often. */
+  readonly refreshSeconds?: number;
+  /** The only target through which the proxy answers from this cache. */
+  readonly database?: string;
+}
+
+export interface Cache extends CacheDefinition {
+  /** The last refresh that succeeded. */
+  readonly last?: Refreshed;
+  /** The latest attempts, newest first. */
+  readonly history: readonly (Refreshed | FailedRefresh)[];
+}
+
+export const caches = catalogSection<Cache>({
+  noun: 'cache',
+  addCommand: 'cache create cache://NAME --graph virtual://NAME --target NAME',
+  takenHint: 'Refresh it, or drop it first.',
+});
+
+const historyLength = 20;
+
+/** Accepts `NAME` and `cache://NAME`. */
+export const cacheName = (nameOrIri: string): string => nameOrIri.replace(/^cache:\/\//, '');
+
+export const cacheIri = (name: string): string => `cache://${name}`;
+
+export async function recordRefresh(
+  name: string,
+  attempt: Refreshed | FailedRefresh,
+  options: HomeOption,
+): Promise<void> {
+  const record = (cache: Cache): Cache => ({
+    ...cache,
+    last: 'error' in attempt ? cache.last : attempt,
+    history: [attempt, ...cache.history].slice(0, historyLength),
+  });
+  await caches.update(name, record, options);
+}
