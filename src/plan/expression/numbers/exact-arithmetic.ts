@@ -13,7 +13,11 @@ const scaleOf = (number: Sql): Sql => `length(${fractionPart(number)})`;
 
 const withoutPoint = (number: Sql): Sql => `replace(${number}, '.', '')`;
 
-export const quotientSign = (left: Sql, right: Sql): Sql =>
+/** NULL past 38 digits on both engines, though DuckDB's own integer reaches a little further. */
+const wide = (digits: Sql, ops: Primitives): Sql =>
+  `CAST(try_cast(${digits} AS DECIMAL(${mostDigits}, 0)) AS ${ops.wideInteger})`;
+
+const quotientSign = (left: Sql, right: Sql): Sql =>
   when(`(${isNegative(left)}) <> (${isNegative(right)})`, "'-'", "''");
 
 /** The digits of a canonical decimal, but for a zero before its point. */
@@ -38,26 +42,41 @@ function scaledArithmetic(operator: '+' | '-' | '*', left: Sql, right: Sql, ops:
   const scale = isProduct ? `${scaleOf(left)} + ${scaleOf(right)}` : `greatest(${scaleOf(left)}, ${scaleOf(right)})`;
   const integer = (number: Sql): Sql => {
     const padding = isProduct ? "''" : zeros(`${scale} - ${scaleOf(number)}`);
-    return `try_cast(${withoutPoint(number)} || ${padding} AS ${ops.wideInteger})`;
+    return wide(`${withoutPoint(number)} || ${padding}`, ops);
   };
   const second = operator === '-' ? `(-${integer(right)})` : integer(right);
-  return ops.bind(ops.asText(ops.checked(isProduct ? '*' : '+', integer(left), second)), (total) =>
+  return ops.bind(ops.asText(wide(ops.checked(isProduct ? '*' : '+', integer(left), second), ops)), (total) =>
     placePoint(signOf(total), unsigned(total), `length(${unsigned(total)}) - (${scale})`, ops),
   );
 }
 
+/** Brings down one digit. Gives the next digit of the quotient, a space and the new remainder. */
+function divisionStep(remainder: Sql, digit: Sql, divisor: Sql, ops: Primitives): Sql {
+  const outcome = (next: Sql, rest: Sql): Sql => `${ops.asText(next)} || ' ' || ${ops.asText(rest)}`;
+  const direct = ops.bind(wide(`${remainder} || ${digit}`, ops), (part) =>
+    outcome(ops.quotient(part, divisor), `${part} % ${divisor}`),
+  );
+  // Under a divisor of 38 digits the part can have 39. Dividing without their last digits guesses right, or one high.
+  const head = wide(`left(${ops.asText(divisor)}, ${mostDigits - 1})`, ops);
+  const guessed = ops.bind(ops.quotient(wide(remainder, ops), head), (guess) =>
+    ops.bind(`${wide(remainder, ops)} % ${head} * 10 + ${wide(digit, ops)} - ${guess} * (${divisor} % 10)`, (rest) =>
+      when(`${rest} < 0`, outcome(`${guess} - 1`, `${rest} + ${divisor}`), outcome(guess, rest)),
+    ),
+  );
+  return when(`length(${remainder}) = ${mostDigits}`, guessed, direct);
+}
+
 /** One digit at a time, since the dividend with its added places would not fit 38 digits. */
 function longDivision(left: Sql, right: Sql, ops: Primitives): Sql {
-  const wide = (digits: Sql): Sql => `try_cast(${digits} AS ${ops.wideInteger})`;
   const places = `greatest(${quotientPlaces}, ${scaleOf(left)})`;
   const dividend = `${withoutPoint(unsigned(left))} || ${zeros(`${places} + ${scaleOf(right)} - ${scaleOf(left)}`)}`;
   // The running total is the quotient so far, a space and the remainder.
-  const digits = ops.bind(`nullif(${wide(withoutPoint(unsigned(right)))}, 0)`, (divisor) =>
-    ops.fold(ops.characters(dividend), "' 0'", (total, digit) =>
-      ops.bind(wide(`split_part(${total}, ' ', 2) || ${digit}`), (part) => {
-        const next = ops.asText(ops.quotient(part, divisor));
-        return `split_part(${total}, ' ', 1) || ${next} || ' ' || ${ops.asText(`${part} % ${divisor}`)}`;
-      }),
+  const digits = ops.bind(`nullif(${wide(withoutPoint(unsigned(right)), ops)}, 0)`, (divisor) =>
+    ops.fold(
+      ops.characters(dividend),
+      "' 0'",
+      (total, digit) =>
+        `split_part(${total}, ' ', 1) || ${divisionStep(`split_part(${total}, ' ', 2)`, digit, divisor, ops)}`,
     ),
   );
   const quotient = ops.bind(`split_part(${digits}, ' ', 1)`, (all) =>

@@ -1,0 +1,16 @@
+import { describe, test } from 'vitest';
+import { useLocalEngine } from './evaluate.js';
+import { agreesOnErrors, agreesWithOxigraph, isExactTo38Digits, writesShortestDoubles } from './properties.js';
+
+const local = useLocalEngine();
+
+describe.each([true, false])('with slow paths dropped where no row needs them: %s', (cheapQueries) => {
+  const runner = () => ({ ...local, cheapQueries });
+  test('random expressions agree with Oxigraph', () => agreesWithOxigraph(runner(), 4));
+  test('arithmetic on short numbers is exact', () => isExactTo38Digits(runner(), 100, 6, 2));
+  test('arithmetic on long numbers is exact', () => isExactTo38Digits(runner(), 300, 38, 38));
+  test('doubles have the shortest digits', () => writesShortestDoubles(runner(), 300));
+});
+
+test('operands of every type give the same values and errors as in Oxigraph', () =>
+  agreesOnErrors({ ...local, cheapQueries: true }));

@@ -1,0 +1,28 @@
+import { afterAll, beforeAll, describe, test } from 'vitest';
+import { available } from '../services/service.js';
+import { sparkConnect } from '../services/spark.js';
+import { openTestEngine, useSpark } from '../support/spark.js';
+import { castExamples } from './cast-examples.js';
+import type { Runner } from './evaluate.js';
+import { expectExamples } from './example.js';
+import { functionExamples } from './function-examples.js';
+import { agreesOnErrors, agreesWithOxigraph, isExactTo38Digits, writesShortestDoubles } from './properties.js';
+
+describe.runIf(await available(sparkConnect))('expressions on Spark', () => {
+  const spark = useSpark();
+  // Every slow path stays in, and each fast path is a branch of it.
+  const runner = { cheapQueries: false } as Runner;
+  beforeAll(async () => {
+    runner.engine = await openTestEngine(spark.compute);
+  });
+  afterAll(() => runner.engine.close());
+
+  test.each(Object.entries({ ...castExamples, ...functionExamples }))('%s', (_, examples) =>
+    expectExamples(runner, examples),
+  );
+  test('random expressions agree with Oxigraph', () => agreesWithOxigraph(runner, 3));
+  test('operands of every type give the same values and errors as in Oxigraph', () => agreesOnErrors(runner));
+  test('arithmetic on short numbers is exact', () => isExactTo38Digits({ ...runner, cheapQueries: true }, 100, 6, 2));
+  test('arithmetic on long numbers is exact', () => isExactTo38Digits(runner, 300, 38, 38));
+  test('doubles have the shortest digits', () => writesShortestDoubles(runner, 1000));
+});
