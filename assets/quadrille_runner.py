@@ -144,12 +144,12 @@ def bound_function(frame: Json) -> Callable[..., Iterator[RecordBatch]]:
 
 def connect_command(argument: str) -> tuple[Callable[..., Iterator[RecordBatch]], Any]:
     """What a Spark Connect worker expects to unpickle: the function, and the type of its rows."""
-    from pyspark.sql.types import LongType, StringType, StructField, StructType
+    from pyspark.sql.types import ArrayType, LongType, StringType, StructField, StructType
 
     frame = json.loads(argument)
+    types = {"BIGINT": LongType(), "STRING": StringType(), "ARRAY<STRING>": ArrayType(StringType())}
     columns = [column.split() for column in frame["schema"].split(",")]
-    fields = [StructField(name.strip("`"), LongType() if kind == "BIGINT" else StringType()) for name, kind in columns]
-    return bound_function(frame), StructType(fields)
+    return bound_function(frame), StructType([StructField(name.strip("`"), types[kind]) for name, kind in columns])
 
 
 class Driver:
@@ -177,7 +177,8 @@ class Driver:
         if kind == "sql":
             return self.spark.sql(frame["sql"])
         if kind == "select":
-            return self.frame(frame["input"]).selectExpr(*frame["columns"])
+            rows = self.frame(frame["input"]).selectExpr(*frame["columns"])
+            return rows.coalesce(frame["tasks"]) if "tasks" in frame else rows
         if kind == "text":
             return self.spark.createDataFrame([(frame["content"],)], "content STRING")
         if kind == "python":

@@ -2,10 +2,14 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { Read } from '../plan/read.js';
 import type { Table } from '../plan/table.js';
 import type { LoadOptions, LoadTables } from '../sources/source.js';
+import { isCluster } from '../sql/cluster-engine.js';
 
 const loaders = {
   files: async () => (await import('../sources/files/load-files.js')).loadFiles,
   database: async () => (await import('../sources/sql/load-database.js')).loadDatabase,
+  clusterFiles: async () => (await import('./load-cluster-files.js')).loadClusterFiles,
+  jdbc: async () => (await import('../sources/spark/load-jdbc.js')).loadJdbc as LoadTables,
+  sparkTables: async () => (await import('../sources/spark/load-spark-tables.js')).loadSparkTables as LoadTables,
 } satisfies Record<string, () => Promise<LoadTables>>;
 
 /** Hands each read to the loader of its source and engine. Only the loaders that are needed are imported. */
@@ -20,9 +24,10 @@ export const loadTables: LoadTables = async (reads, options) => {
   return reads.map((read) => tables.get(read) as Table);
 };
 
-function loaderName({ from }: Read, { properties }: LoadOptions): keyof typeof loaders {
-  if (from.kind !== 'table' && from.kind !== 'query') return 'files';
-  if (!/^jdbc:(spark|databricks):/i.test(properties['jdbc.url'] ?? '')) return 'database';
+function loaderName({ from }: Read, { engine, properties }: LoadOptions): keyof typeof loaders {
+  if (from.kind !== 'table' && from.kind !== 'query') return isCluster(engine) ? 'clusterFiles' : 'files';
+  if (!/^jdbc:(spark|databricks):/i.test(properties['jdbc.url'] ?? '')) return isCluster(engine) ? 'jdbc' : 'database';
+  if (isCluster(engine)) return 'sparkTables';
   throw new QuadrilleError('needs-compute', 'This source is a set of Spark tables, which only a cluster can read.', {
     kind: 'usage',
     hint: 'Name the cluster with --compute.',

@@ -27,7 +27,7 @@ export async function openCompute(job: Job, compute: string, labels: JobLabels =
     labels,
     spool: job.spool,
     signal: job.signal,
-    onProgress: (fraction) => job.emit({ kind: 'phase', phase: 'Running on Spark', fraction }),
+    memoryLimit: job.memoryLimit,
     onNotice: (message) => job.emit({ kind: 'notice', message }),
   });
 }

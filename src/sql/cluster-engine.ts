@@ -6,7 +6,8 @@ export type Settings = Readonly<Record<string, string>>;
 /** Rows that SQL alone cannot name. `secrets` join `options`, by a route that keeps them out of files and logs. */
 export type Frame =
   | { readonly kind: 'sql'; readonly sql: Sql }
-  | { readonly kind: 'select'; readonly input: Frame; readonly columns: readonly Sql[] }
+  /** In at most `tasks` partitions, where that is given. */
+  | { readonly kind: 'select'; readonly input: Frame; readonly columns: readonly Sql[]; readonly tasks?: number }
   | {
       readonly kind: 'read';
       readonly format: string;

@@ -26,10 +26,17 @@ const preferences: Settings = {
   [redactionKey]: String.raw`(?<=\bvalue: ")(?:[^"\\]++|\\.)++`,
 };
 
-export async function openSparkEngine(properties: Settings, options: SessionOptions): Promise<SparkEngine> {
+export async function openSparkEngine(
+  properties: Settings,
+  options: Omit<SessionOptions, 'onProgress'>,
+): Promise<SparkEngine> {
+  const progress: { fraction?: number } = {};
+  const onProgress = (fraction: number): void => {
+    progress.fraction = fraction;
+  };
   const launch = await launcherOf(properties);
-  const { session, staging: own } = await launch(properties, options);
-  const { name, spool, signal } = options;
+  const { session, staging: own } = await launch(properties, { ...options, onProgress });
+  const { name, signal } = options;
   try {
     const tuning = Object.entries(properties).filter(([key]) => key.startsWith('spark.sql.') && !(key in meaning));
     const refused = await session.perform({
@@ -39,7 +46,7 @@ export async function openSparkEngine(properties: Settings, options: SessionOpti
     });
     const hidesSecrets = !properties['spark.remote'] || !refused.some(({ key }) => key === redactionKey);
     const staging = own ?? (await findStaging(session, properties['spark.staging.dir'], options.id));
-    return new SparkEngine({ session, staging, spool, signal, properties, hidesSecrets });
+    return new SparkEngine({ session, staging, job: options, progress, properties, hidesSecrets });
   } catch (error) {
     await session.close();
     signal.throwIfAborted();

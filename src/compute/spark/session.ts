@@ -54,6 +54,8 @@ export interface SessionOptions {
   readonly labels: JobLabels;
   /** A folder on the client. */
   readonly spool: string;
+  /** For the work that the client does. */
+  readonly memoryLimit?: string;
   /** Stops the step that is running. Steps that remove files still run. */
   readonly signal: AbortSignal;
   /** The share of the running step's tasks that are done. */

@@ -8,8 +8,8 @@ import type { Dialect, Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import type { TextRow } from '../../sql/engine.js';
 import { escapeHadoopGlob, spark } from '../../sql/spark-dialect.js';
-import { openLocalEngine } from '../local-engine.js';
-import type { SparkSession, Step } from './session.js';
+import { type LocalEngine, openLocalEngine } from '../local-engine.js';
+import type { SessionOptions, SparkSession, Step } from './session.js';
 import { mountedPath, type Staging } from './shelf.js';
 import { sparkError } from './spark-error.js';
 import { copyFromShelf, copyToShelf, fetchInSlices, sendInSlices } from './transfer.js';
@@ -17,9 +17,9 @@ import { copyFromShelf, copyToShelf, fetchInSlices, sendInSlices } from './trans
 export interface SparkEngineOptions {
   readonly session: SparkSession;
   readonly staging?: Staging;
-  /** A folder on the client. */
-  readonly spool: string;
-  readonly signal: AbortSignal;
+  readonly job: Pick<SessionOptions, 'spool' | 'memoryLimit' | 'signal' | 'onNotice'>;
+  /** The session's latest report. */
+  readonly progress: { fraction?: number };
   /** The compute's properties, whose secrets no message may repeat. */
   readonly properties: Settings;
   /** Whether the platform keeps secrets out of its logs. */
@@ -45,13 +45,27 @@ export class SparkEngine implements ClusterEngine {
 
   constructor(private readonly options: SparkEngineOptions) {
     this.hasStaging = options.staging !== undefined;
-    this.workDir = options.staging?.folder ?? join(options.spool, unique('engine'));
+    this.workDir = options.staging?.folder ?? join(options.job.spool, unique('engine'));
     this.secrets = { ...options.properties };
   }
 
   /** Whether the platform lists a run for each mapping. */
   get listsRuns(): boolean {
     return this.options.session.beginRun !== undefined;
+  }
+
+  progress(): number | undefined {
+    return this.options.progress.fraction;
+  }
+
+  notice(message: string): void {
+    this.options.job.onNotice(message);
+  }
+
+  /** An engine on the client, for the same job. The caller closes it. */
+  openLocal(): Promise<LocalEngine> {
+    const { spool, memoryLimit, signal } = this.options.job;
+    return openLocalEngine({ workDir: spool, memoryLimit, signal });
   }
 
   async beginRun(mapping: string): Promise<void> {
@@ -75,7 +89,7 @@ export class SparkEngine implements ClusterEngine {
   }
 
   async *stream(select: Sql): AsyncIterable<TextRow[]> {
-    const local = await openLocalEngine({ workDir: this.options.spool, signal: this.options.signal });
+    const local = await this.openLocal();
     try {
       const folder = join(local.workDir, 'rows');
       await this.writeParquet(select, folder);
@@ -185,7 +199,7 @@ export class SparkEngine implements ClusterEngine {
   }
 
   private guard<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-    const { signal } = this.options;
+    const { signal } = this.options.job;
     return this.turn(async () => {
       signal.throwIfAborted();
       try {
@@ -193,6 +207,8 @@ export class SparkEngine implements ClusterEngine {
       } catch (error) {
         signal.throwIfAborted();
         throw sparkError(error as Error, this.secrets);
+      } finally {
+        this.options.progress.fraction = undefined;
       }
     });
   }

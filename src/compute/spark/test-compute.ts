@@ -14,7 +14,6 @@ export async function testCompute(properties: Settings, options: { signal?: Abor
       labels: {},
       spool,
       signal: options.signal ?? new AbortController().signal,
-      onProgress: () => {},
       onNotice: () => {},
     });
     try {

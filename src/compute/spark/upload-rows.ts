@@ -6,7 +6,9 @@ import type { Engine } from '../../sql/engine.js';
 import { spark } from '../../sql/spark-dialect.js';
 import type { SparkEngine } from './spark-engine.js';
 
-/** Keeps rows of the local engine on the cluster, under `name`. The columns must be VARCHAR or BIGINT. */
+const sparkTypes: Readonly<Record<string, string>> = { VARCHAR: 'STRING', 'VARCHAR[]': 'ARRAY<STRING>' };
+
+/** Keeps rows of the local engine on the cluster, under `name`. The columns must be VARCHAR, VARCHAR[] or BIGINT. */
 export async function uploadRows(local: Engine, select: Sql, cluster: SparkEngine, name: string): Promise<void> {
   const folder = await mkdtemp(join(local.workDir, 'upload-'));
   const format = "FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE_BYTES '16MB', FILE_SIZE_BYTES '8MB'";
@@ -14,7 +16,7 @@ export async function uploadRows(local: Engine, select: Sql, cluster: SparkEngin
   const columns = await local.query(`DESCRIBE ${select}`);
   const schema = columns.map(
     ({ column_name: column, column_type: type }) =>
-      `${spark.identifier(column ?? '')} ${type === 'VARCHAR' ? 'STRING' : type}`,
+      `${spark.identifier(column ?? '')} ${sparkTypes[type ?? ''] ?? type}`,
   );
   await cluster.upload(name, folder, schema.join(', '));
   await rm(folder, { recursive: true });

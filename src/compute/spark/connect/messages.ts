@@ -30,6 +30,7 @@ message Relation {
   message Read { optional Source source = 2; }
   message Project { optional Relation input = 1; repeated Expression columns = 3; }
   message Sql { optional string query = 1; }
+  message Coalesce { optional Relation input = 1; optional int32 partitions = 2; }
   message Local { optional bytes data = 1; }
   message Python {
     optional DataType output_type = 1; optional int32 eval_type = 2; optional bytes command = 3;
@@ -44,7 +45,7 @@ message Relation {
   message Common { optional int64 plan_id = 2; }
   optional Common common = 1; optional Read read = 2; optional Project project = 3; optional Sql sql = 10;
   optional Local local = 11; optional MapPartitions map_partitions = 28; optional Observe observe = 29;
-  optional Cached cached = 37;
+  optional Coalesce coalesce = 17; optional Cached cached = 37;
 }
 message Command {
   message Write {

@@ -13,8 +13,12 @@ export async function toRelation(frame: Frame, python: () => Promise<string>): P
   switch (frame.kind) {
     case 'sql':
       return { sql: { query: frame.sql } };
-    case 'select':
-      return { project: { input: await toRelation(frame.input, python), columns: frame.columns.map(expression) } };
+    case 'select': {
+      const input = {
+        project: { input: await toRelation(frame.input, python), columns: frame.columns.map(expression) },
+      };
+      return frame.tasks === undefined ? input : { coalesce: { input, partitions: frame.tasks } };
+    }
     case 'read': {
       const { format, paths, predicates } = frame;
       return {

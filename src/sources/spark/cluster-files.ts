@@ -1,0 +1,78 @@
+import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { ClusterEngine, Frame, Settings } from '../../sql/cluster-engine.js';
+import { escapeHadoopGlob } from '../../sql/spark-dialect.js';
+import { expandInputs } from '../files/expand-inputs.js';
+
+export interface ClusterFile {
+  /** As the client knows it, or else as `url`. */
+  readonly path: string;
+  /** As Spark reports it. */
+  readonly url: string;
+  readonly size: number;
+  readonly isOnClient: boolean;
+}
+
+const withoutScheme = (url: string): string => decodeURIComponent(url).replace(/^file:\/*/, '/');
+
+/** Folders named `key=value` are only folders. */
+export const readFiles = (format: string, paths: readonly string[], options: Settings = {}): Frame => ({
+  kind: 'read',
+  format,
+  paths,
+  options: { recursiveFileLookup: 'true', ...options },
+});
+
+export const sparkPaths = (files: readonly ClusterFile[]): string[] =>
+  files.map(({ url }) => escapeHadoopGlob(decodeURIComponent(url)));
+
+/**
+ * The files that the paths and globs name, in order. Where the client has them, they are the ones meant, and this
+ * gives undefined unless the cluster has the same.
+ */
+export async function clusterFiles(
+  engine: ClusterEngine,
+  patterns: readonly string[],
+): Promise<ClusterFile[] | undefined> {
+  const own = await expandInputs(patterns).catch((error: QuadrilleError) => {
+    // Only a full path can mean the same on the cluster.
+    if (patterns.some((pattern) => !/^(\/|[a-z][\w+.-]+:)/i.test(pattern))) throw error;
+  });
+  if (!own) {
+    const listed = await list(engine, patterns);
+    if (listed.length > 0)
+      return listed.map(({ url, size }) => ({ path: withoutScheme(url), url, size, isOnClient: false }));
+    throw new QuadrilleError('no-input', `The cluster finds nothing to read in ${patterns.join(', ')}.`, {
+      hint: 'Spark leaves out empty files, and those whose names start with . or _.',
+    });
+  }
+  const listed = await list(
+    engine,
+    own.map((path) => escapeHadoopGlob(resolve(path))),
+  ).catch((error: QuadrilleError) => {
+    if (error.code !== 'file-not-found' && error.code !== 'compute-failed') throw error;
+    return [];
+  });
+  const byPath = new Map(listed.map((file) => [withoutScheme(file.url), file]));
+  const files: ClusterFile[] = [];
+  for (const path of own) {
+    const [there, here] = [byPath.get(resolve(path)), await stat(path)];
+    if (there?.size !== here.size || Math.abs(there.modified - here.mtimeMs) >= 1000) return undefined;
+    files.push({ path, url: there.url, size: here.size, isOnClient: true });
+  }
+  return files;
+}
+
+async function list(engine: ClusterEngine, paths: readonly string[]) {
+  const columns = ['_metadata.file_path AS url', 'length', 'unix_millis(modificationTime) AS modified'];
+  const rows = await engine.collect({ kind: 'select', input: readFiles('binaryFile', paths), columns });
+  const files = rows.map((row) => ({
+    url: row.url as string,
+    size: Number(row.length),
+    modified: Number(row.modified),
+  }));
+  return [...new Map(files.map((file) => [withoutScheme(file.url), file]))]
+    .sort(([left], [right]) => (left < right ? -1 : 1))
+    .map(([, file]) => file);
+}

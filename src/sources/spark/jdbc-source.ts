@@ -1,0 +1,52 @@
+import type { Frame, Settings } from '../../sql/cluster-engine.js';
+import type { Sql } from '../../sql/dialect.js';
+import type { Properties } from '../source.js';
+import { parseConnection } from '../sql/connection.js';
+
+/** Java finds a driver by its URL only on the class path that it started with, so an uploaded one is named. */
+const drivers: Settings = {
+  postgresql: 'org.postgresql.Driver',
+  mysql: 'com.mysql.cj.jdbc.Driver',
+  mariadb: 'org.mariadb.jdbc.Driver',
+  sqlserver: 'com.microsoft.sqlserver.jdbc.SQLServerDriver',
+  oracle: 'oracle.jdbc.OracleDriver',
+  db2: 'com.ibm.db2.jcc.DB2Driver',
+  h2: 'org.h2.Driver',
+  sqlite: 'org.sqlite.JDBC',
+};
+
+const usualFetchSize = '10000';
+
+/** Rows of a JDBC database. `table` is a table's name, or a query in brackets with an alias. */
+export type JdbcSource = (table: Sql, options?: Settings, predicates?: readonly Sql[]) => Frame;
+
+export const jdbcScheme = (properties: Properties): string =>
+  /^jdbc:(\w+)/i.exec(login(properties).url ?? '')?.[1]?.toLowerCase() ?? '';
+
+export function jdbcSource(properties: Properties, common: Settings = {}): JdbcSource {
+  const extensions = Object.entries(properties).flatMap(([key, value]) =>
+    key.startsWith('ext.') ? [[key.slice('ext.'.length), value]] : [],
+  );
+  const secrets = { ...Object.fromEntries(extensions), ...login(properties) };
+  const driver = properties['jdbc.driver'] ?? (properties['jdbc.driver.jar'] && drivers[jdbcScheme(properties)]);
+  const fetchsize = properties['jdbc.statement.fetch.size'] ?? usualFetchSize;
+  return (dbtable, own, predicates) => ({
+    kind: 'read',
+    format: 'jdbc',
+    options: { ...(driver && { driver }), fetchsize, ...common, ...own, dbtable },
+    secrets,
+    predicates,
+  });
+}
+
+function login(properties: Properties): Settings {
+  const written = properties['jdbc.url']?.trim() ?? '';
+  const present = (settings: Record<string, string | undefined>): Settings =>
+    Object.fromEntries(Object.entries(settings).filter(([, value]) => value)) as Settings;
+  if (/^jdbc:/i.test(written)) {
+    return present({ url: written, user: properties['jdbc.username']?.trim(), password: properties['jdbc.password'] });
+  }
+  const { vendor, scheme, label, user, password } = parseConnection(properties);
+  const url = `jdbc:${vendor === 'postgresql' ? vendor : scheme}${label.slice(scheme.length)}${/\?[^@]*$/.exec(written) ?? ''}`;
+  return present({ url, user, password });
+}

@@ -1,0 +1,126 @@
+import type { Read } from '../../plan/read.js';
+import type { Table } from '../../plan/table.js';
+import { type ClusterEngine, sqlFrame } from '../../sql/cluster-engine.js';
+import type { TextRow } from '../../sql/engine.js';
+import { spark } from '../../sql/spark-dialect.js';
+import { alignColumns } from '../files/align-columns.js';
+import { isStandard } from '../files/csv/csv-dialect.js';
+import { type CsvHead, settleCsvHead } from '../files/csv/settle-csv-head.js';
+import { fileSettings } from '../files/file-settings.js';
+import { inputFile, readHead } from '../files/input-file.js';
+import { maxHeadBytes } from '../files/limits.js';
+import { type ClusterFile, readFiles, sparkPaths } from './cluster-files.js';
+import { csvLines } from './csv-lines.js';
+import { type Block, type ClusterLoadOptions, numberRows, rowId, rowNumber } from './number-rows.js';
+
+const headLines = 200;
+const [record, heading, odd] = [0, 1, 2];
+
+/**
+ * Has the executors read CSV files in splits. Undefined unless the files share one header and every line is a clean
+ * record, since only the local reader can mend the others, or say what is wrong with them.
+ */
+export async function loadClusterCsv(
+  read: Read,
+  files: readonly ClusterFile[],
+  options: ClusterLoadOptions,
+): Promise<Table | undefined> {
+  const { engine } = options;
+  const { relation, needs } = read;
+  const settings = fileSettings(options.properties, read.from);
+  const first = files[0] as ClusterFile;
+  const start = await firstBytes(engine, first);
+  const head = start && settleCsvHead(start, first.path, needs, settings);
+  if (!head || !isStandard(head) || head.encoding !== 'utf-8') return undefined;
+  const above = linesAbove(start, head);
+  // Whether spaces after separators belong to the cells is settled for each file by its own rows.
+  if (files.length > 1 && above.at(-1)?.includes(`${head.separator} `)) return undefined;
+  const { names, loaded, positions } = alignColumns(needs, [{ path: first.path, names: head.names }]);
+
+  const lines = csvLines(head.separator, head.names.length, settings);
+  const isAbove = above.length > 0 ? `start = 0 AND value IN (${above.map(spark.text).join(', ')})` : 'false';
+  const values = (positions[0] ?? []).map((position, at) => `${lines.cell(position as number)} AS c${at}`);
+  const place = ['_metadata.file_path AS url', '_metadata.file_block_start AS start'];
+  await engine.view(`${relation}_text`, {
+    kind: 'select',
+    input: readFiles('text', sparkPaths(files)),
+    columns: ['value', ...place],
+  });
+  const stored = `${relation}_rows`;
+  const kind = `CASE WHEN ${isAbove} THEN ${heading} WHEN ${lines.isClean} THEN ${record} ELSE ${odd} END AS kind`;
+  await engine.storeFrame(
+    stored,
+    sqlFrame(`SELECT ${[...values, kind, rowId, 'url', 'start'].join(', ')}
+      FROM (SELECT *, ${lines.cells} AS cells FROM ${relation}_text WHERE (${isAbove}) OR NOT ${lines.isBlank}) AS lines`),
+  );
+  const groups = await engine.query(
+    `SELECT url, start, kind, xxhash64(url, start) AS block, min(row_id) AS first_id, count(*) AS n
+    FROM ${stored} GROUP BY url, start, kind`,
+  );
+  const blocksByFile = cleanBlocks(files, groups, above.length);
+  if (!blocksByFile) return undefined;
+
+  const columns = loaded.map((name, at) => ({ name, sql: `c${at}`, type: 'string' as const }));
+  await numberRows(
+    relation,
+    {
+      stored: `(SELECT *, xxhash64(url, start) AS block FROM ${stored}) AS lines`,
+      columns: columns.map(({ sql }) => sql),
+      blocks: blocksByFile.flat(),
+      condition: `kind = ${record}`,
+    },
+    options,
+  );
+  let rows = 0;
+  const starts = files.map(({ path }, at) => {
+    const firstRow = rows + 1;
+    for (const block of blocksByFile[at] ?? []) rows += block.rows;
+    return { path, firstRow };
+  });
+  return { relation, names, columns, keys: [], rowNumber, files: starts, ...settings.spellings };
+}
+
+/** Undefined for what is not text. */
+async function firstBytes(engine: ClusterEngine, file: ClusterFile): Promise<Buffer | undefined> {
+  let bytes: Buffer;
+  if (file.isOnClient) {
+    bytes = await readHead(inputFile(file.path), maxHeadBytes);
+  } else {
+    const columns = [`base64(substr(CAST(value AS BINARY), 1, ${maxHeadBytes})) AS line`];
+    await engine.view('quadrille_head', { kind: 'select', input: readFiles('text', sparkPaths([file])), columns });
+    const rows = await engine.query(`SELECT line FROM quadrille_head LIMIT ${headLines}`);
+    bytes = Buffer.concat(rows.flatMap(({ line }) => [Buffer.from(line as string, 'base64'), Buffer.from('\n')]));
+  }
+  return bytes.includes(0) ? undefined : bytes;
+}
+
+function linesAbove(start: Buffer, head: CsvHead): string[] {
+  return new TextDecoder()
+    .decode(start)
+    .split(/\r\n?|\n/, head.linesAbove)
+    .filter(Boolean);
+}
+
+/** Each file's blocks of records, if it has no odd line, and has the lines above the records once and at its top. */
+function cleanBlocks(files: readonly ClusterFile[], groups: readonly TextRow[], above: number): Block[][] | undefined {
+  const byUrl = new Map(files.map(({ url }) => [url, [] as TextRow[]]));
+  for (const group of groups) {
+    const own = byUrl.get(group.url as string);
+    if (!own || Number(group.kind) === odd) return undefined;
+    own.push(group);
+  }
+  const blocksByFile: Block[][] = [];
+  for (const own of byUrl.values()) {
+    const top = own.find(({ kind }) => Number(kind) === heading);
+    const records = own
+      .filter((group) => group !== top)
+      .sort((left, right) => Number(left.start) - Number(right.start));
+    const next = records.find(({ start }) => start === '0');
+    const isOnTop = !top || !next || BigInt(next.first_id as string) === BigInt(top.first_id as string) + BigInt(above);
+    if (Number(top?.n ?? 0) !== above || !isOnTop) return undefined;
+    blocksByFile.push(
+      records.map((row) => ({ key: row.block as string, firstId: row.first_id as string, rows: Number(row.n) })),
+    );
+  }
+  return blocksByFile;
+}

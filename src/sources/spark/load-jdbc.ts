@@ -1,0 +1,119 @@
+import type { Read } from '../../plan/read.js';
+import type { Table } from '../../plan/table.js';
+import type { Settings } from '../../sql/cluster-engine.js';
+import type { Sql } from '../../sql/dialect.js';
+import { type Connection, listItems, parseConnection } from '../sql/connection.js';
+import type { VendorName } from '../sql/database-url.js';
+import { type DescribedRead, describeRead } from '../sql/describe-read.js';
+import { type JdbcRead, type JdbcReads, jdbcRead, withJdbcReads } from '../sql/jdbc-reads.js';
+import { mysql } from '../sql/mysql/mysql.js';
+import { partitionReads } from '../sql/partition-reads.js';
+import { postgres } from '../sql/postgres/postgres.js';
+import { finishedText } from '../sql/select-rows.js';
+import { type JdbcSource, jdbcScheme, jdbcSource } from './jdbc-source.js';
+import { loadAnyJdbc } from './load-any-jdbc.js';
+import { type ClusterLoadOptions, rowNumber } from './number-rows.js';
+import { readFailure } from './read-failure.js';
+import { remoteSession, widenedMark } from './remote-session.js';
+import { storeRows } from './store-rows.js';
+
+/** The client has no way in, but the cluster may. */
+const outOfReach = ['database-unreachable', 'database-tls', 'database-login'];
+
+/** Spark asks for a query's columns before it runs the session's statements, so what parsing needs is set here too. */
+const driverSettings: Readonly<Record<VendorName, (connection: Connection) => Settings>> = {
+  postgresql({ defaultSchemas, moreSchemas }) {
+    const others = moreSchemas.filter((schema) => schema !== '*');
+    const path = [...(defaultSchemas.length > 0 ? defaultSchemas : ['"$user"', 'public']), ...others];
+    return defaultSchemas.length + others.length > 0 ? { currentSchema: path.join(',') } : ({} as Settings);
+  },
+  mysql: () => ({
+    sessionVariables: "sql_mode='ANSI_QUOTES,PIPES_AS_CONCAT'",
+    allowMultiQueries: 'true',
+    useCursorFetch: 'true',
+  }),
+};
+
+/** The executors read the database, one connection to a partition. */
+export async function loadJdbc(reads: readonly Read[], options: ClusterLoadOptions): Promise<Table[]> {
+  const { engine, properties } = options;
+  for (const jar of listItems(properties['jdbc.driver.jar'])) await engine.addJar(jar);
+  if (!['postgresql', 'mysql', 'mariadb'].includes(jdbcScheme(properties))) return loadAnyJdbc(reads, options);
+  const connection = parseConnection(properties);
+  const sourceWith = (sessionSql: readonly Sql[]): JdbcSource => {
+    const settings = { ...driverSettings[connection.vendor](connection), sessionInitStatement: sessionSql.join('; ') };
+    const source = jdbcSource(properties, settings);
+    return connection.vendor === 'postgresql' ? (table, ...rest) => source(withoutMarkers(table), ...rest) : source;
+  };
+
+  let isDescribed = false;
+  const fetch = async (jdbc: JdbcReads): Promise<Table[]> => {
+    isDescribed = true;
+    const tasks = properties['sql.max.connections'] === undefined ? undefined : jdbc.maxConnections;
+    const tables: Table[] = [];
+    for (const [at, read] of reads.entries()) {
+      const fetched = fetchRead(read, jdbc.reads[at] as JdbcRead, sourceWith(jdbc.sessionSql), tasks, options);
+      tables.push(await fetched.catch(readFailure(read, options)));
+    }
+    return tables;
+  };
+  try {
+    return await withJdbcReads(reads, options, fetch);
+  } catch (error) {
+    if (isDescribed || !outOfReach.includes((error as { code?: string }).code ?? '')) throw error;
+    return fetch(await describeOnCluster(reads, connection, sourceWith, options));
+  }
+}
+
+/** PostgreSQL's driver takes `?` for a parameter, and `??` for the operator. */
+const withoutMarkers = (sql: Sql): Sql =>
+  sql.replace(/\bE'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|--[^\n]*|\/\*.*?\*\/|(\$\w*\$).*?\1|\?/gis, (token) =>
+    token === '?' ? '??' : token,
+  );
+
+async function fetchRead(
+  { relation }: Read,
+  { table, list, from, predicates, finish }: JdbcRead,
+  source: JdbcSource,
+  tasks: number | undefined,
+  options: ClusterLoadOptions,
+): Promise<Table> {
+  const keys = new Set(predicates.flatMap((predicate) => /\bs\d+\b/.exec(predicate) ?? []));
+  const limit = options.limit === undefined ? '' : ` LIMIT ${Math.trunc(options.limit)}`;
+  const rows = source(`(SELECT ${[list, ...keys].join(', ')} FROM ${from}${limit}) AS quadrille_text`, {}, predicates);
+  const finished = { kind: 'select', input: rows, columns: finish.length > 0 ? finish : ['c0'], tasks } as const;
+  await storeRows(
+    relation,
+    finished,
+    table.columns.map(({ sql }) => sql),
+    options,
+  );
+  return { ...table, relation, rowNumber };
+}
+
+/** No snapshot is shared then, and no key is known. */
+async function describeOnCluster(
+  reads: readonly Read[],
+  connection: Connection,
+  sourceWith: (sessionSql: readonly Sql[]) => JdbcSource,
+  options: ClusterLoadOptions,
+): Promise<JdbcReads> {
+  const vendor = connection.vendor === 'postgresql' ? postgres : mysql;
+  const sessionSql = vendor.begin(connection);
+  const session = remoteSession(options.engine, sourceWith(sessionSql), vendor, connection);
+  const described: DescribedRead[] = [];
+  for (const read of reads) described.push(await describeRead(session, read).catch(readFailure(read, options)));
+  const partitioned = await partitionReads(session, described, options);
+  const jdbcReads = partitioned.map((read) => jdbcRead(vendor, read, options.limit));
+  return { reads: jdbcReads.map(narrowingFloats), sessionSql, maxConnections: connection.maxConnections };
+}
+
+function narrowingFloats(read: JdbcRead): JdbcRead {
+  const finish = read.table.columns.map(({ sql, type }) => {
+    const narrowed = finishedText({ name: sql, type, widened: true }, `substr(${sql}, 2)`);
+    return type === 'double'
+      ? `CASE WHEN startswith(${sql}, '${widenedMark}') THEN ${narrowed} ELSE ${sql} END AS ${sql}`
+      : sql;
+  });
+  return { ...read, finish };
+}

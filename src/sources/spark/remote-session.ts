@@ -1,0 +1,60 @@
+import type { ClusterEngine, Field } from '../../sql/cluster-engine.js';
+import type { Sql } from '../../sql/dialect.js';
+import type { TextRow } from '../../sql/engine.js';
+import type { Connection } from '../sql/connection.js';
+import { postgresType } from '../sql/postgres/postgres-type.js';
+import { rowsName, sourceColumn, withRows } from '../sql/select-rows.js';
+import type { Session } from '../sql/session.js';
+import type { NaturalType, ResultColumn, Vendor } from '../sql/vendor.js';
+import type { JdbcSource } from './jdbc-source.js';
+import { columnType } from './spark-types.js';
+
+/** Marks the digits of a 32-bit float that was widened to 64. */
+export const widenedMark = 'f';
+
+/** As much of a database session as describing and partitioning need, through the cluster's connection. */
+export function remoteSession(
+  engine: ClusterEngine,
+  source: JdbcSource,
+  vendor: Vendor,
+  connection: Connection,
+): Session {
+  const frame = (select: Sql) => source(`(\n${select}\n) AS quadrille_query`);
+  const query = async (select: Sql): Promise<TextRow[]> => {
+    const fields = await engine.describe(frame(select));
+    // As text, so that Spark rounds and shifts nothing.
+    const customSchema = fields.map(({ name }) => `\`${name}\` STRING`).join(', ');
+    return engine.collect(source(`(\n${select}\n) AS quadrille_query`, { customSchema }));
+  };
+  const describe = async (select: Sql): Promise<ResultColumn[]> => {
+    const fields = await engine.describe(frame(select));
+    const types = connection.vendor === 'mysql' ? fields.map(mysqlType) : await postgresTypes(select, fields, query);
+    return fields.map(({ name }, position) => ({ ...(types[position] as NaturalType), name }));
+  };
+  return { vendor, connection, query, describe } as Session;
+}
+
+/** Spark's types do not tell `money` from a float or an interval from text, so the server is asked. */
+async function postgresTypes(select: Sql, fields: readonly Field[], query: Session['query']): Promise<NaturalType[]> {
+  // COALESCE turns a domain into its base type.
+  const oids = fields.map((_, at) => `CAST(pg_typeof(COALESCE(${sourceColumn(at)}, NULL)) AS oid)`);
+  const noRows = `(SELECT 1) AS one LEFT JOIN (SELECT * FROM ${rowsName} LIMIT 0) AS no_rows ON true`;
+  const statement = `SELECT array_to_string(ARRAY[${oids.join(', ')}], ',') AS oids FROM ${noRows}`;
+  const [row] = await query(withRows({ select, columns: fields as never }, statement));
+  return (row?.oids ?? '').split(',').map((oid, at) => {
+    const dataTypeModifier = fields[at]?.type === 'boolean' ? 1 : -1;
+    return postgresType({ dataTypeID: Number(oid), dataTypeModifier } as never);
+  });
+}
+
+function mysqlType(field: Field): NaturalType {
+  const declared: string = JSON.parse(field.metadata).jdbcClientType ?? '';
+  const type = /^(YEAR|BIGINT)/.test(declared) ? 'integer' : columnType(field);
+  if (declared === 'BIT')
+    return { type: type === 'boolean' ? type : 'integer', select: (column) => `CAST(${column} AS UNSIGNED)` };
+  if (type === 'binary') return { type, select: (column) => `HEX(${column})` };
+  if (type !== 'double') return { type };
+  // Not every driver tells FLOAT from DOUBLE. Only a FLOAT prints as another value than it holds.
+  const isExact = (column: Sql): Sql => `CAST(${column} AS CHAR) * 1e0 = ${column} * 1e0`;
+  return { type, select: (column) => `CONCAT(IF(${isExact(column)}, '', '${widenedMark}'), ${column} * 1e0)` };
+}
