@@ -25,10 +25,10 @@ export function parseProperties(text: string): Properties {
   return Object.fromEntries(
     pairs.map(({ key, value, range: [, , start, end] }) => {
       const written = lines.slice(start, end);
-      let blanks = 0;
-      while (/[ \t]/.test(written.at(-1 - blanks) ?? '') && written.at(-2 - blanks) !== '\\') blanks++;
-      const dropped = isSecretKey(key) || written.trimEnd().endsWith('\\') ? 0 : blanks;
-      return [key, value.slice(0, value.length - dropped)];
+      // One backslash more than there are pairs of them escapes the first blank.
+      const [, backslashes = '', blanks = ''] = /(?<!\\)(\\*)(?<![ \t])([ \t]+)$/.exec(written) ?? [];
+      const unseen = isSecretKey(key) || /\n[ \t\f]*$/.test(written) ? 0 : blanks.length - (backslashes.length % 2);
+      return [key, value.slice(0, value.length - unseen)];
     }),
   );
 }

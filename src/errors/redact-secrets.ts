@@ -3,8 +3,9 @@ type Settings = Readonly<Record<string, string>>;
 const mask = '***';
 const secretName = /password|passwd|passphrase|pwd|token|secret|credential|(?:[._-]|api|access|account|private)key$/i;
 const onlyReference = /^\$\{\w+\}$/;
-/** Up to the last `@` before the query, since people leave `@` and `/` in a password unencoded. */
-const userPassword = /(:\/\/[^\s:/?@]{0,256}:)(?!\d+[/;?])([^\s]{1,1024})(?=@)/g;
+/** Up to the last `@`, since people leave `@` and `/` in a password unencoded. A port with a path is no password. */
+const userPassword =
+  /(:\/\/[^\s:/?@]{0,256}:|jdbc:oracle:\w+:[\w$#]{1,128}\/)(?!\d{1,5}(?:;|\/[^\s@]{0,1024}[/?;]))(\S{1,1024})(?=@)/g;
 const parameter = /([?&;(,][\w.-]{1,100}=)(\{[^}]{0,1024}\}|[^\s&;]*)/g;
 /** A shorter secret would also match ordinary words and numbers. */
 const shortestMasked = 4;
