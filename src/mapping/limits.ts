@@ -2,7 +2,12 @@ import { type Place, QuadrilleError } from '../errors/quadrille-error.js';
 
 const limits = {
   size: { most: 8 * 2 ** 20, of: 'characters', hint: 'Check that this is the mapping, and not the data.' },
-  nesting: { most: 200, of: 'levels of nesting', hint: 'Split the expression over several BINDs, or use IN.' },
+  brackets: { most: 100, of: 'levels of brackets', hint: 'Name the inner parts, with BINDs or blank node labels.' },
+  nesting: {
+    most: 200,
+    of: 'levels of operators and calls',
+    hint: 'Split the expression over several BINDs, or use IN.',
+  },
   rules: { most: 100_000, of: 'triple patterns', hint: 'Split the mapping over several files.' },
 } as const;
 

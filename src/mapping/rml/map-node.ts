@@ -21,22 +21,33 @@ const refusals = new Map<string, readonly [feature: string, hint: string]>([
   ['functionValue', ['RML functions', functions]],
   ['gather', ['RML collections', 'SMS2 can write a list of fixed length as ( ?a ?b ).']],
   ['quotedTriplesMap', ['RML-star', 'SMS2 has edge properties.']],
+  ['NonAssertedTriplesMap', ['RML-star', 'SMS2 has edge properties.']],
   ['logicalTarget', ['RML targets', 'Remove it, and name the target on the command line.']],
   ['viewOn', ['RML logical views', 'Use a SQL query, or FROM JSON in an SMS2 mapping.']],
 ]);
 
-/** `rr:template`, and its local name. Undefined outside the mapping vocabularies. */
-export function vocabularyName(iri: string): { readonly local: string; readonly written: string } | undefined {
+interface Name {
+  readonly local: string;
+  /** With its usual prefix, as in `rr:template`. */
+  readonly written: string;
+}
+
+/** Undefined outside the mapping vocabularies. */
+export function vocabularyName(iri: string): Name | undefined {
   const [namespace, prefix] = namespaces.find(([candidate]) => iri.startsWith(candidate)) ?? [];
   if (namespace === undefined) return undefined;
   const local = iri.slice(namespace.length);
   return { local, written: `${prefix}:${local}` };
 }
 
+/** Refuses a property or class of an RML module that we do not have. */
+export function refuseModules({ local, written }: Name, place: Place): void {
+  const [feature, hint] = refusals.get(local) ?? [];
+  if (feature && hint) unsupported(`${written} (${feature})`, place, hint);
+}
+
 /** One value of a property. */
-export interface Statement {
-  readonly local: string;
-  readonly written: string;
+export interface Statement extends Name {
   readonly term: Term;
   /** The value's own properties. */
   readonly node: MapNode;
@@ -69,8 +80,6 @@ export class MapNode {
     for (const [name, [first]] of this.byName) {
       if (names.includes(name)) continue;
       const { written, place } = first as Statement;
-      const [feature, hint] = refusals.get(name) ?? [];
-      if (feature && hint) unsupported(`${written} (${feature})`, place, hint);
       unsupported(
         `${written} on ${role}`,
         place,

@@ -2,7 +2,7 @@ import { Parser, type Quad, type Term, type Token } from 'n3';
 import { type Place, QuadrilleError } from '../../errors/quadrille-error.js';
 import { defaultPrefixes, type Prefixes, RDF } from '../../rdf/vocabulary.js';
 import type { ParseOptions } from '../parse-options.js';
-import { MapNode, vocabularyName } from './map-node.js';
+import { MapNode, refuseModules, vocabularyName } from './map-node.js';
 
 export interface MappingGraph {
   /** In the order of the text. */
@@ -12,9 +12,17 @@ export interface MappingGraph {
   readonly base?: string;
 }
 
-const triplesMapProperties = new Set(['logicalTable', 'logicalSource', 'subjectMap', 'subject', 'predicateObjectMap']);
+const triplesMapSigns = new Set([
+  'TriplesMap',
+  'logicalTable',
+  'logicalSource',
+  'subjectMap',
+  'subject',
+  'predicateObjectMap',
+]);
 
 type PlacedToken = Token & { readonly start?: number };
+type TurtleError = Error & { readonly context?: { readonly line: number; readonly token?: PlacedToken } };
 
 /** A backslash that starts no escape stands for itself, as other RML engines have it. */
 const keepBackslashes = (text: string): string =>
@@ -37,7 +45,7 @@ export function readTurtle(
   const triplesMaps = new Set<MapNode>();
   const prefixes: Record<string, string> = {};
   let base: string | undefined;
-  let previous: PlacedToken | undefined;
+  let [previous, current]: (PlacedToken | undefined)[] = [];
   /** Where the latest term began. A quad is given out a token or two after its object. */
   let place: Place = { file };
 
@@ -47,53 +55,44 @@ export function readTurtle(
     return node;
   };
   const add = ({ subject, predicate, object }: Quad): void => {
-    const name = vocabularyName(predicate.value);
-    const isTyped = predicate.value === `${RDF}type` && vocabularyName(object.value)?.local === 'TriplesMap';
-    if (name) nodeOf(subject).add({ ...name, term: object, node: nodeOf(object), place });
-    if (isTyped || triplesMapProperties.has(name?.local ?? '')) triplesMaps.add(nodeOf(subject));
-    if (predicate.value === `${RDF}type` && vocabularyName(object.value)?.local === 'NonAssertedTriplesMap') {
-      nodeOf(subject).add({
-        local: 'quotedTriplesMap',
-        written: 'rml:NonAssertedTriplesMap',
-        term: object,
-        node: nodeOf(object),
-        place,
-      });
-    }
+    const isType = predicate.value === `${RDF}type`;
+    const name = vocabularyName((isType ? object : predicate).value);
+    if (!name) return;
+    refuseModules(name, place);
+    if (!isType) nodeOf(subject).add({ ...name, term: object, node: nodeOf(object), place });
+    if (triplesMapSigns.has(name.local)) triplesMaps.add(nodeOf(subject));
   };
   const onToken = (token: PlacedToken): void => {
+    [previous, current] = [current, token];
     if (token.type === 'IRI' && /^@?base$/i.test(previous?.type ?? '')) base ??= token.value;
     if (/^(?:IRI|prefixed|literal|blank|\[)$/.test(token.type)) place = placeOf(token.line, token.start);
-    previous = token;
+  };
+
+  const syntaxError = ({ message, context }: TurtleError): QuadrilleError => {
+    const hint = message.startsWith('Undefined prefix')
+      ? 'Declare it with @prefix at the top, or pass --prefixes FILE.'
+      : 'Look for a missing ";", "]", "." or quote at this place or just before it.';
+    const at = placeOf(Math.min(context?.line ?? 0, lines.length + 1), context?.token?.start);
+    const isSecret = [at, placeOf(previous?.line ?? 0)].some(({ line, excerpt }) => line && excerpt === undefined);
+    const reason = isSecret ? '.' : `: ${message.replace(/ on line \d+\.$/, '')}`;
+    return new QuadrilleError('mapping-syntax', `This is not valid Turtle${reason}`, { place: at, hint });
   };
 
   return new Promise((resolve, reject) => {
-    const callbacks = {
-      onToken,
-      onPrefix: (name: string, { value }: Term): void => {
-        if (place.line && !vocabularyName(value)) prefixes[name] = value;
-      },
-      onQuad: (
-        error: (Error & { context?: { line: number; token?: PlacedToken } }) | null,
-        quad: Quad | null,
-      ): void => {
-        if (quad) add(quad);
-        else if (!error) resolve({ triplesMaps: [...triplesMaps], prefixes, base });
-        else {
-          const hint = error.message.startsWith('Undefined prefix')
-            ? 'Declare it with @prefix at the top, or pass --prefixes FILE.'
-            : 'Look for a missing ";", "]", "." or quote at this place or just before it.';
-          const at = placeOf(Math.min(error.context?.line ?? 0, lines.length + 1), error.context?.token?.start);
-          const isSecret = [at, place].some(({ line, excerpt }) => line && excerpt === undefined);
-          const message = `This is not valid Turtle${isSecret ? '.' : `: ${error.message.replace(/ on line \d+\.$/, '')}`}`;
-          reject(new QuadrilleError('mapping-syntax', message, { place: at, hint }));
-        }
-      },
+    const onPrefix = (name: string, { value }: Term): void => {
+      if (place.line && !vocabularyName(value)) prefixes[name] = value;
     };
-    // n3's types do not have its named callbacks yet.
-    new Parser({ format: 'turtle', baseIRI }).parse(
-      `${header.join(' ')}\n${keepBackslashes(text)}`,
-      callbacks as never,
-    );
+    const onQuad = (error: TurtleError | null, quad: Quad | null): void => {
+      try {
+        if (error) throw syntaxError(error);
+        if (quad) add(quad);
+        else resolve({ triplesMaps: [...triplesMaps], prefixes, base });
+      } catch (refusal) {
+        reject(refusal);
+      }
+    };
+    // n3's types do not have `onToken` yet.
+    const callbacks = { onQuad, onPrefix, onToken } as never;
+    new Parser({ format: 'turtle', baseIRI }).parse(`${header.join(' ')}\n${keepBackslashes(text)}`, callbacks);
   });
 }

@@ -99,7 +99,7 @@ export class ParseContext {
 
   /** Brackets are counted so that no text can overflow the parser's stack. */
   enter(bracket: IToken): void {
-    checkLimit('nesting', ++this.depth, this.place(bracket));
+    checkLimit('brackets', ++this.depth, this.place(bracket));
   }
 
   leave(): void {

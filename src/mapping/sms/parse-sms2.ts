@@ -1,5 +1,3 @@
-import { named } from '../build-expression.js';
-import { absoluteIri } from '../check-constants.js';
 import type { LogicalSource } from '../logical-source.js';
 import type { Expression, Mapping, MappingDocument } from '../mapping.js';
 import { invalidMapping, syntaxError, unsupported } from '../mapping-errors.js';
@@ -7,20 +5,12 @@ import type { ParseOptions } from '../parse-options.js';
 import { buildParser } from './build-parser.js';
 import { expressionRules } from './expression-rules.js';
 import { jsonRules, sampleDocument } from './json-rules.js';
-import { type GrammarRule, ParseContext, type Pattern, type TermReader } from './parse-context.js';
+import { type GrammarRule, ParseContext, type Pattern } from './parse-context.js';
+import { sms2Terms } from './sms2-terms.js';
 import { stepRules, steps } from './step-rules.js';
 import { declaration, iri, iriText, reference, termRules, variable } from './term-rules.js';
 import * as t from './tokens.js';
 import { tripleRules, triplesSameSubject } from './triple-rules.js';
-
-const quotedVariable = new RegExp(`^(?=\\?)${t.variablePattern}$`);
-
-const terms: TermReader = {
-  iri: (text, place, { base }) => named(absoluteIri(text, base, place)),
-  blank: (label, _place, context) => context.node(label),
-  literal: (text, annotated, place, context) =>
-    annotated && quotedVariable.test(text) ? reference(text.slice(1), place, context) : undefined,
-};
 
 const source: GrammarRule<LogicalSource> = {
   name: 'source',
@@ -165,6 +155,6 @@ const parse = buildParser(
 );
 
 export function parseSms2(text: string, options: ParseOptions): Omit<MappingDocument, 'language'> {
-  const context = new ParseContext(text, options, terms);
+  const context = new ParseContext(text, options, sms2Terms);
   return { mappings: parse(context), prefixes: context.usedPrefixes() };
 }

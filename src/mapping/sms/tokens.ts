@@ -61,7 +61,7 @@ export const typeKeyword = token('"a"', /a\b/);
 /** Raw SQL runs to the first `}` that `TO` follows. With none, it takes the rest, and the parser misses the `TO`. */
 function matchSql(text: string, offset: number, before: IToken[]): [string] | null {
   if (text[offset] !== '{' || before.at(-1)?.tokenType !== keywords.SQL) return null;
-  const closing = /\}\s*(?:#.*\s*){0,999}(TO\s*[{#])?/gi;
+  const closing = /\}\s*(?:#[^\n]*\s*){0,999}(TO\s*[{#])?/gi;
   closing.lastIndex = offset;
   for (let found = closing.exec(text); found; found = closing.exec(text)) {
     if (found[1]) return [text.slice(offset, found.index + 1)];
@@ -77,7 +77,7 @@ export function vocabulary(placeholders: boolean): TokenType[] {
   const orPlaceholder = placeholders ? `|${placeholder}` : '';
   const localName = `(?![.\\-])${local(localCharacter + orPlaceholder)}`;
   return [
-    token('white space', /\s+|#.*/, { group: Lexer.SKIPPED }),
+    token('white space', /\s+|#[^\n]*/, { group: Lexer.SKIPPED }),
     sql,
     variable,
     string,
