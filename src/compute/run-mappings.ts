@@ -41,11 +41,11 @@ export async function runMappings(
 
   const rowPlan = await surveyedPlan(engine, mappings, reads, settings);
   const onRows = await findKeys(engine, rowPlan, await execute(rowPlan));
-  const entities = planEntities(onRows);
+  const entities = planEntities(onRows, settings.namespace);
   const fresh = (await execute(entities)).filter(({ relation }) =>
     entities.stages.some(({ name }) => name === relation),
   );
-  const rules = await execute(deduplicate(await findKeys(engine, entities, fresh), engine.dialect));
+  const rules = await execute(deduplicate(await findKeys(engine, entities, fresh), engine.dialect, settings.namespace));
 
   const tally = tallyQuads(rules, engine.dialect);
   const faultCount = ({ from, faulty }: FaultCheck): Count => ({ from, aggregate: countWhere(faulty) });

@@ -1,6 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
-import { resolveSecrets } from '../catalog/properties.js';
 import { runMappings } from '../compute/run-mappings.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
 import type { Plan } from '../plan/plan.js';
@@ -14,7 +13,7 @@ import type { QuadSummary, Quads } from '../sql/quads.js';
 import { graphTerm } from './graph-term.js';
 import type { Job, JobResult, RunResult } from './job.js';
 import { loadTables } from './load-tables.js';
-import { mappingsOf } from './mappings-of.js';
+import { mappingsOf, sourceProperties } from './mappings-of.js';
 import { collectRejects, type ErrorPolicy } from './rejects.js';
 import { localFiles, type VirtualGraph } from './virtual-graph.js';
 
@@ -42,6 +41,8 @@ export interface Materialized extends Omit<JobResult, 'job' | 'seconds'> {
   readonly plan: Plan;
 }
 
+const graphsByEngine = new WeakMap<Engine, number>();
+
 const digest = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
 
@@ -53,8 +54,11 @@ export async function materialize(
   options: MaterializeOptions = {},
 ): Promise<Materialized> {
   const target = graphTerm(options.namedGraph);
-  const { mappings, prefixes, connection } = await mappingsOf(graph);
-  const reads = planReads(mappings, options.allowUnbound);
+  const { mappings, prefixes, connection } = await mappingsOf(job, engine, graph);
+  const earlier = graphsByEngine.get(engine) ?? 0;
+  graphsByEngine.set(engine, earlier + 1);
+  const namespace = earlier === 0 ? '' : `graph${earlier}_`;
+  const reads = planReads(mappings, options.allowUnbound, namespace);
   const named = reads.flatMap(({ from }) => ('path' in from && from.path !== undefined ? [from.path] : []));
   const rejects = collectRejects(job, options, async () => [...named, ...(await localFiles(graph))]);
 
@@ -63,7 +67,7 @@ export async function materialize(
   const tables = await loadTables(reads, {
     ...options,
     engine,
-    properties: { ...resolveSecrets(graph.properties), ...('jdbc.url' in graph.properties ? {} : connection) },
+    properties: sourceProperties(graph, connection),
     inputs: graph.inputs,
     signal: job.signal,
     reject: rejects.sink,
@@ -76,7 +80,7 @@ export async function materialize(
   const loaded = reads.map((read, at) => ({ read, table: tables[at] as Table }));
 
   job.emit({ kind: 'phase', phase: 'converting' });
-  const settings = planSettings(graph, target, options);
+  const settings = { ...planSettings(graph, target, options), namespace };
   const { quads, plan, rowsByRead, triplesByRun } = await runMappings(engine, mappings, loaded, settings, rejects.sink);
 
   const positions = new Map(reads.map(({ from }, at) => [sourceKey(from), at]));
@@ -112,7 +116,11 @@ export async function materialize(
   };
 }
 
-function planSettings(graph: VirtualGraph, target: string, { skolemize }: MaterializeOptions): PlanSettings {
+function planSettings(
+  graph: VirtualGraph,
+  target: string,
+  { skolemize }: MaterializeOptions,
+): Omit<PlanSettings, 'namespace'> {
   const base = graph.base ?? graph.properties.base;
   const source = [redactSecrets(graph.properties['jdbc.url'] ?? ''), graph.inputs.map((input) => resolve(input))];
   const graphSeed = digest([graph.mapping?.text, source]);

@@ -9,7 +9,8 @@ import type { ExpressionContext } from './expression/context.js';
 import { effectiveBoolean } from './expression/effective-boolean.js';
 import { lexicalForm } from './expression/lexical-form.js';
 import type { Fault, Value } from './expression/value.js';
-import type { QuadRule, QuadTerm } from './plan.js';
+import type { QuadRule } from './plan.js';
+import { inputColumns } from './presence.js';
 import { fitsPosition, kindName, type PlacedTerm, type Position, placeTerm } from './quad-term.js';
 import { columnsOf } from './term-sql.js';
 
@@ -47,6 +48,7 @@ export interface CompiledMapping {
 /** The rows of one read while a mapping is compiled over them. */
 interface Side extends Omit<SourceRows, 'context'> {
   readonly context: ExpressionContext & { readonly variables: Map<string, Value> };
+  readonly inputs: Map<string, readonly Sql[] | undefined>;
   readonly filters: Sql[];
 }
 
@@ -56,7 +58,12 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
   const open = (from: LogicalSource): Side => {
     const { context, ...rows } = settings.rowsOf(from);
     const { relativeIris, base = context.base } = mapping;
-    return { ...rows, filters: [], context: { ...context, base, relativeIris, variables: new Map() } };
+    return {
+      ...rows,
+      filters: [],
+      inputs: new Map(),
+      context: { ...context, base, relativeIris, variables: new Map() },
+    };
   };
 
   // A row that a FILTER drops has no errors.
@@ -67,10 +74,13 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
     return result;
   };
 
-  const place = (side: Side, expression: Expression, position: Position): PlacedTerm => {
+  const place = (side: Side, expression: Expression, position: Position): PlacedTerm & Pick<QuadRule, 'needs'> => {
     const value = compileExpression(expression, side.context);
     refuseMisfit(mapping, expression, value, position);
-    return checked(side, placeTerm(value, position, side.context.scope, settings.skolemPrefix));
+    const placed = checked(side, placeTerm(value, position, side.context.scope, settings.skolemPrefix));
+    const cannotFail = value.variants.length === 1 && placed.faults.length === 0;
+    const inputs = cannotFail ? inputColumns(expression, side.context, side.inputs) : undefined;
+    return { ...placed, needs: inputs ?? columnsOf([placed.term ?? '']) };
   };
 
   const joinKey = (side: Side, expression: Expression): Sql => {
@@ -80,8 +90,11 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
 
   const child = open(mapping.from);
   for (const step of mapping.steps) {
-    if (step.kind !== 'filter') child.context.variables.set(step.variable, boundValue(step, child.context));
-    else {
+    if (step.kind !== 'filter') {
+      const inputs = step.kind === 'bind' ? inputColumns(step.expression, child.context, child.inputs) : undefined;
+      child.context.variables.set(step.variable, boundValue(step, child.context));
+      child.inputs.set(step.variable, inputs);
+    } else {
       const test = effectiveBoolean(compileExpression(step.expression, child.context), child.context);
       child.filters.push(child.context.scope.define(checked(child, test).sql));
     }
@@ -89,22 +102,21 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
   const guard =
     child.filters.length > 0 ? [child.context.scope.define(`CASE WHEN ${allOf(child.filters)} THEN 1 END`)] : [];
 
-  const joined = ({ parent: from, subject, conditions }: Join): PlacedTerm & Pick<CompiledRule, 'join'> => {
+  const joined = ({ parent: from, subject, conditions }: Join): PlacedTerm & Pick<CompiledRule, 'join' | 'needs'> => {
     const parent = open(from);
     const childKeys = conditions.map((condition) => joinKey(child, condition.child));
     const parentKeys = conditions.map((condition) => joinKey(parent, condition.parent));
-    return { ...place(parent, subject, 'subject'), join: { read: parent.read, childKeys, parentKeys } };
+    return { ...place(parent, subject, 'subject'), needs: [], join: { read: parent.read, childKeys, parentKeys } };
   };
 
   const compileRule = ({ subject, predicate, object, graph }: Rule): CompiledRule[] => {
     const s = place(child, subject, 'subject');
     const p = place(child, predicate, 'predicate');
     const o = object.kind === 'join' ? joined(object) : { ...place(child, object, 'object'), join: undefined };
-    const g = graph ? place(child, graph, 'graph') : { term: settings.graph, determines: [] };
+    const g = graph ? place(child, graph, 'graph') : { term: settings.graph, determines: [], needs: [] };
     if (s.term === undefined || p.term === undefined || o.term === undefined || g.term === undefined) return [];
     const terms = [s.term, p.term, o.term, g.term] as const;
-    const own: readonly QuadTerm[] = o.join ? [s.term, p.term, g.term] : terms;
-    const needs = [...columnsOf(own), ...guard];
+    const needs = [...new Set([s, p, o, g].flatMap((term) => term.needs)), ...guard];
     const determined = new Set([s, p, o, g].flatMap((term) => term.determines));
     const unique =
       !o.join &&

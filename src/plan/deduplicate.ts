@@ -8,10 +8,10 @@ import { columnsOf, concatSql, varyingTerms } from './term-sql.js';
 type StageFor = (select: Sql) => string;
 
 /** Gives rules whose quads together are a set. Values are compared whole, never by hash alone. */
-export function deduplicate(rules: readonly QuadRule[], dialect: Dialect): Plan {
+export function deduplicate(rules: readonly QuadRule[], dialect: Dialect, namespace: string): Plan {
   const names = new Map<Sql, string>();
   const stageFor: StageFor = (select) => {
-    if (!names.has(select)) names.set(select, `distinct_${names.size}`);
+    if (!names.has(select)) names.set(select, `${namespace}distinct_${names.size}`);
     return names.get(select) as string;
   };
   const once = [...groupBy(rules, ({ relation, terms, needs }) => JSON.stringify([relation, terms, needs])).values()];
@@ -60,9 +60,9 @@ function commonForm(terms: readonly QuadTerm[], column: Sql): { term: QuadTerm; 
   const alike = typeof first !== 'string' && varying.length === terms.length;
   if (alike && varying.every(({ prefix, suffix }) => prefix === first.prefix && suffix === first.suffix)) {
     return {
-      term: { ...first, column, escape: false },
+      term: { ...first, column, escapes: [] },
       rests: varying.map((term) => ({ ...term, prefix: '', suffix: '' })),
     };
   }
-  return { term: { prefix: '', column, suffix: '', escape: false }, rests: terms };
+  return { term: { prefix: '', column, suffix: '', escapes: [] }, rests: terms };
 }

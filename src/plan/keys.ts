@@ -1,8 +1,7 @@
-import { allPresent, anyOf } from '../sql/conditions.js';
 import type { Sql } from '../sql/dialect.js';
 import { groupBy } from './group-by.js';
 import type { Plan, QuadRule, Stage } from './plan.js';
-import { columnsOf } from './term-sql.js';
+import { columnsOf, usedColumns } from './term-sql.js';
 
 /** A column of a relation. It is a key if no value stands in it twice. */
 export interface KeyCandidate {
@@ -33,16 +32,15 @@ export function withKeys(rules: readonly QuadRule[], keys: readonly KeyCandidate
  * Denormalised rows repeat a subject with all of its values. One DISTINCT over them all then leaves a small
  * relation in which the subject is a key, where each rule would have needed a DISTINCT over every row.
  */
-export function planEntities(rules: readonly QuadRule[]): Plan {
+export function planEntities(rules: readonly QuadRule[], namespace: string): Plan {
   const stages: Stage[] = [];
   const moved = new Map<QuadRule, string>();
   const repeating = rules.filter(({ unique, terms }) => !unique && typeof terms[0] !== 'string');
   for (const members of groupBy(repeating, ({ relation, terms }) => `${relation} ${columnsOf([terms[0]])}`).values()) {
-    if (new Set(members.map(({ needs }) => needs.join())).size < 2) continue;
-    const name = `entities_${stages.length}`;
-    const columns = [...new Set(members.flatMap(({ needs }) => needs))];
-    const wanted = anyOf(members.map(({ terms }) => allPresent(columnsOf([terms[0]]))));
-    const select = `SELECT DISTINCT ${columns.join(', ')} FROM ${members[0].relation} WHERE ${wanted}`;
+    if (new Set(members.map((rule) => usedColumns(rule).join())).size < 2) continue;
+    const name = `${namespace}entities_${stages.length}`;
+    const columns = [...new Set(members.flatMap(usedColumns))];
+    const select = `SELECT DISTINCT ${columns.join(', ')} FROM ${members[0].relation}`;
     stages.push({ name, purpose: 'drop repeated entities', select });
     for (const rule of members) moved.set(rule, name);
   }

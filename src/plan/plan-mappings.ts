@@ -12,6 +12,8 @@ import type { Table } from './table.js';
 export interface PlanSettings extends Omit<CompileSettings, 'rowsOf'> {
   readonly base?: string;
   readonly percentEncode: boolean;
+  /** Starts the name of every stage, since one engine can hold several virtual graphs. */
+  readonly namespace: string;
   /** A canonical xsd:dateTime. */
   readonly now: string;
   /** New for each job. */
@@ -55,7 +57,7 @@ export function planMappings(
     const conditions = [...scope.questions];
     return conditions.length > 0 ? [{ read, from: scope.from(conditions), conditions }] : [];
   });
-  return { ...planRows(compiled, sources), surveys };
+  return { ...planRows(compiled, sources, settings.namespace), surveys };
 }
 
 function sourceRows({ read, table }: LoadedRead, position: number, scope: Scope, settings: PlanSettings): SourceRows {

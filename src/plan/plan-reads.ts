@@ -7,7 +7,7 @@ import type { Read } from './read.js';
 export const sourceKey = (from: LogicalSource): string => JSON.stringify(from);
 
 /** One read for each distinct logical source, with all that its mappings need from it. */
-export function planReads(mappings: readonly Mapping[], allowUnbound: readonly string[] = []): Read[] {
+export function planReads(mappings: readonly Mapping[], allowUnbound: readonly string[] = [], namespace = ''): Read[] {
   const optional = new Set(allowUnbound.map((name) => name.replace(/^[?$]/, '')));
   const uses = new Map<string, { from: LogicalSource; parts: [string, Expression[]][] }>();
   const use = (from: LogicalSource, mapping: string, expressions: Expression[]): void => {
@@ -23,7 +23,7 @@ export function planReads(mappings: readonly Mapping[], allowUnbound: readonly s
     }
   }
   return [...uses.values()].map(({ from, parts }, index) => ({
-    relation: `source_${index}`,
+    relation: `${namespace}source_${index}`,
     from,
     mappings: [...new Set(parts.map(([mapping]) => mapping))],
     needs: parts.flatMap(([mapping, expressions]) => columnNeeds(mapping, expressions, optional)),

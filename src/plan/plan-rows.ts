@@ -2,8 +2,8 @@ import { allOf, allPresent, anyOf } from '../sql/conditions.js';
 import type { Sql } from '../sql/dialect.js';
 import type { CompiledFault, CompiledMapping, CompiledRule, SourceRows } from './compile-mapping.js';
 import { groupBy } from './group-by.js';
-import type { FaultCheck, Plan, QuadRule, Stage } from './plan.js';
-import { columnsOf, concatSql } from './term-sql.js';
+import type { FaultCheck, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
+import { columnsOf, concatSql, usedColumns } from './term-sql.js';
 
 export interface RowPlan extends Plan {
   readonly checks: readonly FaultCheck[];
@@ -13,22 +13,36 @@ export interface RowPlan extends Plan {
 interface RowSet {
   readonly rows: SourceRows;
   readonly columns: Set<Sql>;
+  /** The columns that counting and joining read, one entry for each rule. */
+  readonly tested: Sql[][];
   readonly faults: Map<string, CompiledFault>;
   readonly name: string;
 }
 
-/** Puts compiled rules on relations. Rows that need any conversion are converted once, in a stage. */
-export function planRows(compiled: readonly CompiledMapping[], sources: readonly SourceRows[]): RowPlan {
+/** Puts compiled rules on relations. Values that would be converted more than once go into a stage. */
+export function planRows(
+  compiled: readonly CompiledMapping[],
+  sources: readonly SourceRows[],
+  namespace: string,
+): RowPlan {
   const sets = new Map<string, RowSet>();
   const setFor = (read: number, sqls: readonly Sql[]): RowSet => {
     const rows = sources[read] as SourceRows;
     const key = `${read} ${rows.context.scope.explosionsOf(sqls)}`;
-    const set = sets.get(key) ?? { rows, columns: new Set(), faults: new Map(), name: `rows_${sets.size}` };
+    const set = sets.get(key) ?? {
+      rows,
+      columns: new Set(),
+      tested: [],
+      faults: new Map(),
+      name: `${namespace}rows_${sets.size}`,
+    };
     sets.set(key, set);
     return set;
   };
-  const holding = (read: number, columns: readonly Sql[]): RowSet => {
+  const holding = (read: number, terms: readonly QuadTerm[], tested: Sql[]): RowSet => {
+    const columns = usedColumns({ terms, needs: tested });
     const set = setFor(read, columns);
+    set.tested.push(tested);
     for (const column of columns) set.columns.add(column);
     return set;
   };
@@ -36,8 +50,8 @@ export function planRows(compiled: readonly CompiledMapping[], sources: readonly
   const rules = compiled.flatMap((mapping) => mapping.rules);
   const placed = rules.map((rule) => ({
     rule,
-    set: holding(rule.read, [...rule.needs, ...(rule.join?.childKeys ?? [])]),
-    parent: rule.join && holding(rule.join.read, [...columnsOf([rule.terms[2]]), ...rule.join.parentKeys]),
+    set: holding(rule.read, ownTerms(rule), [...rule.needs, ...(rule.join?.childKeys ?? [])]),
+    parent: rule.join && holding(rule.join.read, [rule.terms[2]], [...rule.join.parentKeys]),
   }));
   for (const fault of compiled.flatMap((mapping) => mapping.faults)) {
     const { faults } = setFor(fault.read, [fault.when, fault.value]);
@@ -46,11 +60,13 @@ export function planRows(compiled: readonly CompiledMapping[], sources: readonly
   }
 
   const joins = new Map<Sql, string>();
+  const relations = new Map([...sets.values()].map((set) => [set, relationOf(set)]));
   const planned = placed.map(({ rule, set, parent }): QuadRule => {
     const { run, terms, needs, unique } = rule;
-    if (!parent) return { run, relation: relationOf(set), terms, needs, unique };
-    const select = joinSelect(rule, relationOf(set), relationOf(parent));
-    if (!joins.has(select)) joins.set(select, `join_${joins.size}`);
+    const relation = relations.get(set) as Sql;
+    if (!parent) return { run, relation, terms, needs, unique };
+    const select = joinSelect(rule, relation, relations.get(parent) as Sql);
+    if (!joins.has(select)) joins.set(select, `${namespace}join_${joins.size}`);
     const [subject, predicate, parentTerm, graph] = terms;
     const object = typeof parentTerm === 'string' ? parentTerm : { ...parentTerm, column: 'parent_term' };
     const joinedTerms = [subject, predicate, object, graph] as const;
@@ -70,9 +86,18 @@ export function planRows(compiled: readonly CompiledMapping[], sources: readonly
   };
 }
 
-const isStaged = ({ rows, columns }: RowSet): boolean => !rows.context.scope.isStored([...columns].join(' '));
+const ownTerms = ({ terms, join }: CompiledRule): QuadTerm[] => terms.filter((_, at) => !join || at !== 2);
 
-const relationOf = (set: RowSet): Sql => (isStaged(set) ? set.name : set.rows.context.scope.from([]));
+/** Without a stage, each use of the rows repeats the SQL of every conversion. */
+const mostUnstagedRules = 128;
+
+function isStaged({ rows, columns, tested, faults }: RowSet): boolean {
+  const { scope } = rows.context;
+  const read = faults.size > 0 || tested.length > mostUnstagedRules ? [...columns] : tested.flat();
+  return !scope.isStored(read.join(' '));
+}
+
+const relationOf = (set: RowSet): Sql => (isStaged(set) ? set.name : set.rows.context.scope.from([...set.columns]));
 
 const anyFault = ({ faults }: RowSet): Sql => anyOf([...faults.values()].map(({ when }) => when));
 
@@ -82,16 +107,18 @@ function conversionStage(set: RowSet): Stage {
   return { name: set.name, purpose: 'convert values', select };
 }
 
-function joinSelect({ terms, needs, join }: CompiledRule, child: Sql, parent: Sql): Sql {
-  const own = needs.map((column) => `child_rows.${column}`);
+function joinSelect(rule: CompiledRule, child: Sql, parent: Sql): Sql {
+  const { terms, needs, join } = rule;
+  const ofChild = (column: Sql): Sql => `child_rows.${column}`;
+  const own = columnsOf(ownTerms(rule)).map(ofChild);
   const object = columnsOf([terms[2]]).map((column) => `parent_rows.${column}`);
   const items = [...own, ...object.map((column) => `${column} AS parent_term`)];
   const conditions = (join?.childKeys ?? []).map(
     (key, at) => `child_rows.${key} = parent_rows.${join?.parentKeys[at]}`,
   );
   return `SELECT ${items.join(', ') || '1 AS one'}
-FROM ${child} AS child_rows JOIN ${parent} AS parent_rows ON ${allOf(conditions)}
-WHERE ${allPresent([...own, ...object])}`;
+FROM (SELECT * FROM ${child}) AS child_rows JOIN (SELECT * FROM ${parent}) AS parent_rows ON ${allOf(conditions)}
+WHERE ${allPresent([...needs.map(ofChild), ...object])}`;
 }
 
 function faultCheck(set: RowSet, firstRule: CompiledRule | undefined): FaultCheck {

@@ -1,12 +1,12 @@
 import type { Sql } from '../sql/dialect.js';
 import type { Fault } from './expression/value.js';
 
-/** `prefix || column || suffix`, where the column still needs N-Triples escapes if `escape` is set. */
+/** `prefix || column || suffix`, where `escapes` are the characters of the column that may need an N-Triples escape. */
 export interface VaryingTerm {
   readonly prefix: string;
   readonly column: Sql;
   readonly suffix: string;
-  readonly escape: boolean;
+  readonly escapes: readonly string[];
 }
 
 /** A term's N-Triples text. Rows carry only the part that varies, and the constant parts are joined on last. */
@@ -18,7 +18,7 @@ export interface QuadRule {
   readonly run: number | Sql;
   readonly relation: Sql;
   readonly terms: readonly [subject: QuadTerm, predicate: QuadTerm, object: QuadTerm, graph: QuadTerm];
-  /** The columns of its terms, and any that stands for a FILTER. */
+  /** Where these have values, its terms do and its FILTERs hold. */
   readonly needs: readonly Sql[];
   /** Proved to give no quad twice. */
   readonly unique: boolean;

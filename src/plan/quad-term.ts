@@ -1,4 +1,4 @@
-import { escapeLiteral } from '../rdf/term.js';
+import { escapeLiteral, literalEscapes } from '../rdf/term.js';
 import { XSD } from '../rdf/vocabulary.js';
 import { allPresent } from '../sql/conditions.js';
 import { textSql } from './expression/text.js';
@@ -56,7 +56,10 @@ function variantPieces({ type, text, needsNoEscape }: Variant, scope: Scope, sko
     const fixed = inLiteral ? escapeLiteral : String;
     if (typeof part === 'string') return fixed(part);
     const column = scope.define(part.sql);
-    return { prefix: fixed(part.prefix), column, suffix: fixed(part.suffix), escape: inLiteral && !needsNoEscape };
+    const escapes = (inLiteral && !needsNoEscape ? literalEscapes : [])
+      .map(([character]) => character)
+      .filter((character) => !scope.never(`contains(${column}, ${scope.dialect.text(character)})`));
+    return { prefix: fixed(part.prefix), column, suffix: fixed(part.suffix), escapes };
   };
   switch (type.kind) {
     case 'iri':
@@ -86,5 +89,5 @@ function mergePieces(alternatives: readonly QuadTerm[][], scope: Scope): QuadTer
     return { ...varying, prefix: before + varying.prefix, suffix: varying.suffix + after };
   }
   const cases = alternatives.map((one) => `WHEN ${allPresent(columnsOf(one))} THEN ${concatSql(one, scope.dialect)}`);
-  return { prefix: '', column: scope.define(`CASE ${cases.join(' ')} END`), suffix: '', escape: false };
+  return { prefix: '', column: scope.define(`CASE ${cases.join(' ')} END`), suffix: '', escapes: [] };
 }

@@ -4,8 +4,9 @@ import type { Dialect, Sql } from '../sql/dialect.js';
 import type { QuadTerm, VaryingTerm } from './plan.js';
 
 /** `contains` is several times faster than `replace`, and most text needs no escape. */
-export function escapedSql(text: Sql, dialect: Dialect): Sql {
-  const escapes = literalEscapes.map(([from, to]) => [dialect.text(from), dialect.text(to)]);
+function escapedSql({ column: text, escapes: wanted }: VaryingTerm, dialect: Dialect): Sql {
+  if (wanted.length === 0) return text;
+  const escapes = literalEscapes.filter(([from]) => wanted.includes(from)).map((pair) => pair.map(dialect.text));
   const needed = anyOf(escapes.map(([from]) => `contains(${text}, ${from})`));
   const replaced = escapes.reduce((inner, [from, to]) => `replace(${inner}, ${from}, ${to})`, text);
   return `CASE WHEN ${needed} THEN ${replaced} ELSE ${text} END`;
@@ -21,7 +22,7 @@ export function concatSql(terms: readonly QuadTerm[], dialect: Dialect, more: re
       continue;
     }
     if (constant + term.prefix) pieces.push(dialect.text(constant + term.prefix));
-    pieces.push(term.escape ? escapedSql(term.column, dialect) : term.column);
+    pieces.push(escapedSql(term, dialect));
     constant = term.suffix;
   }
   if (constant || pieces.length === 0) pieces.push(dialect.text(constant));
@@ -34,4 +35,8 @@ export const varyingTerms = (terms: readonly QuadTerm[]): VaryingTerm[] =>
 
 export const columnsOf = (terms: readonly QuadTerm[]): Sql[] => [
   ...new Set(varyingTerms(terms).map(({ column }) => column)),
+];
+
+export const usedColumns = ({ terms, needs }: { terms: readonly QuadTerm[]; needs: readonly Sql[] }): Sql[] => [
+  ...new Set([...columnsOf(terms), ...needs]),
 ];
