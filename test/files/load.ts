@@ -54,3 +54,17 @@ export async function rowsOf(...args: Parameters<typeof load>) {
   if (rejects.length > 0) throw new Error(`Rejected: ${JSON.stringify(rejects)}`);
   return rows;
 }
+
+function shapeOf(part) {
+  if (typeof part === 'string') return { kind: 'value', variable: part.slice(1) };
+  if (Array.isArray(part))
+    return part.length === 1 ? { kind: 'array', item: shapeOf(part[0]) } : { kind: 'tuple', items: part.map(shapeOf) };
+  const members = Object.entries(part).map(([key, value]) => ({
+    key: key[0] === '?' ? { variable: key.slice(1) } : key,
+    value: shapeOf(value),
+  }));
+  return { kind: 'object', members };
+}
+
+/** The options that read JSON by this sample document. */
+export const sample = (document) => ({ from: { kind: 'json', shape: shapeOf(document) }, together: [] });

@@ -41,6 +41,16 @@ async function loadRead(read: Read, options: LoadOptions): Promise<Table> {
 }
 
 async function loadFormat(load: FileLoad): Promise<LoadedFiles> {
-  if (load.read.from.kind !== 'csv') throw new QuadrilleError('unsupported', 'JSON is not read yet.');
-  return (await import('./csv/load-csv.js')).loadCsv(load);
+  const { read, files } = load;
+  const parquet = files.find(({ format }) => format === 'parquet');
+  if (!parquet) {
+    if (read.from.kind === 'csv') return (await import('./csv/load-csv.js')).loadCsv(load);
+    return (await import('./json/load-json.js')).loadJson(load);
+  }
+  const text = files.find(({ format }) => format !== 'parquet');
+  if (read.from.kind === 'csv' && !text) return (await import('./parquet/load-parquet.js')).loadParquet(load);
+  const clash = read.from.kind === 'csv' ? `${text?.path} is not` : 'the mapping reads JSON';
+  throw new QuadrilleError('unsupported-file', `${parquet.path} is a Parquet file, and ${clash}.`, {
+    hint: 'Import Parquet files on their own, with a FROM CSV mapping.',
+  });
 }

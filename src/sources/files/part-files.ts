@@ -1,8 +1,14 @@
 import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** Small enough for one thread's buffer, and to give every thread some. */
-const partBytes = 8e6;
+/** One thread's share. It mostly fills a row group of the engine, and keeping rows in order then costs no copy. */
+export const partBytes = 2 ** 24;
+
+/** Options of `read_csv` that give each thread such a share, and hold a record of `longest` bytes. */
+export function bufferOptions(longest: number): string {
+  const bytes = Math.max(partBytes, 2 * longest);
+  return `buffer_size = ${bytes}, max_line_size = ${bytes}`;
+}
 
 /** Scratch files of whole records, which the engine then reads side by side. */
 export class PartFiles {

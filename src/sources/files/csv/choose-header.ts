@@ -22,6 +22,7 @@ const sampleRows = 20;
 
 const isFilled = (cell: string): boolean => cell.trim() !== '';
 const filledCells = ({ cells }: HeadRecord): number => cells.filter(isFilled).length;
+const lineCount = ({ cells }: HeadRecord): number => cells.join('').split('\n').length;
 export const namedWidth = ({ cells }: HeadRecord): number => cells.findLastIndex(isFilled) + 1;
 
 /** Picks the header among the rows that each separator gives. The first separator is the one that the name implies. */
@@ -83,8 +84,7 @@ function byNames(records: readonly HeadRecord[], fits: (record: HeadRecord) => n
 }
 
 function continues(above: HeadRecord, below: HeadRecord): boolean {
-  const lines = below.cells.join('').split('\n').length;
-  return above.cells.length === below.cells.length && above.lastLine + lines === below.lastLine;
+  return above.cells.length === below.cells.length && above.lastLine + lineCount(below) === below.lastLine;
 }
 
 /** The first row that is neither a title nor a note above the table. */
@@ -92,12 +92,15 @@ function byShape(records: readonly HeadRecord[]): HeadRecord | undefined {
   const widths = records.map(({ cells }) => cells.length);
   const share = (width: number): number => widths.filter((other) => other === width).length;
   const [width = 1] = [...new Set(widths)].sort((left, right) => share(right) - share(left) || right - left);
-  const table = records.findIndex((record) => record.cells.length >= width && (width === 1 || namedWidth(record) > 1));
-  const above = records.slice(0, Math.max(0, table));
-  const standsApart = (records[table]?.lastLine ?? 0) - (above.at(-1)?.lastLine ?? 0) > 1;
+  // Notes end with a blank row, and the row after it is the first to fill the table's width.
+  const full = records.findIndex((record) => namedWidth(record) === width);
+  const [note, afterNote] = [records[full - 1], records[full]];
+  const hasNotes =
+    note && afterNote && full < sampleRows / 2 && afterNote.lastLine - note.lastLine > lineCount(afterNote);
+  if (hasNotes) return afterNote;
   // One word above rows of two cells may be the header of a column whose values hold commas.
   const isTitle = (record: HeadRecord): boolean =>
-    record.cells[0]?.startsWith('#') ||
+    /^# /.test(record.cells[0] ?? '') ||
     (namedWidth(record) === 1 && (width > 2 || record.cells.length > 1 || /\s/.test(record.cells[0] ?? '')));
-  return standsApart ? records[table] : (above.find((record) => !isTitle(record)) ?? records[table] ?? records[0]);
+  return (width > 1 && records.find((record) => !isTitle(record))) || records[0];
 }

@@ -1,6 +1,7 @@
 import type { Sql } from '../../../sql/dialect.js';
 import { duckdb, escapeGlob } from '../../../sql/duckdb-dialect.js';
 import type { FileSettings } from '../file-settings.js';
+import { bufferOptions } from '../part-files.js';
 import { selectList } from '../table-filler.js';
 
 /** All that the engine is told about RFC 4180 files. It guesses nothing. */
@@ -22,8 +23,6 @@ export interface CsvScan {
   readonly longest?: number;
 }
 
-const bufferBytes = 16e6;
-
 export function selectCsv({ paths, layout, header, areParts, longest = 0 }: CsvScan, settings: FileSettings): Sql {
   const fields = Array.from({ length: layout.width }, (_, at) => `f${at}`);
   const { nullMarker } = settings;
@@ -35,7 +34,7 @@ export function selectCsv({ paths, layout, header, areParts, longest = 0 }: CsvS
     `columns = {${fields.map((field) => `${field}: 'VARCHAR'`).join(', ')}}`,
     `delim = ${duckdb.text(layout.separator)}, quote = '"', escape = '"', header = ${header}`,
     `allow_quoted_nulls = ${settings.skipEmpty}, parallel = ${!areParts}`,
-    `buffer_size = ${Math.max(bufferBytes, 2 * longest)}, max_line_size = ${Math.max(2e6, 2 * longest)}`,
+    bufferOptions(longest),
     "auto_detect = false, strict_mode = true, compression = 'none', hive_partitioning = false",
   ];
   const from = `read_csv(${duckdb.list(paths.map((path) => duckdb.text(escapeGlob(path))))}, ${options.join(', ')})`;

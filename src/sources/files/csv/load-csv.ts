@@ -1,17 +1,15 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import { duckdb, escapeGlob } from '../../../sql/duckdb-dialect.js';
 import type { Engine } from '../../../sql/engine.js';
 import { alignColumns } from '../align-columns.js';
 import type { FileLoad, LoadedFiles } from '../file-load.js';
+import { emptyInput } from '../input-file.js';
+import { partBytes } from '../part-files.js';
 import { rowNumberByOrder, TableFiller } from '../table-filler.js';
 import { CsvLoader } from './csv-loader.js';
 import { readCsvHead } from './read-csv-head.js';
 import type { CsvFile } from './rewrite-csv.js';
-
-/** One thread reads a file below this size, so several such files load sooner as parts. */
-const parallelBytes = 16e6;
 
 export async function loadCsv({ read, files, settings, options, onRows }: FileLoad): Promise<LoadedFiles> {
   const headed: Omit<CsvFile, 'positions'>[] = [];
@@ -20,11 +18,7 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
     const head = await readCsvHead(file, read.needs, settings);
     if (head) headed.push({ ...file, head });
   }
-  if (headed.length === 0) {
-    throw new QuadrilleError('empty-file', `${files.length > 1 ? 'Every input' : files[0]?.path} is empty.`, {
-      hint: 'Check the export that wrote it. A table with no rows still has its header.',
-    });
-  }
+  if (headed.length === 0) throw emptyInput(files.map(({ path }) => path));
   const { names, loaded, positions } = alignColumns(
     read.needs,
     headed.map(({ path, head }) => ({ path, names: head.names })),
@@ -35,7 +29,8 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
     if (at > 0 && loader.rows === options.limit) break;
     const file = { ...found, positions: positions[at] ?? [] };
     starts.push({ path: file.path, firstRow: loader.rows + 1 });
-    const isWorthTrying = options.limit === undefined && (headed.length === 1 || file.size >= parallelBytes);
+    // One thread would read a small file, so several of them load sooner as parts.
+    const isWorthTrying = options.limit === undefined && (headed.length === 1 || file.size >= partBytes);
     if (!(isWorthTrying && (await loader.addDirectly(file)))) await loader.addRewritten(file);
   }
   await loader.flush();

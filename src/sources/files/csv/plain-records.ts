@@ -7,7 +7,7 @@ import type { CsvFile } from './rewrite-csv.js';
 /** The engine would hold a vector for every column, loaded or not, to find blank rows. */
 const widestPlain = 500;
 /** A longer line is left to the rewriter. V8 makes strings of this size quickly. */
-const blockBytes = 2 ** 17;
+const blockBytes = 2 ** 16;
 
 const quote = 0x22;
 const lineFeed = 10;
@@ -43,7 +43,7 @@ export async function countPlainRecords({ path, head }: CsvFile, signal: AbortSi
       const first = text.charCodeAt(at);
       if ((first > quote && first !== separator) || !isBlank(text, at)) records++;
     }
-    if (++blocks % 64 === 0) await breathe(undefined, { signal });
+    if (++blocks % 128 === 0) await breathe(undefined, { signal });
   }
   return records;
 }

@@ -1,0 +1,51 @@
+import type { ColumnNeed } from '../../../plan/match-column.js';
+
+/** A way from one JSON value to others. */
+export type PathStep =
+  | { readonly kind: 'key'; readonly key: string }
+  | { readonly kind: 'index'; readonly index: number }
+  /** Every member or item. */
+  | { readonly kind: 'any' }
+  /** Every member that no `key` step names. */
+  | { readonly kind: 'otherKey' }
+  /** Every item of an array. Any other value stands for an array of itself. */
+  | { readonly kind: 'each' };
+
+/** What to do with the values at one path of a document. */
+export interface PathNode {
+  readonly edges: readonly { readonly step: PathStep; readonly node: PathNode }[];
+  /** Each value here is a row of this level. */
+  readonly level?: number;
+  /** The column that takes the value, and the one that takes its key. */
+  readonly column?: number;
+  readonly keyColumn?: number;
+  /** Any other kind of value but null is a data error. */
+  readonly expects?: 'object' | 'array';
+}
+
+/** Values that repeat together. Level 0 has a row for each document or item of the iterator. */
+export interface Level {
+  readonly parent?: number;
+}
+
+export interface JsonColumn {
+  readonly name: string;
+  readonly level: number;
+  /** A need that does not allow it to be unbound, if there is one. */
+  readonly requiredBy?: ColumnNeed;
+}
+
+/** How rows are taken from JSON documents, whichever language asked for them. */
+export interface Extraction {
+  readonly root: PathNode;
+  /** A parent comes before its children. */
+  readonly levels: readonly Level[];
+  readonly columns: readonly JsonColumn[];
+  /** Every name that the source offers. */
+  readonly names: readonly string[];
+  /** Whether a column may have several values in a row. */
+  readonly allowsMultiple: boolean;
+}
+
+export const requiredBy = (needs: readonly ColumnNeed[]): ColumnNeed | undefined =>
+  needs.find(({ optional }) => !optional);

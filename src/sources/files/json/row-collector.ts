@@ -1,0 +1,119 @@
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { maxRecordBytes } from '../limits.js';
+import type { Extraction } from './extraction.js';
+import type { Match, Member } from './path-matcher.js';
+import { Cell, RowWriter } from './row-writer.js';
+
+/** The first letter of a `json` column's text. */
+export const tags = { string: 0x73, number: 0x6e, boolean: 0x62 } as const;
+
+/** A value that is present, but is not what the mapping can take. */
+export interface Misfit {
+  readonly offset: number;
+  /** How many bytes of it to show, where more than a few help. */
+  readonly length?: number;
+  readonly column?: string;
+  readonly reason: string;
+}
+
+const loneSurrogate = /\p{Surrogate}/u;
+
+/** Turns what the scanner finds into the rows of each level. */
+export class RowCollector {
+  readonly cells: readonly Cell[];
+  readonly writers: RowWriter[] = [];
+  /** Those of the current block. */
+  misfits: Misfit[] = [];
+  /** The current block, and the last key in it or before it. */
+  bytes: Buffer = Buffer.alloc(0);
+  key: Member | undefined;
+  hasEnough = false;
+
+  constructor(
+    private readonly extraction: Extraction,
+    workDir: string,
+    private readonly limit: number,
+  ) {
+    this.cells = extraction.columns.map(() => new Cell());
+    for (const [level, { parent }] of extraction.levels.entries()) {
+      const own = this.cells.filter((_, column) => extraction.columns[column]?.level === level);
+      this.writers.push(new RowWriter(workDir, own, this.writers[parent ?? -1]));
+    }
+  }
+
+  open(match: Match, isArray: boolean, offset: number): void {
+    if (match.keyColumns.length > 0) this.takeKey(match, offset);
+    const found = isArray ? 'array' : 'object';
+    if (match.expects !== undefined && match.expects !== found)
+      this.refuse(offset, `is an ${found}, where the mapping has an ${match.expects}`);
+    for (const column of match.columns)
+      this.refuse(offset, `is an ${found}, where the mapping takes a single value`, column);
+  }
+
+  close({ levels }: Match): void {
+    for (let at = levels.length - 1; at >= 0; at--) {
+      const writer = this.writers[levels[at] as number] as RowWriter;
+      writer.closeRow();
+      if (levels[at] === 0 && writer.rows >= this.limit) this.hasEnough = true;
+    }
+  }
+
+  scalar(match: Match, tag: number, start: number, end: number, hasEscapes: boolean): void {
+    if (match.keyColumns.length > 0) this.takeKey(match, start);
+    if (match.expects !== undefined) this.refuse(start, `is a single value, where the mapping has an ${match.expects}`);
+    for (const column of match.columns) this.take(column, tag, this.bytes, start, end, hasEscapes, start);
+    this.close(match);
+  }
+
+  /** A null is unbound, but its key is not. */
+  nothing(match: Match, offset: number): void {
+    if (match.keyColumns.length === 0) return;
+    this.takeKey(match, offset);
+    this.close(match);
+  }
+
+  private takeKey({ keyColumns }: Match, offset: number): void {
+    const { bytes } = this.key as Member;
+    for (const column of keyColumns)
+      this.take(column, tags.string, bytes, 0, bytes.length, bytes.includes(0x5c), offset);
+  }
+
+  private take(
+    column: number,
+    tag: number,
+    bytes: Buffer,
+    start: number,
+    end: number,
+    hasEscapes: boolean,
+    offset: number,
+  ): void {
+    const cell = this.cells[column] as Cell;
+    const quotes = tag === tags.string ? 1 : 0;
+    if (cell.tag !== 0 && !this.extraction.allowsMultiple)
+      this.refuse(offset, 'is under a key that its object has twice', column);
+    else if (hasEscapes && hasLoneSurrogate(bytes.toString('latin1', start, end))) {
+      this.refuse(offset, 'has half of a surrogate pair, which is no character', column);
+    } else if (cell.more.length > maxRecordBytes) throw tooManyValues(this.extraction.columns[column]?.name);
+    else {
+      cell.hasEscapes ||= hasEscapes;
+      cell.add(tag, bytes, start + quotes, end - quotes);
+    }
+  }
+
+  private refuse(offset: number, reason: string, column = -1): void {
+    this.misfits.push({ offset, reason, column: this.extraction.columns[column]?.name });
+  }
+}
+
+const hasLoneSurrogate = (spelling: string): boolean =>
+  /\\ud/i.test(spelling) && loneSurrogate.test(JSON.parse(spelling));
+
+function tooManyValues(reference: string | undefined): QuadrilleError {
+  return new QuadrilleError(
+    'record-too-long',
+    `In one row, the values of ${reference} pass the limit of ${maxRecordBytes / 2 ** 20} MiB.`,
+    {
+      hint: 'Iterate over that array, so that each item is a row.',
+    },
+  );
+}

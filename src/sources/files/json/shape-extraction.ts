@@ -1,0 +1,79 @@
+import type { JsonShape } from '../../../mapping/logical-source.js';
+import { wholeRow } from '../../../plan/columns-together.js';
+import { matchColumn } from '../../../plan/match-column.js';
+import type { Read } from '../../../plan/read.js';
+import { type Extraction, type JsonColumn, type Level, type PathNode, requiredBy } from './extraction.js';
+
+/** The extraction of an SMS2 sample document. An array at the top of a file holds documents. */
+export function shapeExtraction(shape: JsonShape, { needs, together = [[wholeRow]] }: Read): Extraction {
+  const names = variablesOf(shape);
+  const usedAs = needs.map((need) => names[matchColumn(need, { names }) ?? -1]);
+  // An unused array still repeats the row, which only a value that is new in each row can show.
+  const keepsUnused = together.some((group) => group.includes(wholeRow));
+  const isWanted = (variables: readonly string[]): boolean =>
+    keepsUnused || variables.some((name) => usedAs.includes(name));
+  const levels: Level[] = [];
+  const columns: JsonColumn[] = [];
+
+  const columnFor = (name: string, level: number): number | undefined => {
+    const own = needs.filter((_, at) => usedAs[at] === name);
+    return own.length > 0 ? columns.push({ name, level, requiredBy: requiredBy(own) }) - 1 : undefined;
+  };
+
+  const repeated = (item: JsonShape, parent: number | undefined, key?: string): PathNode => {
+    const level = levels.push({ parent }) - 1;
+    return { level, keyColumn: key === undefined ? undefined : columnFor(key, level), ...nodeOf(item, level) };
+  };
+
+  const nodeOf = (part: JsonShape, level: number | undefined): PathNode => {
+    if (!isWanted(variablesOf(part)) && level !== undefined) return { edges: [] };
+    switch (part.kind) {
+      case 'value':
+        return { edges: [], column: columnFor(part.variable, level ?? 0) };
+      case 'array':
+        return { edges: [{ step: { kind: 'each' }, node: repeated(part.item, level) }] };
+      case 'tuple': {
+        const edges = part.items.map((item, index) => ({
+          step: { kind: 'index', index } as const,
+          node: nodeOf(item, level),
+        }));
+        return { expects: 'array', edges };
+      }
+      case 'object': {
+        const edges = part.members.flatMap(({ key, value }): PathNode['edges'] => {
+          if (typeof key === 'string') return [{ step: { kind: 'key', key }, node: nodeOf(value, level) }];
+          const isUsed = level === undefined || isWanted([key.variable, ...variablesOf(value)]);
+          return isUsed ? [{ step: { kind: 'otherKey' }, node: repeated(value, level, key.variable) }] : [];
+        });
+        return { expects: 'object', edges };
+      }
+    }
+  };
+
+  const document = isWrapper(shape) ? nodeOf(shape, undefined) : repeated(shape, undefined);
+  const root: PathNode = shape.kind === 'object' ? { edges: [{ step: { kind: 'each' }, node: document }] } : document;
+  return { root, levels, columns, names, allowsMultiple: false };
+}
+
+/** Whether all that it holds is one repeating part, whose items are then the rows. */
+function isWrapper(shape: JsonShape): boolean {
+  if (shape.kind !== 'object') return shape.kind === 'array';
+  const [only, ...others] = shape.members;
+  return only !== undefined && others.length === 0 && (typeof only.key !== 'string' || isWrapper(only.value));
+}
+
+function variablesOf(shape: JsonShape): string[] {
+  switch (shape.kind) {
+    case 'value':
+      return [shape.variable];
+    case 'array':
+      return variablesOf(shape.item);
+    case 'tuple':
+      return shape.items.flatMap(variablesOf);
+    case 'object':
+      return shape.members.flatMap(({ key, value }) => [
+        ...(typeof key === 'string' ? [] : [key.variable]),
+        ...variablesOf(value),
+      ]);
+  }
+}
