@@ -55,7 +55,7 @@ const comparators = oneOf('=', '!=', '<', '<=', '>', '>=');
 
 const leaves = {
   integer: fc.oneof(oneOf('?i', '?j', 'xsd:integer(?digits)'), oneOf('0', '2', '(-7)')),
-  exact: fc.oneof(oneOf('?i', '?d', '?d', 'xsd:decimal(?digits)'), oneOf('0.5', '10', '1.250')),
+  exact: fc.oneof(oneOf('?i', '?d', '?d', 'xsd:decimal(?digits)'), oneOf('0.5', '10', '1.25')),
   number: fc.oneof(oneOf('?i', '?d', '?e', '?e', 'xsd:float(?d)', 'xsd:double(?digits)'), oneOf('2', '1e0', '0.1')),
   plain: oneOf('?s', '?s', '?t', '"a"', '""'),
   string: oneOf('?s', '?t', '"ab"@en', 'STRLANG(?s, "en")', 'STRLANG(?t, "de")'),

@@ -8,7 +8,7 @@ import { varying } from './text.js';
 import type { Value } from './value.js';
 import { only, stringVariant, unite, xsdType } from './variants.js';
 import { datatypeNamed } from './xsd/datatypes.js';
-import { scientific } from './xsd/floats.js';
+import { hasExponent, scientific } from './xsd/floats.js';
 
 /** A column's value, with R2RML's natural type and in canonical form. */
 export function columnValue(column: Column, scope: Scope): Value {
@@ -29,13 +29,13 @@ function natural(sql: Sql, type: string, column: string, scope: Scope): Value {
 /** A JSON number has the type that its spelling has in Turtle. */
 function jsonValue({ name, sql }: Column, scope: Scope): Value {
   const isNumber = `${sql} LIKE 'n%'`;
-  const hasExponent = `(contains(${sql}, 'e') OR contains(${sql}, 'E'))`;
+
   const kinds = Object.entries({
     string: `${sql} LIKE 's%'`,
     boolean: `${sql} LIKE 'b%'`,
-    integer: `${isNumber} AND NOT contains(${sql}, '.') AND NOT ${hasExponent}`,
-    decimal: `${isNumber} AND contains(${sql}, '.') AND NOT ${hasExponent}`,
-    double: `${isNumber} AND ${hasExponent}`,
+    integer: `${isNumber} AND NOT contains(${sql}, '.') AND NOT ${hasExponent(sql)}`,
+    decimal: `${isNumber} AND contains(${sql}, '.') AND NOT ${hasExponent(sql)}`,
+    double: `${isNumber} AND ${hasExponent(sql)}`,
   }).filter(([, condition]) => !scope.never(condition));
   const values = kinds.map(([type, condition]) => {
     const text = kinds.length === 1 ? `substr(${sql}, 2)` : when(condition, `substr(${sql}, 2)`);

@@ -20,7 +20,7 @@ interface Differences {
   /** The type of a 38-digit integer. */
   readonly wideInteger: Sql;
   /** NULL on overflow. */
-  checked(operator: '+' | '*', left: Sql, right: Sql): Sql;
+  checked(operator: '+' | '-' | '*', left: Sql, right: Sql): Sql;
   /** At most 15 hexadecimal digits, as a BIGINT. */
   parseHex(digits: Sql): Sql;
   /** A BIGINT that is not negative, in upper-case base32hex. */
@@ -58,7 +58,8 @@ const differences: Record<DialectName, Differences> = {
     percentEncode: (text) => `replace(replace(replace(url_encode(${text}), '+', '%20'), '%7E', '~'), '*', '%2A')`,
     quotient: (dividend, divisor) => `((${dividend}) div (${divisor}))`,
     wideInteger: 'DECIMAL(38, 0)',
-    checked: (operator, left, right) => `${operator === '+' ? 'try_add' : 'try_multiply'}(${left}, ${right})`,
+    checked: (operator, left, right) =>
+      `try_${{ '+': 'add', '-': 'subtract', '*': 'multiply' }[operator]}(${left}, ${right})`,
     parseHex: (digits) => `CAST(conv(${digits}, 16, 10) AS BIGINT)`,
     base32: (number) => `conv(CAST(${number} AS STRING), 10, 32)`,
     sha2: (text, bits) => `sha2(${text}, ${bits})`,

@@ -121,7 +121,10 @@ function changeSign(call: Call, value: Value): Value {
     if (isFloating(family)) return only(floatVariant(family, native(asFloat(operand, family)), scope));
     const bounded = () => {
       const number = operand.bounded?.();
-      return number && { ...number, sql: scope.define(native(number.sql)) };
+      // Spark rounds a DECIMAL to 34 digits when it changes its sign.
+      return number && number.whole + number.scale <= 34
+        ? { ...number, sql: scope.define(native(number.sql)) }
+        : undefined;
     };
     return only({ ...canonicalVariant(family, text(operand.sql), scope), bounded });
   });

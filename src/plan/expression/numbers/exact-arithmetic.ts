@@ -44,8 +44,8 @@ function scaledArithmetic(operator: '+' | '-' | '*', left: Sql, right: Sql, ops:
     const padding = isProduct ? "''" : zeros(`${scale} - ${scaleOf(number)}`);
     return wide(`${withoutPoint(number)} || ${padding}`, ops);
   };
-  const second = operator === '-' ? `(-${integer(right)})` : integer(right);
-  return ops.bind(ops.asText(wide(ops.checked(isProduct ? '*' : '+', integer(left), second), ops)), (total) =>
+
+  return ops.bind(ops.asText(wide(ops.checked(operator, integer(left), integer(right)), ops)), (total) =>
     placePoint(signOf(total), unsigned(total), `length(${unsigned(total)}) - (${scale})`, ops),
   );
 }

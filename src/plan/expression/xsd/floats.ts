@@ -1,62 +1,87 @@
 import type { DialectName, Sql } from '../../../sql/dialect.js';
 import { cases, type FloatType, type Primitives, trimEnd, trimStart, when } from '../primitives.js';
 import type { Datatype } from './datatype.js';
-import { decimalPattern, signOf, wholePart } from './decimals.js';
+import { decimalPattern, isNegative } from './decimals.js';
 
-export const finitePattern = `${decimalPattern}(?:[eE][+-]?\\d+)?`;
-
-/** How many digits always survive the type, and how many always identify a value of it. */
-const precision: Record<FloatType, { readonly safe: number; readonly enough: number }> = {
-  FLOAT: { safe: 6, enough: 9 },
-  DOUBLE: { safe: 15, enough: 17 },
+/** How many digits always survive the type, how many always identify a value of it, and its least normal value. */
+const precision: Record<FloatType, { readonly safe: number; readonly enough: number; readonly normal: Sql }> = {
+  FLOAT: { safe: 6, enough: 9, normal: '1.2e-38' },
+  DOUBLE: { safe: 15, enough: 17, normal: '2.3e-308' },
 };
+
+export const hasExponent = (number: Sql): Sql => `(contains(${number}, 'e') OR contains(${number}, 'E'))`;
+
+/** Such a number's digits are already the fewest that identify it. */
+function isShort(number: Sql, type: FloatType): Sql {
+  const { safe } = precision[type];
+  return `(length(${number}) <= ${safe} OR length(${number}) = ${safe + 1} AND contains(${number}, '.')) AND NOT ${hasExponent(number)}`;
+}
 
 /** The fewest digits that read back as a finite number. */
 const shortestDigits: Record<DialectName, (number: Sql, type: FloatType, ops: Primitives) => Sql> = {
   duckdb: (number, _, ops) => ops.asText(number),
   // Before Java 19 the cast can give digits too many, as in 1.9999999999999998E23 for 2e23.
-  spark: (number, type) => {
-    const { safe, enough } = precision[type];
-    const rounded = (digits: number): Sql => `format_string('%.${digits - 1}e', CAST(${number} AS DOUBLE))`;
-    const shorter = Array.from({ length: enough - safe }, (_, more) => rounded(safe + more));
-    return cases(
-      shorter.map((text) => [`try_cast(${text} AS ${type}) = ${number}`, text]),
-      rounded(enough),
+  spark: (number, type, ops) => {
+    const { safe, enough, normal } = precision[type];
+    const places = `sequence(${when(`abs(${number}) < ${normal}`, '0', String(safe - 1))}, ${enough - 1})`;
+    const rounded = ops.map(
+      places,
+      (count) => `format_string('%.' || ${ops.asText(count)} || 'e', CAST(${number} AS DOUBLE))`,
     );
+    const fewest = `get(filter(${rounded}, digits -> try_cast(digits AS ${type}) = ${number}), 0)`;
+    return ops.bind(ops.asText(number), (digits) => when(isShort(digits, type), digits, fewest));
   },
 };
 
-/** Moves the point of a finite number's text to after its first digit, as in `7.022E1`. No digit is lost. */
-export function scientific(number: Sql, ops: Primitives): Sql {
-  const exponent = `coalesce(try_cast(split_part(upper(${number}), 'E', 2) AS BIGINT), 0)`;
-  const magnitude = ops.bind(trimStart(`split_part(upper(${number}), 'E', 1)`, '+-'), (mantissa) =>
-    ops.bind(trimStart(`replace(${mantissa}, '.', '')`, '0'), (digits) => {
-      const leadingZeros = `length(replace(${mantissa}, '.', '')) - length(${digits})`;
-      const power = `length(${wholePart(mantissa)}) - (${leadingZeros}) - 1 + ${exponent}`;
-      return when(`${digits} = ''`, "'0.0E0'", withPower(digits, power, ops));
-    }),
-  );
-  return `${signOf(number)} || ${magnitude}`;
+/** `scientific`, for a number with no sign and no exponent of its own. Trimming is slow, so it is done only on need. */
+function magnitude(number: Sql, shift: Sql, ops: Primitives): Sql {
+  const isLarge = `${number} >= '1'`;
+  return ops.bind(when(isLarge, `replace(${number}, '.', '')`, trimStart(number, '0.')), (digits) => {
+    const power = cases(
+      [
+        [`NOT ${isLarge}`, `length(${digits}) - length(${number}) + 1`],
+        [`length(${digits}) = length(${number})`, `length(${number}) - 1`],
+      ],
+      `instr(${number}, '.') - 2`,
+    );
+    const fraction = cases(
+      [
+        [`length(${digits}) = 1`, "'0'"],
+        [`${digits} LIKE '%0'`, `substr(${digits}, 2, 1) || ${trimEnd(`substr(${digits}, 3)`, '0')}`],
+      ],
+      `substr(${digits}, 2)`,
+    );
+    const written = `concat(substr(${digits}, 1, 1), '.', ${fraction}, 'E', ${ops.asText(power + shift)})`;
+    return cases([
+      [`${digits} <> ''`, written],
+      [`${digits} = ''`, "'0.0E0'"],
+    ]);
+  });
 }
 
-function withPower(digits: Sql, power: Sql, ops: Primitives): Sql {
-  const rest = `substr(${digits}, 2, 1) || ${trimEnd(`substr(${digits}, 3)`, '0')}`;
-  return `left(${digits}, 1) || '.' || ${when(`length(${digits}) = 1`, "'0'", rest)} || 'E' || ${ops.asText(power)}`;
+const signed = (number: Sql, shift: Sql, ops: Primitives): Sql =>
+  when(isNegative(number), `'-' || ${magnitude(`substr(${number}, 2)`, shift, ops)}`, magnitude(number, shift, ops));
+
+/** Moves the point of a number, written as in JSON, to after its first digit: `7.022E1`. No digit is lost. */
+export function scientific(number: Sql, ops: Primitives): Sql {
+  const part = (at: number): Sql => `split_part(upper(${number}), 'E', ${at})`;
+  return ops.bind(when(hasExponent(number), part(1), number), (mantissa) =>
+    signed(mantissa, ` + ${when(`length(${mantissa}) < length(${number})`, `try_cast(${part(2)} AS INT)`, '0')}`, ops),
+  );
 }
 
 export const infinity = (type: FloatType): Sql => `CAST('Infinity' AS ${type})`;
 
 /** The canonical form of an SQL FLOAT or DOUBLE. */
 export function floatText(number: Sql, type: FloatType, ops: Primitives): Sql {
-  return cases(
+  return cases([
+    [`isnan(${number})`, "'NaN'"],
+    [`abs(${number}) = ${infinity(type)}`, when(`${number} > 0`, "'INF'", "'-INF'")],
     [
-      [`isnan(${number})`, "'NaN'"],
-      [`abs(${number}) = ${infinity(type)}`, when(`${number} > 0`, "'INF'", "'-INF'")],
-      // Adding or comparing would lose the sign of a zero.
-      [`${number} = 0`, `${signOf(ops.asText(number))} || '0.0E0'`],
+      `${number} IS NOT NULL`,
+      ops.bind(shortestDigits[ops.name](number, type, ops), (digits) => scientific(digits, ops)),
     ],
-    ops.bind(shortestDigits[ops.name](number, type, ops), (digits) => scientific(digits, ops)),
-  );
+  ]);
 }
 
 function floatType(name: 'float' | 'double', type: FloatType): Datatype {
@@ -65,11 +90,11 @@ function floatType(name: 'float' | 'double', type: FloatType): Datatype {
   return {
     name,
     family: name,
-    pattern: `${finitePattern}|[+-]?INF|NaN`,
+    pattern: `${decimalPattern}(?:[eE][+-]?\\d+)?|[+-]?INF|NaN`,
     canonical,
     shortcut: (text, ops) => ({
-      applies: ops.matches(text, finitePattern),
-      rewrite: { when: 'true', to: canonical(text, ops) },
+      applies: ops.matches(text, '-?(?:0|[1-9]\\d*)(?:\\.\\d+)?(?:[eE][+-]?\\d+)?'),
+      rewrite: { when: 'true', to: when(isShort(text, type), signed(text, '', ops), canonical(text, ops)) },
     }),
   };
 }
