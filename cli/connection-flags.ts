@@ -13,7 +13,7 @@ export interface ConnectionFlags extends Omit<ConnectionOptions, 'password' | 'b
   readonly krb5DisableRdns?: boolean;
 }
 
-function bytes(text: string): number {
+export function bytes(text: string): number {
   const [, amount, unit = ''] = /^(\d{1,6}) ?([km])b?$/i.exec(text) ?? [];
   if (Number(amount) > 0) return Number(amount) * (/k/i.test(unit) ? 1e3 : 1e6);
   throw new InvalidArgumentError('Give a size such as 500KB or 16MB.');
@@ -27,18 +27,22 @@ export function addLoginFlags(command: Command): Command {
     .option('--token <token>', 'a bearer token');
 }
 
-/** All but `--server`. */
-export function addStoreFlags(command: Command): Command {
-  return addLoginFlags(command)
-    .addOption(new Option('--kind <kind>', 'the kind of store (default: the server is asked)').choices(storeKinds))
-    .option('--run-as <user>', 'the Stardog user to act as')
+export function addRequestFlags(command: Command): Command {
+  return command
     .option('--ca-file <file>', 'a PEM file of the certificate authorities to trust')
-    .option('--query-endpoint <url>', "where the store takes queries, if not at its kind's usual place")
-    .option('--update-endpoint <url>', 'the same for updates')
-    .option('--graph-store-endpoint <url>', 'the same for the Graph Store Protocol')
     .option('--batch-size <size>', 'the most RDF in one request, such as 8MB', bytes)
     .option('--timeout <seconds>', 'how long the store may stay silent (default: 3600)', wholeNumber(1))
     .option('--retries <count>', 'how often a transient fault is retried (default: 6)', wholeNumber(0));
+}
+
+/** All but `--server`. */
+export function addStoreFlags(command: Command): Command {
+  return addRequestFlags(addLoginFlags(command))
+    .addOption(new Option('--kind <kind>', 'the kind of store (default: the server is asked)').choices(storeKinds))
+    .option('--run-as <user>', 'the Stardog user to act as')
+    .option('--query-endpoint <url>', "where the store takes queries, if not at its kind's usual place")
+    .option('--update-endpoint <url>', 'the same for updates')
+    .option('--graph-store-endpoint <url>', 'the same for the Graph Store Protocol');
 }
 
 export function addConnectionFlags(command: Command): Command {

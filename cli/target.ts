@@ -1,3 +1,53 @@
 import type { Command } from 'commander';
+import { addTarget, listTargets, removeTarget, testTarget } from '../src/index.js';
+import { addConnectionFlags, addStoreFlags, type ConnectionFlags, readConnectionFlags } from './connection-flags.js';
+import { printTable } from './print-table.js';
 
-export function addTargetCommands(_parent: Command): void {}
+export function addTargetCommands(parent: Command): void {
+  const target = parent.command('target').description('register the stores that jobs write to');
+
+  addStoreFlags(target.command('add <name> [url]'))
+    .description('register a store, or with no URL make an embedded one')
+    .option('-o, --overwrite', 'replace a target of that name')
+    .option('--no-check', 'do not ask the store anything now (needs --kind)')
+    .action(
+      async (
+        name: string,
+        url: string | undefined,
+        flags: ConnectionFlags & { overwrite?: boolean; check: boolean },
+      ) => {
+        const { overwrite, check } = flags;
+        const { kind, location } = await addTarget(name, url, {
+          ...(await readConnectionFlags(flags)),
+          overwrite,
+          check,
+        });
+        console.error(`Added the ${kind} store "${name}" at ${location}`);
+      },
+    );
+
+  target
+    .command('list')
+    .description('list the targets')
+    .option('--json', 'print them as JSON')
+    .action(async (flags: { json?: boolean }) =>
+      printTable(flags, await listTargets(), {
+        NAME: ({ name }) => name,
+        KIND: ({ kind }) => kind,
+        LOGIN: ({ login }) => login,
+        LOCATION: ({ location }) => location,
+      }),
+    );
+
+  addConnectionFlags(target.command('test <name>'))
+    .description('check that a store, by name or URL, can be read and written')
+    .action(async (name: string, flags: ConnectionFlags) =>
+      console.log(await testTarget(name, await readConnectionFlags(flags))),
+    );
+
+  target
+    .command('remove <name>')
+    .description("forget a target; a store's data stays")
+    .option('-f, --force', 'delete an embedded store that holds data')
+    .action((name: string, flags: { force?: boolean }) => removeTarget(name, flags));
+}

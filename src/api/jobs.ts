@@ -1,1 +1,35 @@
-export {};
+import type { HomeOption } from '../files/home.js';
+import type { JobResult } from '../jobs/job.js';
+import type { JobStatus } from '../jobs/manage-jobs.js';
+import type { ResumeOptions } from '../jobs/resumer.js';
+
+export type { JobStatus, ResumeOptions };
+
+const load = () => import('../jobs/manage-jobs.js');
+
+/** The jobs that have a journal, newest first. */
+export async function listJobs(options: HomeOption & { readonly limit?: number } = {}): Promise<JobStatus[]> {
+  return (await load()).listJobs(options);
+}
+
+export async function jobStatus(name: string, options: HomeOption = {}): Promise<JobStatus> {
+  return (await load()).jobStatus(name, options);
+}
+
+/**
+ * Finishes a job that died or failed, from its snapshot and without reading the source. A login that is not registered
+ * has to be given again. It is refused once a later job has written the graph.
+ */
+export async function resumeJob(name: string, options: ResumeOptions = {}): Promise<JobResult> {
+  return (await import('../jobs/resume-job.js')).resumeJob(name, options);
+}
+
+/** Stops a job, in whichever process, and removes its spool and staging graphs. Gives a sentence on the outcome. */
+export async function cancelJob(name: string, options: ResumeOptions = {}): Promise<string> {
+  return (await load()).cancelJob(name, options);
+}
+
+/** Removes the journals and rejects of jobs that have ended, and with `all` of those that could be resumed. Gives their names. */
+export async function pruneJobs(options: HomeOption & { readonly all?: boolean } = {}): Promise<string[]> {
+  return (await load()).pruneJobs(options);
+}

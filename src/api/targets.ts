@@ -1,1 +1,34 @@
+import type { HomeOption } from '../files/home.js';
+import type { AddTargetOptions, TargetOptions, TargetSummary } from '../jobs/manage-targets.js';
+import type { ConnectionOptions } from '../writeback/target.js';
+
 export { type ConnectionOptions, type StoreKind, storeKinds } from '../writeback/target.js';
+export type { AddTargetOptions, TargetOptions, TargetSummary };
+
+const load = () => import('../jobs/manage-targets.js');
+
+/**
+ * Registers the store at `url`, once it has found its kind and proved the right to write. With no URL, it makes an
+ * embedded store. A password or a token may be an `${ENV}` reference, which is kept as one.
+ */
+export async function addTarget(name: string, url?: string, options: AddTargetOptions = {}): Promise<TargetSummary> {
+  return (await load()).addTarget(name, url, options);
+}
+
+/** The registered targets and `local`, with no secrets. */
+export async function listTargets(options: HomeOption = {}): Promise<TargetSummary[]> {
+  return (await load()).listTargets(options);
+}
+
+/** Checks that a store, by name or URL, can be read and written. Gives a sentence on what it found. */
+export async function testTarget(db: string, options: TargetOptions & ConnectionOptions = {}): Promise<string> {
+  return (await load()).testTarget(db, options);
+}
+
+/** Forgets a target. A store's data stays. An embedded store is deleted, which takes `force` unless it is empty. */
+export async function removeTarget(
+  name: string,
+  options: HomeOption & { readonly force?: boolean } = {},
+): Promise<void> {
+  return (await load()).removeTarget(name, options);
+}

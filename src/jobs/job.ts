@@ -48,9 +48,13 @@ export interface JobResult {
   readonly rejects?: string;
 }
 
+export type JobCounts = Omit<JobResult, 'job' | 'seconds'>;
+
 /** What `job resume` needs to finish a job, as JSON with no secret in it. `kind` is a row of resume-points.ts. */
 export interface ResumePoint {
   readonly kind: string;
+  /** The job cannot be resumed, and the point only tells what to clean up. */
+  readonly discardOnly?: boolean;
 }
 
 /** A running job, as its steps see it. */

@@ -22,8 +22,8 @@ export interface Journal {
   readonly name: string;
   readonly operation: string;
   readonly subject: string;
-  /** A killed job stays `running` here: only its lock tells that it is dead. */
-  readonly state: 'running' | 'done' | 'failed' | 'cancelled' | 'superseded' | 'expired';
+  /** A killed job stays `running` here until it is cleaned up: only its lock tells that it is dead. */
+  readonly state: 'running' | 'done' | 'failed' | 'dead' | 'cancelled' | 'superseded' | 'expired';
   readonly started: string;
   readonly ended?: string;
   readonly spool: string;

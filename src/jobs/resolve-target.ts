@@ -5,7 +5,7 @@ import { type HomeOption, homeFolder } from '../files/home.js';
 import { isFileTarget } from '../writeback/file/file-format.js';
 import type { ConnectionOptions, EmbeddedTarget, Target } from '../writeback/target.js';
 
-const inputFileName = /\.(sms2?|properties|r2rml|rml|csv|tsv|jsonl?|parquet)(\.(gz|zst))?$/i;
+export const inputFileName = /\.(sms2?|properties|r2rml|rml|csv|tsv|jsonl?|parquet)(\.(gz|zst))?$/i;
 
 /** The embedded store that always exists. */
 export const localStore = 'local';

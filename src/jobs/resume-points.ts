@@ -1,20 +1,11 @@
-import type { ConnectionOptions } from '../writeback/target.js';
-import type { Job, JobOptions, ResumePoint } from './job.js';
+import type { ResumePoint } from './job.js';
 import type { Journal } from './journal.js';
-import type { JobCounts } from './run-job.js';
+import type { ResumeOptions, Resumer } from './resumer.js';
 
-/** A login is never journalled, so one that is not registered has to be given again. */
-export type ResumeOptions = JobOptions & ConnectionOptions;
-
-/** What can be done with one kind of resume point. */
-export interface Resumer<Point extends ResumePoint = ResumePoint> {
-  /** Finishes the job. Counts that it leaves out are summed from the journal's runs. */
-  resume(job: Job, point: Point, options: ResumeOptions): Promise<Partial<JobCounts>>;
-  /** Removes what the job left outside its spool. Gives a sentence on the state of the target. */
-  discard(point: Point, options: ResumeOptions): Promise<string>;
-}
-
-const resumers: Readonly<Record<string, () => Promise<Resumer>>> = {};
+const resumers: Readonly<Record<string, () => Promise<Resumer>>> = {
+  store: async () => (await import('./store-resumer.js')).storeResumer,
+  cluster: async () => (await import('./cluster-resumer.js')).clusterResumer,
+};
 
 export const resumerOf = ({ kind }: ResumePoint): Promise<Resumer> => (resumers[kind] as () => Promise<Resumer>)();
 

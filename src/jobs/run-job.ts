@@ -5,7 +5,7 @@ import { toQuadrilleError } from '../errors/describe-error.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { homeFolder } from '../files/home.js';
 import { type Release, tryLock } from '../files/lock.js';
-import type { Job, JobOptions, JobResult } from './job.js';
+import type { Job, JobCounts, JobOptions, JobResult } from './job.js';
 import { cancelFile, type Journal, jobFolder, jobLock, jobNames, journalVersion, withEvent } from './journal.js';
 import { JournalKeeper } from './journal-keeper.js';
 
@@ -16,7 +16,6 @@ export interface JobTitle {
   readonly subject: string;
 }
 
-export type JobCounts = Omit<JobResult, 'job' | 'seconds'>;
 type Finished<Counts> = Counts & Pick<JobResult, 'job' | 'seconds'>;
 
 /** How often progress is saved, and a request to cancel is looked for. */
@@ -44,7 +43,7 @@ export async function runJob<Counts extends JobCounts>(
   };
   const release = (await tryLock(jobLock(home, name))) as Release;
   const result = await continueJob(journal, options, work).finally(release);
-  if ((await jobNames(home, 'unfinished')).length > 0) await (await import('./end-job.js')).sweepJobs(options);
+  if ((await jobNames(home, 'unfinished')).length > 0) await (await import('./sweep-jobs.js')).sweepJobs(options);
   return result;
 }
 
@@ -119,7 +118,7 @@ async function takeName(home: string, { operation, subject }: JobTitle): Promise
 
 function failed(cause: unknown, { name, resumePoint }: Journal): QuadrilleError {
   const error = toQuadrilleError(cause);
-  if (!resumePoint) return error;
+  if (!resumePoint || resumePoint.discardOnly) return error;
   const hint = `${error.hint ?? ''} To finish the job, run: quadrille job resume ${name}`.trim();
   return new QuadrilleError(error.code, error.message, { kind: error.kind, place: error.place, hint, cause });
 }

@@ -47,7 +47,7 @@ export async function storeTarget(
   return as(kind ?? (await (await import('../writeback/store/detect-kind.js')).detectKind(as, options.signal)));
 }
 
-function httpUrl(text: string): URL {
+export function httpUrl(text: string): URL {
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
   // The text is not quoted, since it may hold a password.
   throw usage("The store's address is not an http or https URL.", 'Write it like http://localhost:3030/dataset.');

@@ -4,6 +4,8 @@ import type { Endpoints, StoreKind } from '../target.js';
 export interface TransactionApi {
   begin(dataset: string): Call;
   opened(reply: { readonly text: string; readonly location?: string }): string;
+  /** Without it, a graph is cleared by an update. */
+  clear?(dataset: string, transaction: string, graph: string): Call;
   /** Takes N-Quads. */
   add(dataset: string, transaction: string): Call;
   query(dataset: string, transaction: string): Call;
@@ -22,8 +24,13 @@ export interface Profile {
   /** The dataset's URL, from any of its endpoints that a user may have pasted. */
   dataset(url: string): string;
   endpoints(dataset: string, withLogin: boolean): Endpoints;
-  /** A request with several update operations takes effect whole or not at all. */
-  readonly atomicUpdates: boolean;
+  /**
+   * How a staged graph gets into its place. `rewrite` deletes all and inserts all, and `difference` changes only what
+   * differs, each in one guarded request. `copy` is for a store where no update is atomic, so it may as well be quick.
+   */
+  readonly swap: 'rewrite' | 'difference' | 'copy';
+  /** Writes queue, so one that has been answered shows that every earlier one has ended. */
+  readonly serialWrites: boolean;
   /** A Graph Store POST with no graph takes N-Quads, so one request can span graphs. */
   readonly takesQuads: boolean;
   /** A chunked, gzipped POST of any size is one transaction, which a broken connection rolls back. */
@@ -45,12 +52,14 @@ export interface Profile {
   readonly defaultGraph: 'plain' | 'none' | `<${string}>`;
   /** The form field of an update. Without one, the update is the request's body. */
   readonly updateField?: string;
+  /** Starts an update that is too large for one of the store's transactions. */
+  readonly autocommit?: string;
   /** Sent with our own queries, so that they count what is stored and nothing inferred. */
   readonly queryParameters?: Readonly<Record<string, string>>;
   /** Tells the errors with status 500 that are worth a retry. */
   readonly transientText?: RegExp;
   /** Where the store lists its prefixes, under the dataset. */
-  readonly namespaces?: string;
+  readonly namespaces?: { readonly path: string; readonly type: string };
 }
 
 const post = (url: string): Call => ({ method: 'POST', url });
@@ -58,7 +67,8 @@ const post = (url: string): Call => ({ method: 'POST', url });
 const generic: Profile = {
   dataset: (url) => url,
   endpoints: (url) => ({ query: url, update: url, graphStore: url }),
-  atomicUpdates: false,
+  swap: 'rewrite',
+  serialWrites: false,
   takesQuads: false,
   atomicPost: false,
   atomicPut: false,
@@ -72,7 +82,6 @@ const generic: Profile = {
 
 const transactional: Profile = {
   ...generic,
-  atomicUpdates: true,
   takesQuads: true,
   triplesType: 'application/n-triples',
   batchBytes: 32e6,
@@ -91,6 +100,7 @@ const rdf4j: Profile = {
   dataset: (url) => url.replace(/(\/repositories\/[^/]+)\/(statements|rdf-graphs\/service)$/, '$1'),
   endpoints: (url) => ({ query: url, update: `${url}/statements`, graphStore: `${url}/rdf-graphs/service` }),
   takesQuads: false,
+  serialWrites: true,
   transactions: {
     begin: (dataset) => post(`${dataset}/transactions`),
     // Only the id is taken, since a server behind a proxy names a host that the client may not reach.
@@ -103,12 +113,12 @@ const rdf4j: Profile = {
   },
   defaultGraph: '<http://www.openrdf.org/schema/sesame#nil>',
   queryParameters: { infer: 'false' },
-  namespaces: 'namespaces',
+  namespaces: { path: 'namespaces', type: 'application/sparql-results+json' },
 };
 
 export const profiles: Readonly<Record<StoreKind, Profile>> = {
   generic,
-  rdf4j,
+  rdf4j: { ...rdf4j, gzip: true },
   graphdb: rdf4j,
   fuseki: {
     ...transactional,
@@ -116,6 +126,7 @@ export const profiles: Readonly<Record<StoreKind, Profile>> = {
     endpoints: (url) => ({ query: url, update: url, graphStore: url }),
     atomicPost: true,
     atomicPut: true,
+    serialWrites: true,
     gzip: true,
     defaultGraph: '<urn:x-arq:DefaultGraph>',
   },
@@ -124,6 +135,7 @@ export const profiles: Readonly<Record<StoreKind, Profile>> = {
     dataset: (url) => url.replace(/(\/\/[^/]+.*)\/(sparql|query|update|store)$/, '$1'),
     endpoints: (url) => ({ query: `${url}/query`, update: `${url}/update`, graphStore: `${url}/store` }),
     atomicPost: true,
+    swap: 'difference',
     bulkLoad: { parameter: 'no_transaction', server: /^Oxigraph\/(?!0\.[0-4]\.)\d/ },
     gzip: true,
   },
@@ -135,15 +147,18 @@ export const profiles: Readonly<Record<StoreKind, Profile>> = {
     transactions: {
       begin: (dataset) => post(`${dataset}/transaction/begin`),
       opened: ({ text }) => text.trim(),
+      clear: (dataset, transaction, graph) =>
+        post(`${dataset}/${transaction}/clear?graph-uri=${encodeURIComponent(graph.slice(1, -1))}`),
       add: (dataset, transaction) => post(`${dataset}/${transaction}/add`),
       query: (dataset, transaction) => post(`${dataset}/${transaction}/query`),
       update: (dataset, transaction) => post(`${dataset}/${transaction}/update`),
       commit: (dataset, transaction) => post(`${dataset}/transaction/commit/${transaction}`),
       rollback: (dataset, transaction) => post(`${dataset}/transaction/rollback/${transaction}`),
     },
+    gzip: true,
     defaultGraph: '<tag:stardog:api:context:default>',
     updateField: 'query',
-    namespaces: 'namespaces',
+    namespaces: { path: 'namespaces', type: 'application/json' },
   },
   virtuoso: {
     ...generic,
@@ -157,6 +172,8 @@ export const profiles: Readonly<Record<StoreKind, Profile>> = {
       };
     },
     triplesType: 'text/turtle',
+    swap: 'copy',
+    autocommit: 'DEFINE sql:log-enable 3 ',
     writers: 2,
     defaultGraph: 'none',
     transientText: /\b40001\b/,

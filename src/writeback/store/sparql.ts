@@ -62,3 +62,19 @@ export function graphUrl(client: StoreClient, graph: string): string {
 
 export const withParameter = (url: string, parameter: string): string =>
   `${url}${url.includes('?') ? '&' : '?'}${parameter}`;
+
+/** One request for each operation, on a store where one request would not be atomic either. */
+export async function updateEach(client: StoreClient, operations: readonly string[]): Promise<void> {
+  for (const operation of operations) await update(client, [operation]);
+}
+
+/** A bulk load writes files of its own, which pays from about this many triples. */
+const leastBulk = 100_000;
+
+export function withBulkLoad(
+  { profile: { bulkLoad }, server = '' }: StoreClient,
+  url: string,
+  triples: number,
+): string {
+  return triples >= leastBulk && bulkLoad?.server.test(server) ? withParameter(url, bulkLoad.parameter) : url;
+}

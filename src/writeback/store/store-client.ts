@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { Agent as HttpAgent } from 'node:http';
-import { Agent as HttpsAgent } from 'node:https';
+import http from 'node:http';
+import https from 'node:https';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import axios, { type AxiosInstance } from 'axios';
@@ -35,6 +35,12 @@ const longestWaitMs = 300_000;
 /** Far above any reply to a request of ours, and below what would strain memory. */
 const longestReply = 64e6;
 
+/** Node's own, which follows no redirect. Naming it also has axios time silence, not the whole of a long upload. */
+const transport = {
+  request: (options: https.RequestOptions, onReply: (reply: http.IncomingMessage) => void): http.ClientRequest =>
+    (options.protocol === 'https:' ? https : http).request(options, onReply),
+};
+
 /** HTTP to one store: its login, TLS, redirects and retries. */
 export class StoreClient {
   readonly profile: Profile;
@@ -46,17 +52,16 @@ export class StoreClient {
 
   constructor(
     readonly target: StoreTarget,
-    private readonly options: ClientOptions = {},
+    readonly options: ClientOptions = {},
   ) {
     this.profile = profiles[target.profile];
-    // TCP keep-alive notices a host that vanishes during a long commit.
-    const agent = { keepAlive: true, keepAliveMsecs: 15_000 };
+    const agent = { keepAlive: true };
     this.http = axios.create({
-      httpAgent: new HttpAgent(agent),
-      httpsAgent: new HttpsAgent({ ...agent, ca: target.caFile && readFileSync(target.caFile) }),
+      httpAgent: new http.Agent(agent),
+      httpsAgent: new https.Agent({ ...agent, ca: target.caFile && readFileSync(target.caFile) }),
       timeout: (target.timeoutSeconds ?? 3600) * 1000,
       signal: options.signal,
-      maxRedirects: 0,
+      transport,
       responseType: 'stream',
       transformRequest: [],
       validateStatus: null,

@@ -1,0 +1,79 @@
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { defaultGraph } from '../../sql/quads.js';
+import { ownedGraphs, readMarkers } from './bookkeeping.js';
+import { claim, settle, supersededError } from './claim.js';
+import { filledGraphs } from './graphs.js';
+import {
+  defaultGraphIsUnion,
+  foreignGraphError,
+  refuseBadGraphs,
+  refuseMissingDefaultGraph,
+  unionError,
+} from './refusals.js';
+import { clearedGraphs, type StoreWrite, save, type WayName, writtenGraphs } from './store-write.js';
+import { rollBack } from './transaction.js';
+
+/** Claims the graphs, refuses what must not be written, and chooses the way. Gives false if the write is done already. */
+export async function begin(write: StoreWrite): Promise<boolean> {
+  const { client, state, delta } = write;
+  const written = writtenGraphs(state);
+  refuseBadGraphs([...new Set([...state.write.graphs, ...written])]);
+  refuseMissingDefaultGraph(client, written);
+  await client.retrying(() => rollBack(write));
+  if (state.confirmed) return false;
+  if (state.touched) {
+    const { live, done } = await settle(write);
+    if (done) return false;
+    // Where updates are not atomic, a write that took over may have changed the graphs and left no marker.
+    if (!live && client.profile.swap === 'copy') throw supersededError();
+  }
+
+  const clearable = await claimGraphs(write);
+  const claimed = write.state.claimed ?? [];
+  if (claimed.length === 0) return false;
+  if (delta && !state.touched && String(await readMarkers(client, claimed)) !== delta.marker) {
+    throw new QuadrilleError('stale-baseline', 'The graph no longer holds what the difference was taken from.');
+  }
+  // Once a try may have changed the graphs, they no longer show what they held before.
+  if (state.touched) return true;
+  const union = await defaultGraphIsUnion(write);
+  if (union && state.write.mode === 'replace') throw unionError(client);
+  const filled = delta ? claimed : await filledGraphs(client, claimed);
+  const foreign = state.write.mode === 'replace' ? filled.find((graph) => !clearable.has(graph)) : undefined;
+  if (foreign !== undefined) throw foreignGraphError(foreign);
+  write.state = { ...write.state, filled };
+  await save(write, { way: state.way === 'staged' ? 'staged' : chooseWay(write) });
+  return true;
+}
+
+/** Gives the graphs that the write may clear. A commit that it had to wait for may have added to them. */
+async function claimGraphs(write: StoreWrite): Promise<Set<string>> {
+  const { client, state } = write;
+  const named = state.write.graphs.filter((graph) => graph !== defaultGraph || client.profile.defaultGraph !== 'none');
+  const clearable = async (): Promise<string[]> =>
+    state.write.mode === 'replace' ? [...named, ...(await ownedGraphs(client, state.owner))] : [];
+  for (let graphs = await clearable(), rounds = 1; ; rounds++) {
+    const claimed = state.touched ? (state.claimed ?? []) : [...new Set([...graphs, ...writtenGraphs(state)])].sort();
+    const before = await readMarkers(client, claimed);
+    const later = (marker: string): boolean => (state.seen ? !state.seen.includes(marker) : marker > state.id);
+    if (write.resumed && before.some((marker) => marker !== state.id && later(marker))) throw supersededError();
+    await save(write, { claimed, seen: before });
+    await claim(write);
+    const now = await clearable();
+    if (rounds === 3 || String(now.toSorted()) === String(graphs.toSorted())) return new Set(graphs);
+    graphs = now;
+  }
+}
+
+/** The cheapest way that keeps the write promise. */
+function chooseWay({ client: { profile, target }, state, delta, remote, stageFirst }: StoreWrite): WayName {
+  if (delta || remote || stageFirst) return 'staged';
+  if (profile.transactions) return 'transaction';
+  const { quads, blankQuads } = state.summary;
+  const empty = state.filled?.length === 0;
+  if (profile.swap === 'copy') return empty && blankQuads === 0 ? 'batches' : 'staged';
+  if (!profile.atomicPost || target.batchBytes !== undefined) return 'staged';
+  // Only in graphs that were empty would the count show blank nodes that a repeated request had doubled.
+  if (clearedGraphs(state).length === 0) return empty || blankQuads === 0 ? 'request' : 'staged';
+  return profile.atomicPut && state.claimed?.length === 1 && quads > 0 ? 'request' : 'staged';
+}

@@ -1,0 +1,75 @@
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { XSD } from '../../rdf/vocabulary.js';
+import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
+import type { Sql } from '../../sql/dialect.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+import type { Engine } from '../../sql/engine.js';
+import type { Quads } from '../../sql/quads.js';
+import { graphName, type Sizes } from './graphs.js';
+import type { StoreWrite } from './store-write.js';
+
+/** Quads whose arrival is checked, and an engine that can read them. */
+export interface Expected {
+  readonly sizes: Sizes;
+  readonly engine: Engine;
+  readonly quads: Quads;
+}
+
+export const expectedOf = ({ engine }: StoreWrite, snapshot: Snapshot): Expected => ({
+  sizes: snapshot.manifest.graphs,
+  engine,
+  quads: snapshotQuads(snapshot, duckdb),
+});
+
+export const expectedWhole = (write: StoreWrite): Expected =>
+  write.remote ? { ...write.remote, sizes: write.state.summary.graphs } : expectedOf(write, write.snapshot);
+
+/**
+ * Fails where a graph has fewer triples than were sent, unless the store's merging of equal values explains it.
+ * Gives a sentence for the user where it does.
+ */
+export async function refuseShortfall({ sizes, engine, quads }: Expected, found: Sizes): Promise<string | undefined> {
+  const short = Object.entries(found).filter(([graph, size]) => size < (sizes[graph] ?? 0));
+  if (short.length === 0) return undefined;
+  const fewest = await fewestAfterMerging(engine, quads);
+  const [lost] = short.filter(([graph, size]) => size < (fewest[graph] ?? 0));
+  if (lost) throw countError(lost[0], lost[1], sizes);
+  const merged = short.reduce((sum, [graph, size]) => sum + (sizes[graph] ?? 0) - size, 0);
+  return `The store holds ${merged} triples fewer than were sent, since it merges literals of equal value, such as 1 and 01.`;
+}
+
+/** For graphs that only this write can reach. */
+export async function checkExactly(expected: Expected, found: Sizes): Promise<void> {
+  const over = Object.entries(found).find(([graph, size]) => size > (expected.sizes[graph] ?? 0));
+  if (over) throw countError(over[0], over[1], expected.sizes);
+  await refuseShortfall(expected, found);
+}
+
+const countError = (graph: string, found: number, sizes: Sizes): QuadrilleError =>
+  new QuadrilleError(
+    'count-mismatch',
+    `The store reported success, but counts ${found} triples for ${graphName(graph)}, where ${sizes[graph] ?? 0} were sent.`,
+    { hint: "See the store's own log, and check that nothing else writes to that graph." },
+  );
+
+const numbers = 'boolean|decimal|double|float|[A-Za-z]*[iI]nteger|(unsigned)?([lL]ong|[iI]nt|[sS]hort|[bB]yte)';
+const others = 'time|g[A-Z][A-Za-z]+|[A-Za-z]*[dD]uration|hexBinary';
+
+/** The size of each graph in a store that merges all that any is known to: `1`, `1.0` and `true`, or equal instants. */
+async function fewestAfterMerging(engine: Engine, { select }: Quads): Promise<Sizes> {
+  const { dialect } = engine;
+  const typed = (names: string): Sql => dialect.finds('o', `"\\^\\^<${XSD}(${names})>$`);
+  const text = dialect.replaceAll('o', '^"|"[^"]*$', '');
+  const as = (value: Sql, type: string): Sql =>
+    `coalesce(CAST(TRY_CAST(${value} AS ${type}) AS ${dialect.textType}), o)`;
+  const instant = dialect.name === 'duckdb' ? 'TIMESTAMPTZ' : 'TIMESTAMP';
+  const value = `CASE
+    WHEN ${typed(numbers)} THEN ${as(`replace(replace(${text}, 'true', '1'), 'false', '0')`, 'DOUBLE')}
+    WHEN ${typed('date|dateTime|dateTimeStamp')} THEN ${as(text, instant)}
+    WHEN ${typed(others)} THEN ${dialect.replaceAll('o', '^.*"', '')}
+    ELSE o END`;
+  const rows = await engine.query(
+    `SELECT g, count(*) AS size FROM (SELECT DISTINCT g, s, p, ${value} AS v FROM (${select}) AS quads) AS merged GROUP BY g`,
+  );
+  return Object.fromEntries(rows.map(({ g, size }) => [g, Number(size)]));
+}

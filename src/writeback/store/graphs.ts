@@ -1,0 +1,52 @@
+import { defaultGraph } from '../../sql/quads.js';
+import { inChunks } from './in-chunks.js';
+import type { Call, Profile } from './profiles.js';
+import { select } from './sparql.js';
+import type { StoreClient } from './store-client.js';
+
+/** Sizes by `g` term. */
+export type Sizes = Readonly<Record<string, number>>;
+
+export const graphName = (graph: string): string =>
+  graph === defaultGraph ? 'the default graph' : `the graph ${graph}`;
+
+/** The IRI that names a graph alone, where there is one. */
+export const graphIri = (profile: Profile, graph: string): string =>
+  graph || (profile.defaultGraph.startsWith('<') ? profile.defaultGraph : defaultGraph);
+
+/** A template for INSERT. */
+export const into = (graph: string, triple = '?s ?p ?o'): string =>
+  graph ? `GRAPH ${graph} { ${triple} }` : `${triple} .`;
+
+/** A pattern, or a template for DELETE, that touches this graph alone. */
+export const within = (profile: Profile, graph: string, triple?: string): string =>
+  into(graphIri(profile, graph), triple);
+
+/** `call` places the count in a transaction. */
+export async function countGraphs(client: StoreClient, graphs: readonly string[], call?: Call): Promise<Sizes> {
+  return measure(client, graphs, (pattern) => pattern, call);
+}
+
+/** Those that hold a triple. The time does not grow with their size. */
+export async function filledGraphs(client: StoreClient, graphs: readonly string[]): Promise<string[]> {
+  const sizes = await measure(client, graphs, (pattern) => `SELECT ?s WHERE { ${pattern} } LIMIT 1`);
+  return graphs.filter((graph) => sizes[graph] !== 0);
+}
+
+async function measure(
+  client: StoreClient,
+  graphs: readonly string[],
+  counted: (pattern: string) => string,
+  call?: Call,
+): Promise<Sizes> {
+  const sizes: Record<string, number> = {};
+  for (const chunk of inChunks(graphs, 25)) {
+    const counts = chunk.map(
+      (graph, at) => `{ SELECT (COUNT(*) AS ?n${at}) WHERE { ${counted(within(client.profile, graph))} } }`,
+    );
+    const rows = await select(client, `SELECT * WHERE { ${counts.join(' UNION ')} }`, call);
+    const found = Object.assign({}, ...rows);
+    for (const [at, graph] of chunk.entries()) sizes[graph] = Number(found[`n${at}`] ?? 0);
+  }
+  return sizes;
+}

@@ -1,0 +1,40 @@
+import { doneTriple, eachGraph, guardOf, inBooks, q, subjectOf } from './bookkeeping.js';
+import { inChunks } from './in-chunks.js';
+import { type WriteState, wholeGraphs } from './store-write.js';
+
+/** What the bookkeeping graph says of a write's graphs once it is done. */
+export function newMarks(state: WriteState): string[] {
+  return [
+    ...(state.claimed ?? []).map((graph) => `${subjectOf(graph)} ${q.marker} "${state.id}"`),
+    ...ownerMarks(state),
+  ];
+}
+
+export const ownerMarks = (state: WriteState): string[] =>
+  wholeGraphs(state).map((graph) => `${subjectOf(graph)} ${q.owner} "${state.owner}"`);
+
+/** The graphs whose former owner has nothing left in them. */
+export const disownedGraphs = (state: WriteState): readonly string[] =>
+  state.write.mode === 'replace' ? (state.claimed ?? []) : wholeGraphs(state);
+
+/** Operations, guarded like all those below, that remove one predicate from these graphs' entries. */
+export const forgetting = (id: string, graphs: readonly string[], predicate: string): string[] =>
+  inChunks(graphs).map((chunk) => {
+    const entry = inBooks(`?g ${predicate} ?value`);
+    return `DELETE { ${entry} } WHERE { ${guardOf(id)} ${eachGraph(chunk)} ${entry} }`;
+  });
+
+export const recording = (id: string, triples: readonly string[]): string[] =>
+  inChunks(triples).map((chunk) => `INSERT { ${inBooks(...chunk)} } WHERE { ${guardOf(id)} }`);
+
+export const forgettingOldMarks = (state: WriteState): string[] => [
+  ...forgetting(state.id, state.claimed ?? [], q.marker),
+  ...forgetting(state.id, disownedGraphs(state), q.owner),
+];
+
+/** The operations that end a commit. The last one removes the guard, so a repeat of the request changes nothing. */
+export const markingDone = (state: WriteState): string[] => [
+  ...forgettingOldMarks(state),
+  ...recording(state.id, newMarks(state)),
+  `DELETE { ${guardOf(state.id)} } INSERT { ${inBooks(doneTriple(state.id))} } WHERE { ${guardOf(state.id)} }`,
+];

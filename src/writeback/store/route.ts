@@ -1,0 +1,31 @@
+import type { Sql } from '../../sql/dialect.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+import { hasBlankNode, quadLine, tripleLine } from '../../sql/quads.js';
+import type { Call } from './profiles.js';
+import type { StoreClient } from './store-client.js';
+
+export const nQuads = 'application/n-quads';
+
+/** Where the quads of an upload go: as N-Quads to one address, or as triples to an address for each graph. */
+export type Route =
+  | { readonly kind: 'quads'; readonly call: Call; readonly graph: Sql }
+  | { readonly kind: 'triples'; call(graph: string): Call };
+
+export const contentType = ({ profile }: StoreClient, route: Route): string =>
+  route.kind === 'quads' ? nQuads : profile.triplesType;
+
+export const groundOf = (from: Sql): Sql => `(FROM ${from} WHERE NOT ${hasBlankNode})`;
+
+/** Some stores keep labels, so these get a `scope` that no other write has. */
+export function withScopedLabels(from: Sql, scope: string): Sql {
+  const start = duckdb.text(`_:q${scope.replace(/\W/g, '')}x`);
+  const scoped = (term: Sql): Sql =>
+    `CASE WHEN starts_with(${term}, '_') THEN ${start} || substr(${term}, 3) ELSE ${term} END`;
+  return `(SELECT ${scoped('s')} AS s, p, ${scoped('o')} AS o, g FROM ${from})`;
+}
+
+/** The lines that a route takes. `graph` picks one graph's. */
+export function linesOf(route: Route, from: Sql, graph?: string): Sql {
+  if (route.kind === 'quads') return `SELECT ${quadLine} FROM (SELECT s, p, o, ${route.graph} AS g FROM ${from})`;
+  return `SELECT ${tripleLine} FROM ${from}${graph === undefined ? '' : ` WHERE g = ${duckdb.text(graph)}`}`;
+}

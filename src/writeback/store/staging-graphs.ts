@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto';
+import type { Sql } from '../../sql/dialect.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+import { inBooks, ownPrefix, q, writeIri } from './bookkeeping.js';
+import { inChunks } from './in-chunks.js';
+import { select, update } from './sparql.js';
+import type { StoreClient } from './store-client.js';
+import { type WriteState, writtenGraphs } from './store-write.js';
+
+export type Side = 'add' | 'remove';
+
+const stem = (id: string, attempt: number, side: Side): string => `<${ownPrefix}staging:${id}:${attempt}:${side}:`;
+
+/** The graph in which a write gathers the triples that it adds to `graph`, or removes from it. */
+export const stagingGraph = ({ id, attempt }: WriteState, graph: string, side: Side = 'add'): string =>
+  `${stem(id, attempt, side)}${createHash('md5').update(graph).digest('hex')}>`;
+
+/** The same, for the column `g`. */
+export const stagingGraphSql = ({ id, attempt }: WriteState, side: Side): Sql =>
+  `concat(${duckdb.text(stem(id, attempt, side))}, md5(g), '>')`;
+
+/** Lists them in the store before they are filled, so that a later write from any machine can drop them. */
+export async function registerStagingGraphs(client: StoreClient, id: string, graphs: readonly string[]): Promise<void> {
+  for (const chunk of inChunks(graphs)) {
+    await update(client, [`INSERT DATA { ${inBooks(`${writeIri(id)} ${q.stages} ${chunk.join(', ')}`)} }`]);
+  }
+}
+
+/** Those of every attempt, for a write whose own list a later one may have removed. */
+export const stagingGraphsOf = (state: WriteState): string[] =>
+  Array.from({ length: state.attempt }, (_, earlier) =>
+    writtenGraphs(state).map((graph) => stagingGraph({ ...state, attempt: earlier + 1 }, graph)),
+  ).flat();
+
+/** Removes a write's staging graphs, and then all that the bookkeeping graph says of it. */
+export async function removeWrite(client: StoreClient, id: string, known: readonly string[] = []): Promise<void> {
+  const listed = await select(client, `SELECT ?g WHERE { ${inBooks(`${writeIri(id)} ${q.stages} ?g`)} }`);
+  const graphs = [...new Set([...known, ...listed.map(({ g }) => `<${g}>`)])];
+  const ours = graphs.filter((graph) => /^<urn:quadrille:staging:[\w:-]+>$/.test(graph));
+  const { swap, autocommit = '' } = client.profile;
+  for (const chunk of inChunks(ours, swap === 'copy' ? 1 : 100)) {
+    // Where differences pay, a lone DELETE needs no readable transaction, and takes half the time of a DROP.
+    if (swap === 'difference' && ours.length < 10) {
+      for (const graph of chunk) await update(client, [`DELETE WHERE { GRAPH ${graph} { ?s ?p ?o } }`]);
+    }
+    await update(
+      client,
+      chunk.map((graph) => `${autocommit}DROP SILENT GRAPH ${graph}`),
+    );
+  }
+  await update(client, [`DELETE WHERE { ${inBooks(`${writeIri(id)} ?p ?o`)} }`]);
+}

@@ -1,0 +1,132 @@
+import { toQuadrilleError } from '../../errors/describe-error.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { begin } from './begin.js';
+import { eachGraph, guardOf, inBooks, q } from './bookkeeping.js';
+import { expectedWhole, refuseShortfall } from './check-counts.js';
+import { rivals, settle, standingOf, supersededError } from './claim.js';
+import { countGraphs, graphName } from './graphs.js';
+import { inChunks } from './in-chunks.js';
+import { update, updateEach } from './sparql.js';
+import { removeWrite, stagingGraphsOf } from './staging-graphs.js';
+import { hasCode, StoreError } from './store-error.js';
+import { type Ledger, type StoreWrite, save, type WayName, wholeGraphs } from './store-write.js';
+import { rollBack } from './transaction.js';
+import { batches } from './ways/batches.js';
+import { request } from './ways/request.js';
+import { staged } from './ways/staged.js';
+import { transaction } from './ways/transaction.js';
+import type { Way } from './ways/way.js';
+
+const ways: Readonly<Record<WayName, Way>> = { request, transaction, staged, batches };
+
+/**
+ * The first step of a write, and of each resume. It claims the graphs, and stages and counts what its way lets it,
+ * with no change to the target. Gives false where no swap is left to do.
+ */
+export async function prepare(write: StoreWrite): Promise<boolean> {
+  if (!(await begin(write))) return false;
+  await ways[write.state.way as WayName].stage(write);
+  return true;
+}
+
+/** Changes the target. */
+export async function swap(write: StoreWrite): Promise<void> {
+  try {
+    await ways[write.state.way as WayName].swap(write);
+  } catch (error) {
+    // A proxy may limit what the store would take, or want to be told the length.
+    if (write.state.way !== 'request' || !(error instanceof StoreError && [411, 413].includes(error.status)))
+      throw error;
+    await save(write, { way: 'staged' });
+    await staged.stage(write);
+    await staged.swap(write);
+  }
+}
+
+/** A success status is no proof: the store has to show the write as done, and each graph at its size. */
+export async function confirm(write: StoreWrite): Promise<void> {
+  const { client, state } = write;
+  if (state.confirmed || state.claimed?.length === 0) return;
+  write.progress('counting');
+  const { live, done } = await standingOf(client, state.id);
+  if (!done && !live) throw supersededError();
+  if (!done) {
+    throw new QuadrilleError(
+      'unconfirmed',
+      `The store at ${client.target.url} reported success, but does not show the change.`,
+      {
+        hint: 'Check that its query, update and graph store endpoints lead to the same dataset, and see its log.',
+      },
+    );
+  }
+  const found = await countGraphs(client, state.write.mode === 'replace' ? (state.claimed ?? []) : wholeGraphs(state));
+  const merged = await refuseShortfall(expectedWhole(write), found).catch(async (error) => {
+    if ((await rivals(write, q.done)).length > 0) throw supersededError();
+    await disown(write);
+    throw error;
+  });
+  if (merged) write.notice(merged);
+  const [over] = Object.entries(found).filter(([graph, size]) => size > (state.summary.graphs[graph] ?? 0));
+  if (over)
+    write.notice(
+      `Something else writes to ${graphName(over[0])} too: it holds ${over[1]} triples, more than were sent.`,
+    );
+  await save(write, { confirmed: found });
+}
+
+/** Removes the staging graphs and the bookkeeping of a confirmed write, and of the earlier ones that it superseded. */
+export async function cleanUp(ledger: Ledger): Promise<void> {
+  const { client, state } = ledger;
+  for (const rival of await rivals(ledger)) {
+    const { live, done } = await standingOf(client, rival);
+    // A later write that is done still has to read its record.
+    if (!live && !(done && rival > state.id)) await removeWrite(client, rival);
+  }
+  await removeWrite(client, state.id);
+}
+
+/** Gives a write up, and removes what it left in the store. Gives a sentence on the state of the target. */
+export async function discard(ledger: Ledger): Promise<string> {
+  const { client, state } = ledger;
+  if (state.claimed === undefined) return unchanged;
+  await client.retrying(() => rollBack(ledger));
+  await update(client, [`DELETE WHERE { ${guardOf(state.id)} }`]);
+  const done = state.confirmed || (await settle(ledger)).done;
+  await removeWrite(client, state.id, stagingGraphsOf(state));
+  if (done) return 'The store had already committed the new graph.';
+  return state.touched && !isCertain(ledger) ? outcomeOf(ledger) : unchanged;
+}
+
+const unchanged = 'The target is unchanged.';
+
+/** Whether a write that the store does not show as done has changed nothing. A PUT carries no marker. */
+const isCertain = ({ client: { profile }, state }: Ledger): boolean =>
+  profile.swap !== 'copy' && !(profile.atomicPut && state.way === 'request' && state.write.mode === 'replace');
+
+/** What is known of the target after a failure, without asking the store. */
+export function outcomeOf({ client, state }: Ledger): string {
+  if (state.confirmed) return 'The target holds the new graph, and only the cleaning up is left.';
+  if (!state.touched) return unchanged;
+  return client.profile.swap === 'copy'
+    ? 'This store has no atomic updates, so the graph may be partial until the job is resumed, or run anew with --remove-all.'
+    : 'The target holds the old graph or the new one, whole.';
+}
+
+/** Whether a write that failed so could succeed if it were resumed. */
+export function canResume(cause: unknown): boolean {
+  const error = toQuadrilleError(cause);
+  const refused = ['superseded', 'stale-baseline', 'foreign-graph', 'needs-skolemize', 'no-default-graph'];
+  const hopeless = ['reserved-graph', 'too-many-graphs', 'count-mismatch', 'unconfirmed'];
+  return (
+    !hasCode(error, ...refused, ...hopeless) && !(error instanceof StoreError && [400, 415, 422].includes(error.status))
+  );
+}
+
+/** A graph that is not as it was sent must not pass for a baseline. */
+function disown({ client, state }: Ledger): Promise<void> {
+  const marker = inBooks(`?g ${q.marker} "${state.id}"`);
+  const removals = inChunks(state.claimed ?? []).map(
+    (chunk) => `DELETE { ${marker} } WHERE { ${eachGraph(chunk)} ${marker} }`,
+  );
+  return updateEach(client, removals);
+}

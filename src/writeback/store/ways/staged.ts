@@ -1,0 +1,135 @@
+import type { Snapshot } from '../../../snapshot/snapshot.js';
+import { q } from '../bookkeeping.js';
+import { checkExactly, type Expected, expectedOf, expectedWhole } from '../check-counts.js';
+import { announceCommit, commitOnce } from '../claim.js';
+import { countGraphs } from '../graphs.js';
+import { forgetting, markingDone, ownerMarks, recording } from '../marks.js';
+import { refuseSharedBlankNodes } from '../refusals.js';
+import type { Route } from '../route.js';
+import { graphUrl, updateEach, updateOnce, withBulkLoad } from '../sparql.js';
+import { registerStagingGraphs, type Side, stagingGraph, stagingGraphSql } from '../staging-graphs.js';
+import { StoreClient } from '../store-client.js';
+import { hasCode, retryStatuses } from '../store-error.js';
+import { clearedGraphs, type StagingPost, type StoreWrite, save, writtenGraphs } from '../store-write.js';
+import { addedGraphs, clearing, guardedSwap, inserting } from '../swap-operations.js';
+import { clearInTransaction, commitTransaction, inTransaction, openTransaction } from '../transaction.js';
+import { batchBytes, sendBlankQuads, sendGroundQuads } from '../upload.js';
+import type { Way } from './way.js';
+
+/** Batches to a staging graph for each graph, then one swap. An upload resumes where it stopped. */
+export const staged: Way = {
+  async stage(write) {
+    const resumed = write.state.sent !== undefined;
+    try {
+      await fillAndCount(write);
+    } catch (error) {
+      // What an earlier run staged may be gone, as after a restore of the store.
+      if (!resumed || !hasCode(error, 'count-mismatch')) throw error;
+      await save(write, { sent: undefined, staged: false });
+      await fillAndCount(write);
+    }
+  },
+  swap: (write) =>
+    commitOnce(write, async () => {
+      const { client, state, delta } = write;
+      write.progress('swapping');
+      if (client.profile.transactions) return swapInTransaction(write);
+      await announceCommit(write, await swapSize(write));
+      if (client.profile.swap === 'copy') await copy(write);
+      else await updateOnce(client, guardedSwap(client.profile, state, delta));
+    }),
+};
+
+async function fillAndCount(write: StoreWrite): Promise<void> {
+  const { delta, remote } = write;
+  if (!write.state.staged) {
+    const added = delta?.additions ?? write.snapshot;
+    if (write.state.sent === undefined) await startAfresh(write, added);
+    const onSent = (sent: number): Promise<void> => save(write, { sent });
+    const left = remote ? await remote.post(stagingPosts(write)) : added;
+    if (left)
+      await sendGroundQuads(write, left, routeTo(write, left, 'add'), remote ? {} : { from: write.state.sent, onSent });
+    if (delta) await sendGroundQuads(write, delta.removals, routeTo(write, delta.removals, 'remove'));
+    await save(write, { staged: true });
+  }
+  write.progress('counting');
+  await count(write, delta ? expectedOf(write, delta.additions) : expectedWhole(write), 'add');
+  if (delta) await count(write, expectedOf(write, delta.removals), 'remove');
+}
+
+/** Blank nodes go first, to graphs that are new for each attempt, so one that fails or lands late doubles none. */
+async function startAfresh(write: StoreWrite, added: Snapshot): Promise<void> {
+  const { client, delta } = write;
+  if (!client.profile.takesQuads) await refuseSharedBlankNodes(write);
+  await client.retrying(async () => {
+    await save(write, { attempt: write.state.attempt + 1 });
+    const { state } = write;
+    await registerStagingGraphs(client, state.id, [
+      ...addedGraphs(state, delta).map((graph) => stagingGraph(state, graph)),
+      ...Object.keys(delta?.removals.manifest.graphs ?? {}).map((graph) => stagingGraph(state, graph, 'remove')),
+    ]);
+    await sendBlankQuads(write, added, routeTo(write, added, 'add'));
+  });
+  await save(write, { sent: 0 });
+}
+
+function routeTo({ client, state }: StoreWrite, { manifest }: Snapshot, side: Side): Route {
+  const post = (url: string) => ({ method: 'POST', url: withBulkLoad(client, url, manifest.quads) }) as const;
+  return client.profile.takesQuads && Object.keys(manifest.graphs).length > 1
+    ? { kind: 'quads', call: post(client.target.endpoints.graphStore), graph: stagingGraphSql(state, side) }
+    : { kind: 'triples', call: (graph) => post(graphUrl(client, stagingGraph(state, graph, side))) };
+}
+
+function stagingPosts({ client, state }: StoreWrite): StagingPost[] {
+  const { triplesType, gzip } = client.profile;
+  return writtenGraphs(state).map((g) => {
+    const url = withBulkLoad(client, graphUrl(client, stagingGraph(state, g)), state.summary.graphs[g] ?? 0);
+    const headers = { 'Content-Type': triplesType, ...client.loginHeaders('POST', new URL(url)) };
+    return { g, url, headers, gzip, retryStatuses, batchBytes: batchBytes(client) };
+  });
+}
+
+async function count({ client, state }: StoreWrite, expected: Expected, side: Side): Promise<void> {
+  const graphs = Object.keys(expected.sizes);
+  const found = await countGraphs(
+    client,
+    graphs.map((graph) => stagingGraph(state, graph, side)),
+  );
+  await checkExactly(expected, Object.fromEntries(graphs.map((g) => [g, found[stagingGraph(state, g, side)] ?? 0])));
+}
+
+/** How many triples the swap may have to delete and insert. */
+async function swapSize({ client, state, delta }: StoreWrite): Promise<number> {
+  if (delta) return delta.additions.manifest.quads + delta.removals.manifest.quads;
+  const old = client.profile.serialWrites ? {} : await countGraphs(client, clearedGraphs(state));
+  return Object.values(old).reduce((sum, size) => sum + size, state.summary.quads);
+}
+
+async function swapInTransaction(write: StoreWrite): Promise<void> {
+  const { client, state, delta } = write;
+  await openTransaction(write);
+  if (!delta) await clearInTransaction(write);
+  const removing = delta ? clearing(client.profile, state, delta) : [];
+  await updateOnce(
+    client,
+    [...removing, ...inserting(state, delta), ...markingDone(state)],
+    inTransaction(write, 'update'),
+  );
+  await announceCommit(write, await swapSize(write));
+  await commitTransaction(write);
+}
+
+/** Not atomic, so a cancel waits for it. The staging graphs stay until it is done, which makes a repeat safe. */
+async function copy({ client, state, delta }: StoreWrite): Promise<void> {
+  const { profile, target } = client;
+  const emptying = delta
+    ? clearing(profile, state, delta)
+    : clearedGraphs(state).map((graph) => `CLEAR SILENT GRAPH ${graph}`);
+  const adding = addedGraphs(state, delta).map((graph) => `ADD ${stagingGraph(state, graph)} TO ${graph}`);
+  await updateEach(new StoreClient(target), [
+    ...forgetting(state.id, state.claimed ?? [], q.marker),
+    ...recording(state.id, ownerMarks(state)),
+    ...[...emptying, ...adding].map((operation) => `${profile.autocommit ?? ''}${operation}`),
+    ...markingDone(state),
+  ]);
+}
