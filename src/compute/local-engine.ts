@@ -31,7 +31,7 @@ export async function openLocalEngine({ workDir, memoryLimit, signal }: LocalEng
   const threads = Math.max(1, Math.min(availableParallelism(), Math.floor(memoryBytes / bytesPerThread)));
   await mkdir(workDir, { recursive: true, mode: 0o700 });
   const scratch = await mkdtemp(join(workDir, 'engine-'));
-  const { DuckDBInstance } = await import('@duckdb/node-api');
+  const { DuckDBInstance } = await import('./duckdb.js');
   const instance = await DuckDBInstance.create(':memory:', {
     memory_limit: `${memoryBytes}B`,
     threads: String(threads),

@@ -3,7 +3,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 
 /** Adds SPARQL's SHA384 and SHA512, which DuckDB lacks, for every connection of the database. */
 export async function registerHashes(connection: DuckDBConnection): Promise<void> {
-  const { DuckDBScalarFunction, VARCHAR } = await import('@duckdb/node-api');
+  const { DuckDBScalarFunction, VARCHAR } = await import('./duckdb.js');
   for (const name of ['sha384', 'sha512']) {
     const scalar = DuckDBScalarFunction.create({
       name,

@@ -1,4 +1,4 @@
-import type { QuadRule } from '../plan/plan.js';
+import type { QuadRule, VaryingTerm } from '../plan/plan.js';
 import { concatSql, varyingTerms } from '../plan/term-sql.js';
 import { allOf, allPresent, anyOf, countWhere } from '../sql/conditions.js';
 import type { Dialect, Sql } from '../sql/dialect.js';
@@ -9,7 +9,7 @@ export interface Tally {
   readonly summary: QuadSummary;
   /** By the position of the mapping. */
   readonly triplesByRun: ReadonlyMap<number, number>;
-  /** Without those that give no quad, and with no `needs` for those that give one in every row. */
+  /** Without those that give no quad, the `needs` of those that give one in every row, and unused `escapes`. */
   readonly rules: readonly QuadRule[];
 }
 
@@ -24,6 +24,21 @@ export function tallyQuads(
   rules: readonly QuadRule[],
   dialect: Dialect,
 ): { readonly counts: readonly Count[]; read(answers: Answers): Tally } {
+  const occurrences = (from: Sql, { column }: VaryingTerm, character: string): Count => ({
+    from,
+    aggregate: countWhere(`contains(${column}, ${dialect.text(character)})`),
+  });
+  const escapeCounts = rules.flatMap(({ relation, terms }) =>
+    varyingTerms(terms).flatMap((term) => term.escapes.map((character) => occurrences(relation, term, character))),
+  );
+  const withUsedEscapes = (
+    { relation, terms: [subject, predicate, object, graph] }: QuadRule,
+    answers: Answers,
+  ): QuadRule['terms'] => {
+    if (typeof object === 'string') return [subject, predicate, object, graph];
+    const escapes = object.escapes.filter((character) => total(answers(occurrences(relation, object, character))) > 0);
+    return [subject, predicate, { ...object, escapes }, graph];
+  };
   const asked = rules.map((rule) => {
     const { relation: from, run, terms, needs } = rule;
     const [graph, fires, blank] = [terms[3], allPresent(needs), hasBlankNode(rule)];
@@ -37,7 +52,7 @@ export function tallyQuads(
     return { rule, counts };
   });
   return {
-    counts: asked.flatMap(({ counts }) => Object.values(counts)),
+    counts: [...asked.flatMap(({ counts }) => Object.values(counts)), ...escapeCounts],
     read(answers) {
       const graphs = new Map<string, number>();
       const triplesByRun = new Map<number, number>();
@@ -51,7 +66,8 @@ export function tallyQuads(
           add(triplesByRun, typeof run === 'number' ? run : Number(part), quads);
         blankQuads += total(answers(counts.blank));
         const quads = total(answers(counts.runs));
-        if (quads > 0) live.push(quads === total(answers(counts.rows)) ? { ...rule, needs: [] } : rule);
+        const needs = quads === total(answers(counts.rows)) ? [] : rule.needs;
+        if (quads > 0) live.push({ ...rule, needs, terms: withUsedEscapes(rule, answers) });
       }
       return {
         summary: { quads: total(graphs), blankQuads, graphs: Object.fromEntries(graphs) },

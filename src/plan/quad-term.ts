@@ -56,9 +56,7 @@ function variantPieces({ type, text, needsNoEscape }: Variant, scope: Scope, sko
     const fixed = inLiteral ? escapeLiteral : String;
     if (typeof part === 'string') return fixed(part);
     const column = scope.define(part.sql);
-    const escapes = (inLiteral && !needsNoEscape ? literalEscapes : [])
-      .map(([character]) => character)
-      .filter((character) => !scope.never(`contains(${column}, ${scope.dialect.text(character)})`));
+    const escapes = inLiteral && !needsNoEscape ? literalEscapes.map(([character]) => character) : [];
     return { prefix: fixed(part.prefix), column, suffix: fixed(part.suffix), escapes };
   };
   switch (type.kind) {
