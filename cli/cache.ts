@@ -1,3 +1,116 @@
+import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
+import {
+  cacheStatus,
+  createCache,
+  describeError,
+  dropCache,
+  type RefreshResult,
+  refreshCache,
+  toQuadrilleError,
+} from '../src/index.js';
+import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
+import { addLoginFlags, readConnectionFlags } from './connection-flags.js';
+import { duration } from './duration.js';
+import { addErrorFlags, addJobFlags, grouped, type JobFlags, printResult, watchJob, wholeNumber } from './job-flags.js';
+import { printTable } from './print-table.js';
 
-export function addCacheCommands(_parent: Command): void {}
+export function addCacheCommands(program: Command): void {
+  const group = program.command('cache').description('keep graphs in a target equal to virtual graphs');
+  const writing = (usage: string, description: string): Command =>
+    acceptStardogFlags(
+      addLoginFlags(group.command(usage).description(description)).option(
+        '--run-as <user>',
+        'the Stardog user to act as',
+      ),
+    );
+  const loading = (usage: string, description: string): Command =>
+    addJobFlags(addErrorFlags(writing(usage, description))).option(
+      '--allow-shrink',
+      'let the graph shrink to under half its size',
+    );
+
+  loading('create <CACHE>', 'register cache://NAME and fill it')
+    .requiredOption('-g, --graph <iri>', 'the virtual graph, as virtual://NAME')
+    .option('-t, --target <name>', 'a registered target (default: local)')
+    .option('-d, --database <target>', 'the only target through which the proxy answers from it')
+    .option('-c, --compute <name|file>', 'a registered compute, or its properties file (default: local)')
+    .option('--partition-column <column>', 'also -pc: the column by which a database is read in partitions')
+    .option('--partitions <count>', 'how many partitions', wholeNumber(1))
+    .option('--allow-unbound <variables>', 'accept these variables that name no column', (names) => names.split(','))
+    .option('--skolemize', 'mint stable IRIs in place of blank nodes, so their changes travel as differences')
+    .option('--pipe <steps>', 'pipeline steps that run before each write')
+    .option('--refresh-interval <time>', 'how often quadrille serve refreshes it, such as 30s, 15m or 1d', duration)
+    .option('--refresh-script <file>', 'a SPARQL update that runs in place of each refresh')
+    .option('--register-only', 'leave it to the first refresh to fill it')
+    .action(async (name: string, flags) => {
+      const refreshScript = flags.refreshScript && new TextDecoder().decode(await readFile(flags.refreshScript));
+      const options = {
+        ...flags,
+        ...(await readConnectionFlags(flags)),
+        refreshScript,
+        refreshSeconds: flags.refreshInterval,
+      };
+      const result = await watchJob(flags, (job) => createCache(name, { ...options, ...job }));
+      if (result) printResult(flags, result);
+      else console.error(`Registered ${name}. To fill it, run: quadrille cache refresh ${name}`);
+    });
+
+  loading('refresh <CACHES...>', 'send each cache what changed in its source')
+    .option('--full', 'replace the graph whole from its source')
+    .action((names: string[], flags) =>
+      eachCache(names, flags, async (name, options) => printRefresh(flags, await refreshCache(name, options))),
+    );
+
+  acceptStardogFlags(group.command('status [CACHES...]').description('show the size and the last refresh of caches'))
+    .option('-a, --all', 'every cache, as when none is named')
+    .option('--json', 'print them as JSON, with their history')
+    .action(async (names: string[], flags) => {
+      const all = await cacheStatus(flags.all ? [] : names);
+      printTable(flags, all, {
+        NAME: ({ name }) => name,
+        GRAPH: ({ graph }) => graph,
+        TARGET: ({ target }) => target,
+        TRIPLES: ({ last }) => last?.triples,
+        REFRESHED: ({ last }) => last?.time.replace(/\.\d+/, ''),
+        ADDED: ({ last }) => last?.added,
+        REMOVED: ({ last }) => last?.removed,
+        'LAST ERROR': ({ lastError }) => lastError?.split('\n')[0],
+      });
+    });
+
+  writing('drop <CACHES...>', 'remove caches and their graphs')
+    .option('--keep-graph', 'leave the graph in its target')
+    .action((names: string[], flags) =>
+      eachCache(names, flags, async (name, options) => {
+        await dropCache(name, options);
+        console.error(`Dropped ${name}.`);
+      }),
+    );
+
+  refuseCommand(group, 'target', 'Any target can hold a cache. Use: quadrille target add|list|remove');
+}
+
+/** A mistyped name stops the command before any work. A cache that fails does not hold up the others. */
+async function eachCache(
+  names: readonly string[],
+  flags: JobFlags,
+  work: (name: string, options: object) => Promise<void>,
+) {
+  const known = new Set((await cacheStatus(names)).map(({ name }) => name));
+  const options = { ...flags, ...(await readConnectionFlags(flags as object)) };
+  for (const name of known) {
+    await watchJob(flags, (job) => work(name, { ...options, ...job })).catch((error) => {
+      if (known.size === 1 || toQuadrilleError(error).code === 'cancelled') throw error;
+      console.error(`error: ${name}: ${describeError(error)}`);
+      process.exitCode = 1;
+    });
+  }
+}
+
+function printRefresh(flags: JobFlags, result: RefreshResult): void {
+  const { cache, mode, reason, added, removed } = result;
+  const change = mode === 'unchanged' ? 'no change' : `${grouped(added)} added, ${grouped(removed)} removed`;
+  console.error(`${cache}: ${change}${reason ? `. Replaced whole, since ${reason}` : ''}.`);
+  printResult(flags, result);
+}

@@ -15,7 +15,8 @@ const stardogFlags = [
 
 /** `stardog-admin` logs in to a server for its catalog. Ours is local, so its scripts run without those flags' effect. */
 export function acceptStardogFlags(command: Command): Command {
-  const options = stardogFlags.map((flags) => new Option(flags).hideHelp());
+  const isOwn = ({ long }: Option): boolean => command.options.some((own) => own.long === long);
+  const options = stardogFlags.map((flags) => new Option(flags).hideHelp()).filter((option) => !isOwn(option));
   for (const option of [...options, new Option('-v, --verbose').hideHelp()]) command.addOption(option);
   return command.hook('preAction', async () => {
     const { krb5, krb5DisableRdns } = command.opts();

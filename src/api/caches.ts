@@ -1,1 +1,28 @@
-export {};
+import type { CacheStatus } from '../catalog/cache-status.js';
+import type { HomeOption } from '../files/home.js';
+import type { CreateCacheOptions } from '../jobs/cache/create-cache.js';
+import type { DropCacheOptions } from '../jobs/cache/drop-cache.js';
+import type { RefreshOptions, RefreshResult } from '../jobs/cache/refresh-cache.js';
+
+export type { FailedRefresh, Refreshed, RefreshMode } from '../catalog/caches.js';
+export type { CacheStatus, CreateCacheOptions, DropCacheOptions, RefreshOptions, RefreshResult };
+
+/** Registers `cache://NAME` and fills it. With `registerOnly` it gives no result. */
+export async function createCache(name: string, options: CreateCacheOptions): Promise<RefreshResult | undefined> {
+  return (await import('../jobs/cache/create-cache.js')).createCache(name, options);
+}
+
+/** Makes a cache equal to its virtual graph again, sending only the difference where that is safe. */
+export async function refreshCache(name: string, options: RefreshOptions = {}): Promise<RefreshResult> {
+  return (await import('../jobs/cache/refresh-cache.js')).refreshCache(name, options);
+}
+
+/** The named caches, or else all, each with its latest refreshes. */
+export async function cacheStatus(names: readonly string[] = [], options: HomeOption = {}): Promise<CacheStatus[]> {
+  return (await import('../catalog/cache-status.js')).cacheStatus(names, options);
+}
+
+/** Removes a cache's graph from its target, and then the cache. */
+export async function dropCache(name: string, options: DropCacheOptions = {}): Promise<void> {
+  return (await import('../jobs/cache/drop-cache.js')).dropCache(name, options);
+}

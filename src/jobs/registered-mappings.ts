@@ -2,6 +2,7 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
 import type { HomeOption } from '../files/home.js';
 import { detectLanguage } from '../mapping/detect-language.js';
+import { generateMapping } from './generate-mapping.js';
 import { registeredGraph } from './registered-graph.js';
 
 /** An RML mapping can hold its database's login. */
@@ -12,7 +13,7 @@ export async function registeredMappings(
   { format, home }: HomeOption & { readonly format?: string },
 ): Promise<string> {
   const graph = await registeredGraph(name, { home });
-  const { text, format: written } = graph.mapping ?? { text: '' };
+  const { text, format: written } = graph.mapping ?? { text: await generateMapping(graph) };
   const language = detectLanguage(text, { format: written });
   if (format !== undefined && detectLanguage(text, { format }) !== language) {
     throw new QuadrilleError(

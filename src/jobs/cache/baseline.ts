@@ -1,0 +1,55 @@
+import { readdir, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { readVersioned } from '../../files/read-versioned.js';
+import { writePrivateJson } from '../../files/write-atomically.js';
+import { openSnapshot, type Snapshot } from '../../snapshot/snapshot.js';
+
+const baselineVersion = 1;
+const baselineFile = 'baseline.json';
+
+/** What a target was last seen to hold. */
+export interface Baseline {
+  readonly snapshot: Snapshot;
+  /** As in `TargetState`. */
+  readonly marker: string;
+  /** The target's own count, which is below the snapshot's where it merged equal values. */
+  readonly triples: number;
+}
+
+interface Stored extends Omit<Baseline, 'snapshot'> {
+  readonly version: number;
+  /** A folder beside this file. */
+  readonly snapshot: string;
+}
+
+/** A baseline only saves work, so one that is lost or damaged counts as none. A newer format is still refused. */
+export async function readBaseline(folder: string): Promise<Baseline | undefined> {
+  try {
+    const stored = await readVersioned<Stored>(join(folder, baselineFile), baselineVersion);
+    return (
+      stored && {
+        marker: stored.marker,
+        triples: stored.triples,
+        snapshot: await openSnapshot(join(folder, stored.snapshot)),
+      }
+    );
+  } catch (error) {
+    if (['damaged-file', 'no-snapshot'].includes((error as { code?: string }).code ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** `baseline.snapshot` must be in `folder`. The snapshots before it are removed. */
+export async function advanceBaseline(folder: string, baseline: Baseline): Promise<void> {
+  const stored: Stored = { ...baseline, version: baselineVersion, snapshot: basename(baseline.snapshot.folder) };
+  await writePrivateJson(join(folder, baselineFile), stored);
+  await removeStrays(folder, baseline);
+}
+
+/** Removes the snapshots of refreshes that did not finish, and gives how many there were. */
+export async function removeStrays(folder: string, baseline: Baseline | undefined): Promise<number> {
+  const kept = [baselineFile, baseline && basename(baseline.snapshot.folder)];
+  const strays = (await readdir(folder).catch(() => [])).filter((name) => !kept.includes(name));
+  for (const name of strays) await rm(join(folder, name), { recursive: true, force: true });
+  return strays.length;
+}

@@ -1,0 +1,74 @@
+import { type Cache, cacheIri, cacheName, caches, type Refreshed, recordRefresh } from '../../catalog/caches.js';
+import { describeError } from '../../errors/describe-error.js';
+import { redactSecrets } from '../../errors/redact-secrets.js';
+import { checkTarget } from '../deliver.js';
+import type { Job, JobOptions, JobResult } from '../job.js';
+import { registeredGraph } from '../registered-graph.js';
+import type { ErrorPolicy } from '../rejects.js';
+import { runJob } from '../run-job.js';
+import { withEngine } from '../with-engine.js';
+import { cacheQuads } from './cache-quads.js';
+import { cacheFolder, cacheTarget, holdCache, type LoginOptions } from './hold-cache.js';
+import { syncTarget } from './sync-target.js';
+
+/** `onError` and `maxErrors` default to the cache's own. */
+export interface RefreshOptions extends JobOptions, LoginOptions, ErrorPolicy {
+  /** Replace the graph whole from its source, whatever changed, and in place of any script. */
+  readonly full?: boolean;
+  /** Let the graph shrink to under half its size. */
+  readonly allowShrink?: boolean;
+}
+
+export interface RefreshResult extends JobResult, Omit<Refreshed, 'time'> {
+  /** `cache://NAME`. */
+  readonly cache: string;
+}
+
+/** Waits for any other refresh of this cache. The outcome, good or bad, joins the cache's history. */
+export async function refreshCache(nameOrIri: string, options: RefreshOptions = {}): Promise<RefreshResult> {
+  const { name } = await caches.get(cacheName(nameOrIri), options);
+  return holdCache(name, options, async () => refreshHeld(await caches.get(name, options), 'CacheRefresh', options));
+}
+
+/** For a caller that holds the cache. */
+export async function refreshHeld(cache: Cache, operation: string, options: RefreshOptions): Promise<RefreshResult> {
+  let name: string | undefined;
+  const work = (job: Job) => {
+    name = job.name;
+    return refresh(job, cache, options);
+  };
+  const result = await runJob({ operation, subject: cache.graph }, options, work).catch(async (cause) => {
+    const failure = { job: name, time: new Date().toISOString(), error: redactSecrets(describeError(cause)) };
+    // A full disk fails this too, and is better told by the first error.
+    await recordRefresh(cache.name, failure, options).catch(() => {});
+    throw cause;
+  });
+  const { rows, skipped, runs, rejects, ...refreshed } = result;
+  await recordRefresh(cache.name, { ...refreshed, time: new Date().toISOString() }, options);
+  return { cache: cacheIri(cache.name), ...result };
+}
+
+async function refresh(outer: Job, cache: Cache, options: RefreshOptions) {
+  const { full, allowShrink = false, rejects } = options;
+  const iri = cacheIri(cache.name);
+  const graph = await registeredGraph(cache.graph, options);
+  const target = await cacheTarget(cache, options);
+  const write = { graphs: [`<${iri}>`], owner: iri, allowShrink };
+  await checkTarget(target, { ...write, mode: 'replace' }, [], outer.signal);
+  const { onError, maxErrors } = options.onError === undefined && options.maxErrors === undefined ? cache : options;
+  const { partitionColumn, partitions, allowUnbound, skolemize, pipe, compute } = cache;
+  const source = {
+    graph,
+    target,
+    options: { partitionColumn, partitions, allowUnbound, skolemize, pipe, onError, maxErrors, rejects },
+  };
+
+  return withEngine(outer, { compute, labels: { target: cache.target, graph: iri } }, async (job, engine) => {
+    if (cache.refreshScript !== undefined && !full) {
+      return (await import('./run-refresh-script.js')).runRefreshScript(job, engine, cache, { ...source, allowShrink });
+    }
+    const { quads, counts } = await cacheQuads(job, engine, source, iri);
+    const folder = cacheFolder(cache.name, job);
+    return { ...counts, ...(await syncTarget(job, engine, quads, { ...write, target, folder, full })) };
+  });
+}

@@ -1,0 +1,24 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { writeSnapshot } from '../../compute/write-snapshot.js';
+import { noQuads } from '../../sql/quad-selects.js';
+import { dropEmbeddedGraphs } from '../../writeback/embedded/write-embedded.js';
+import { dropGraph } from '../../writeback/store/drop-graph.js';
+import { StoreClient } from '../../writeback/store/store-client.js';
+import type { Write } from '../../writeback/write.js';
+import { deliverSnapshot } from '../deliver-snapshot.js';
+import type { Job } from '../job.js';
+import { withLocalEngine } from '../local-quads.js';
+import type { LiveTarget } from './target-state.js';
+
+/** Removes a graph and its bookkeeping. It is emptied by the writer, which also ends what a killed job left there. */
+export async function removeGraph(job: Job, target: LiveTarget, iri: string): Promise<void> {
+  const g = `<${iri}>`;
+  if (target.kind === 'embedded') return dropEmbeddedGraphs(target.folder, [g], job.signal);
+  const write: Write = { mode: 'replace', graphs: [g], owner: iri, allowShrink: true };
+  await withLocalEngine(job, async (engine) => {
+    const nothing = await writeSnapshot(engine, { select: noQuads }, join(job.spool, `nothing-${randomUUID()}`));
+    await deliverSnapshot(job, nothing, target, write, { engine, point: { discardOnly: true } });
+  });
+  await dropGraph(new StoreClient(target, { signal: job.signal }), g);
+}

@@ -1,0 +1,80 @@
+import { rm } from 'node:fs/promises';
+import { type Cache, cacheIri, type Refreshed } from '../../catalog/caches.js';
+import { virtualGraphName } from '../../catalog/virtual-graphs.js';
+import { type GraphReference, graphReferences, replaceGraphs } from '../../rdf/graph-references.js';
+import { defaultPrefixes } from '../../rdf/vocabulary.js';
+import type { Engine } from '../../sql/engine.js';
+import { updateEmbedded } from '../../writeback/embedded/update-embedded.js';
+import { updateOnce } from '../../writeback/store/sparql.js';
+import { StoreClient } from '../../writeback/store/store-client.js';
+import { deliver, targetPrefixes } from '../deliver.js';
+import type { Job, JobCounts } from '../job.js';
+import { registeredGraph } from '../registered-graph.js';
+import { type CacheSource, cacheQuads } from './cache-quads.js';
+import { cacheFolder } from './hold-cache.js';
+import { removeGraph } from './remove-graph.js';
+import { targetState } from './target-state.js';
+
+export const virtualGraphsIn = (script: string): GraphReference[] =>
+  graphReferences(script).filter(({ iri }) => iri.startsWith('virtual://'));
+
+/**
+ * Runs a cache's script in its target, once, since a repeat need not be harmless. The target knows no virtual graph,
+ * so each that the script names is put there for as long as it runs.
+ */
+export async function runRefreshScript(
+  job: Job,
+  engine: Engine,
+  { name, refreshScript: script = '' }: Cache,
+  { target, options, allowShrink }: CacheSource & { readonly allowShrink: boolean },
+): Promise<JobCounts & Omit<Refreshed, 'job' | 'time' | 'seconds'>> {
+  const references = virtualGraphsIn(script);
+  const standIn = (iri: string): string => `${cacheIri(name)}/source/${virtualGraphName(iri)}`;
+  const prefixes = Object.entries({ ...defaultPrefixes, ...(await targetPrefixes(target)) });
+  // On the script's first line, so that the store's line numbers are the file's.
+  const declarations = prefixes.map(([prefix, namespace]) => `PREFIX ${prefix}: <${namespace}> `).join('');
+  const update = declarations + replaceGraphs(script, references, standIn);
+  const state = targetState(target, [`<${cacheIri(name)}>`], job.signal);
+  const before = await state.triples();
+
+  const loads: JobCounts[] = [];
+  const placed: string[] = [];
+  try {
+    for (const iri of new Set(references.map((reference) => reference.iri))) {
+      const graph = await registeredGraph(iri, job);
+      const source = { graph, target, options: { ...options, pipe: undefined } };
+      const { quads, counts } = await cacheQuads(job, engine, source, standIn(iri));
+      placed.push(standIn(iri));
+      await deliver(job, engine, quads, target, {
+        mode: 'replace',
+        graphs: [`<${standIn(iri)}>`],
+        owner: standIn(iri),
+        allowShrink,
+      });
+      loads.push(counts);
+    }
+    // Whatever the script does, the last snapshot no longer describes the graph.
+    await rm(cacheFolder(name, job), { recursive: true, force: true });
+    job.emit({ kind: 'phase', phase: 'running the script' });
+    if (target.kind === 'store') await updateOnce(new StoreClient(target, { signal: job.signal }), [update]);
+    else await updateEmbedded(engine, target.folder, update, { signal: job.signal });
+  } finally {
+    // What cannot be dropped now is replaced by the next refresh, and must not hide how this one ended.
+    for (const iri of placed)
+      await removeGraph({ ...job, signal: AbortSignal.timeout(600_000) }, target, iri).catch(() => {});
+  }
+
+  const triples = await state.triples();
+  const total = (key: 'rows' | 'triples' | 'skipped'): number => loads.reduce((sum, load) => sum + load[key], 0);
+  return {
+    mode: 'script',
+    rows: total('rows'),
+    skipped: total('skipped'),
+    runs: loads.flatMap(({ runs }) => runs),
+    rejects: loads.findLast(({ rejects }) => rejects)?.rejects,
+    triples,
+    added: Math.max(0, triples - before),
+    removed: Math.max(0, before - triples),
+    sent: total('triples'),
+  };
+}

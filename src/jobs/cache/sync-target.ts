@@ -1,0 +1,186 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { RefreshMode } from '../../catalog/caches.js';
+import { compareQuads, type Difference } from '../../compute/compare-quads.js';
+import { LocalEngine } from '../../compute/local-engine.js';
+import type { SparkEngine } from '../../compute/spark/spark-engine.js';
+import { uploadRows } from '../../compute/spark/upload-rows.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+import type { Engine } from '../../sql/engine.js';
+import type { Quads } from '../../sql/quads.js';
+import { hasCode } from '../../writeback/store/store-error.js';
+import type { StoreTarget } from '../../writeback/target.js';
+import type { Write } from '../../writeback/write.js';
+import { deliver } from '../deliver.js';
+import { deliverSnapshot } from '../deliver-snapshot.js';
+import type { Job } from '../job.js';
+import { localSnapshot, withLocalEngine } from '../local-quads.js';
+import { advanceBaseline, type Baseline, readBaseline, removeStrays } from './baseline.js';
+import { type LiveTarget, type TargetState, targetState, totalOf } from './target-state.js';
+
+export interface Sync extends Omit<Write, 'mode'> {
+  readonly target: LiveTarget;
+  /** Keeps the baseline, and nothing else. One job at a time may use it. */
+  readonly folder: string;
+  /** Replace the graphs whole, whatever changed. */
+  readonly full?: boolean;
+}
+
+export interface Synced {
+  readonly mode: Exclude<RefreshMode, 'script'>;
+  /** Why the graphs were replaced whole. */
+  readonly reason?: string;
+  readonly triples: number;
+  readonly added: number;
+  readonly removed: number;
+  readonly sent: number;
+}
+
+/** One sync, once its snapshot is on disk. */
+interface Step {
+  readonly job: Job;
+  readonly engine: Engine;
+  readonly snapshot: Snapshot;
+  /** The snapshot's quads, where the engine has them. */
+  readonly quads: Quads;
+  readonly target: LiveTarget;
+  readonly write: Write;
+  readonly state: TargetState;
+}
+
+type Written = Pick<Synced, 'mode' | 'reason' | 'sent'> & Omit<Baseline, 'snapshot'>;
+
+const drifted = 'the target no longer holds the last snapshot';
+
+/**
+ * Makes a target's graphs equal to `quads`, under the write promise, sending only the difference from the baseline
+ * where that is safe. The baseline advances once the target shows the write, so any failure is mended by the next sync.
+ */
+export async function syncTarget(job: Job, engine: Engine, quads: Quads, sync: Sync): Promise<Synced> {
+  const { target, folder, graphs, owner } = sync;
+  const baseline = await readBaseline(folder);
+  const afterFailure = (await removeStrays(folder, baseline)) > 0;
+  job.emit({ kind: 'phase', phase: 'taking a snapshot' });
+  const kept = await keepSnapshot(job, engine, quads, join(folder, job.name));
+  const triples = kept.snapshot.manifest.quads;
+  const filled = [kept.snapshot, baseline?.snapshot].flatMap((one) => Object.keys(one?.manifest.graphs ?? {}));
+  const state = targetState(target, [...new Set([...graphs, ...filled])], job.signal);
+  const before = baseline?.snapshot.manifest.quads ?? (await state.triples());
+  if (!sync.allowShrink && triples < before / 2) throw shrinkError(before, triples);
+
+  const write: Write = { mode: 'replace', graphs, owner, allowShrink: sync.allowShrink || baseline !== undefined };
+  const step: Step = { job, engine, ...kept, target, write, state };
+  const difference = baseline && (await compare(step, baseline));
+  const partly = async (): Promise<Written | string> => {
+    if (sync.full) return 'a full refresh was asked for';
+    return difference
+      ? writeDifference(step, baseline, difference, afterFailure)
+      : 'there is no snapshot to compare with';
+  };
+  const outcome = await partly();
+  const written = typeof outcome === 'string' ? await replace(step, outcome) : outcome;
+  await advanceBaseline(folder, { snapshot: kept.snapshot, marker: written.marker, triples: written.triples });
+  const { added = Math.max(0, triples - before), removed = Math.max(0, before - triples) } = difference ?? {};
+  return { mode: written.mode, reason: written.reason, triples, added, removed, sent: written.sent };
+}
+
+/** Snapshots stay on the client, since a cluster's staging storage is cleaned after each job. */
+async function keepSnapshot(
+  job: Job,
+  engine: Engine,
+  made: Quads,
+  folder: string,
+): Promise<Pick<Step, 'snapshot' | 'quads'>> {
+  if (engine instanceof LocalEngine) {
+    const snapshot = await localSnapshot(job, engine, made, folder);
+    return { snapshot, quads: snapshotQuads(snapshot, duckdb) };
+  }
+  await engine.store('refreshed', made.select);
+  const quads = { select: 'SELECT s, p, o, g FROM refreshed', summary: made.summary };
+  return { snapshot: await localSnapshot(job, engine, quads, folder), quads };
+}
+
+/** Gives undefined where the baseline's files cannot be read. */
+async function compare({ job, engine, quads }: Step, baseline: Baseline): Promise<Difference | undefined> {
+  job.emit({ kind: 'phase', phase: 'comparing' });
+  const { select } = snapshotQuads(baseline.snapshot, duckdb);
+  const readable = async (local: Engine): Promise<boolean> => {
+    const [found] = await local.query(`SELECT count(*) AS quads FROM (${select})`).catch(() => []);
+    return Number(found?.quads) === baseline.snapshot.manifest.quads;
+  };
+  if (engine instanceof LocalEngine)
+    return (await readable(engine)) ? compareQuads(engine, select, quads.select) : undefined;
+  return withLocalEngine(job, async (local) => {
+    if (!(await readable(local))) return undefined;
+    await uploadRows(local, select, engine as SparkEngine, 'baseline');
+    return compareQuads(engine, 'SELECT s, p, o, g FROM baseline', quads.select);
+  });
+}
+
+/**
+ * Gives the reason for a whole replace where the difference will not do. The graphs are counted once: by the writer
+ * after a difference, or here. A commit of a refresh that failed may still land, which only the writer waits for.
+ */
+async function writeDifference(
+  step: Step,
+  baseline: Baseline,
+  difference: Difference,
+  afterFailure: boolean,
+): Promise<Written | string> {
+  const { target, state, snapshot } = step;
+  const { added, removed } = difference;
+  const before = baseline.snapshot.manifest.quads;
+  if ((await state.marker()) !== baseline.marker) return drifted;
+  if (difference.blankNodesChanged) return 'quads with blank nodes changed';
+  if (removed > before / 2 || added > snapshot.manifest.quads / 2) return 'most of the graph changed';
+  const idle = added + removed === 0 && !(afterFailure && target.kind === 'store');
+  // Where values merge, the writer's count has a tolerance in which a change could hide.
+  if ((idle || baseline.triples !== before) && (await state.triples()) !== baseline.triples) return drifted;
+  if (idle) return { ...baseline, mode: 'unchanged', sent: 0 };
+  if (target.kind === 'embedded') return 'an embedded store takes a whole graph as fast as a difference';
+  return sendDelta(step, target, baseline, difference);
+}
+
+async function sendDelta(
+  step: Step,
+  target: StoreTarget,
+  baseline: Baseline,
+  difference: Difference,
+): Promise<Written | string> {
+  const { job, engine } = step;
+  const side = (name: 'additions' | 'removals'): Promise<Snapshot> =>
+    localSnapshot(job, engine, { select: difference[name] }, join(job.spool, `${name}-${randomUUID()}`));
+  const delta = { additions: await side('additions'), removals: await side('removals'), marker: baseline.marker };
+  const sent = delta.additions.manifest.quads + delta.removals.manifest.quads;
+  try {
+    const local = engine instanceof LocalEngine ? engine : undefined;
+    const { marker, sizes } = await deliverSnapshot(job, step.snapshot, target, step.write, { delta, engine: local });
+    const triples = totalOf(sizes);
+    return triples > step.snapshot.manifest.quads
+      ? drifted
+      : { mode: sent > 0 ? 'delta' : 'unchanged', marker, triples, sent };
+  } catch (error) {
+    if (hasCode(error, 'stale-baseline', 'count-mismatch')) return drifted;
+    throw error;
+  }
+}
+
+async function replace({ job, engine, snapshot, quads, target, write, state }: Step, reason: string): Promise<Written> {
+  const { marker = await state.marker(), sizes } =
+    target.kind === 'store' && engine instanceof LocalEngine
+      ? await deliverSnapshot(job, snapshot, target, write, { engine, point: { discardOnly: true } })
+      : await deliver(job, engine, quads, target, write);
+  const sent = snapshot.manifest.quads;
+  return { mode: 'replace', reason, marker, triples: sizes ? totalOf(sizes) : await state.triples(), sent };
+}
+
+const shrinkError = (before: number, after: number): QuadrilleError =>
+  new QuadrilleError(
+    'shrink',
+    `The graph would shrink from ${before} triples to ${after}, under half. It is unchanged.`,
+    {
+      hint: 'Check the source. If the smaller graph is right, pass --allow-shrink.',
+    },
+  );

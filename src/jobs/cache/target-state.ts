@@ -1,0 +1,34 @@
+import { graphSizes, keepGraphs, readContents } from '../../writeback/embedded/contents.js';
+import { readMarkers } from '../../writeback/store/bookkeeping.js';
+import { countGraphs, type Sizes } from '../../writeback/store/graphs.js';
+import { StoreClient } from '../../writeback/store/store-client.js';
+import type { EmbeddedTarget, StoreTarget } from '../../writeback/target.js';
+
+/** Where a graph can be kept up to date. A file cannot. */
+export type LiveTarget = StoreTarget | EmbeddedTarget;
+
+/** Asks a target about some of its graphs. */
+export interface TargetState {
+  /** Changes with each write of ours: a store's marker, or an embedded store's segments, which any write changes. */
+  marker(): Promise<string>;
+  /** Takes time in proportion to the graphs' size, on a store. */
+  triples(): Promise<number>;
+}
+
+export const totalOf = (sizes: Sizes): number => Object.values(sizes).reduce((sum, size) => sum + size, 0);
+
+export function targetState(target: LiveTarget, graphs: readonly string[], signal: AbortSignal): TargetState {
+  if (target.kind === 'store') {
+    const client = new StoreClient(target, { signal });
+    return {
+      marker: async () => String(await readMarkers(client, graphs)),
+      triples: async () => totalOf(await countGraphs(client, graphs)),
+    };
+  }
+  const segments = async () =>
+    keepGraphs(await readContents(target.folder), (graph) => graphs.includes(graph)).segments;
+  return {
+    marker: async () => String((await segments()).map(({ id }) => id)),
+    triples: async () => totalOf(graphSizes(await segments())),
+  };
+}

@@ -1,0 +1,46 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { dataSources } from '../catalog/data-sources.js';
+import { targetPrefixes } from '../jobs/deliver.js';
+import { importVirtualGraph } from '../jobs/import-virtual-graph.js';
+import { isLocalCompute } from '../jobs/open-engine.js';
+import { registeredGraph } from '../jobs/registered-graph.js';
+import { defaultPrefixes } from '../rdf/vocabulary.js';
+import { authorizeJob } from './authorize-job.js';
+import type { Caller } from './identify-caller.js';
+import { parseHints } from './parse-hints.js';
+import { parseJobUpdate } from './parse-job-update.js';
+import type { ProxyContext } from './proxy-context.js';
+import { sendJson } from './refusal.js';
+import type { Served } from './served-targets.js';
+
+/** Runs `ADD` or `COPY <virtual://NAME>` as a job. It goes on if the client leaves. */
+export async function answerJob(
+  request: IncomingMessage,
+  response: ServerResponse,
+  { update, served, caller }: { readonly update: string; readonly served: Served; readonly caller: Caller },
+  { home, prefixes, jobs }: ProxyContext,
+): Promise<void> {
+  const hints = parseHints(update);
+  const target = await authorizeJob(served, caller, home);
+  const { source, ...write } = parseJobUpdate(update, {
+    ...defaultPrefixes,
+    ...(await targetPrefixes(target)),
+    ...prefixes,
+  });
+  const registered = await registeredGraph(source, { home });
+  const graph = { ...registered, prefixes: { ...prefixes, ...registered.prefixes } };
+  // A hint names a registered compute, and never one of this machine's files.
+  if (!isLocalCompute(hints.compute)) await dataSources.get(hints.compute, { home });
+
+  const { name, result } = await jobs.start(
+    (options) => importVirtualGraph(target, graph, { ...options, ...hints, ...write }),
+    caller,
+  );
+  const location = `/jobs/${name}`;
+  response.setHeader('location', location);
+  if (/(^|,)\s*respond-async\s*(,|;|$)/i.test(String(request.headers.prefer))) {
+    sendJson(response, 202, { job: name, location }, { 'preference-applied': 'respond-async' });
+  } else {
+    sendJson(response, 200, await result, {});
+  }
+}
