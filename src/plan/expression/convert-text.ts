@@ -28,7 +28,7 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
   const { applies, rewrite } = shortcutOf(text, conversion, scope);
   const typed = { type: xsdType(datatype.name), needsNoEscape: !datatype.freeText, canonical: !keepsValid };
   const never = (condition: Sql): boolean => typeof source.text !== 'string' && scope.never(condition);
-  const quick = rewrite?.when === 'true' ? rewrite.to : rewrite ? when(rewrite.when, rewrite.to, text) : text;
+  const quick = shortened(text, { applies, rewrite });
 
   if (!conversion.distrusts && never(`${text} IS NOT NULL AND (${applies}) IS NOT TRUE`)) {
     const isIdentity = !rewrite || (rewrite.when !== 'true' && never(rewrite.when));
@@ -39,8 +39,15 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
     });
   }
 
-  const { respell, misleads, doubts = [] } = conversion.spelling(text);
-  const slow = when(`${text} IS NOT NULL`, strictCanonical(respell(text), datatype, ops));
+  const { respell, usually, misleads, doubts = [] } = conversion.spelling(text);
+  const general = strictCanonical(respell(text), datatype, ops);
+  const usual =
+    usually &&
+    ops.bind(usually(text), (respelled) => {
+      const shortcut = shortcutOf(respelled, { datatype }, scope);
+      return when(shortcut.applies, shortened(respelled, shortcut));
+    });
+  const slow = when(`${text} IS NOT NULL`, usual ? `coalesce(${usual}, ${general})` : general);
   const result = scope.define(when(misleads ? `${applies} AND NOT (${misleads})` : applies, quick, slow));
   const fault = (condition: Sql, reason: string): Fault => ({
     when: when(`${result} IS NULL AND ${text} IS NOT NULL`, condition),
@@ -55,7 +62,16 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
   ]);
 }
 
-function shortcutOf(text: Sql, { datatype, keepsValid }: Conversion, { dialect }: Scope): Shortcut {
+function shortened(text: Sql, { rewrite }: Shortcut): Sql {
+  if (!rewrite) return text;
+  return rewrite.when === 'true' ? rewrite.to : when(rewrite.when, rewrite.to, text);
+}
+
+function shortcutOf(
+  text: Sql,
+  { datatype, keepsValid }: Pick<Conversion, 'datatype' | 'keepsValid'>,
+  { dialect }: Scope,
+): Shortcut {
   const ops = primitives(dialect);
   const applies = isValid(text, datatype, ops);
   if (keepsValid || !datatype.canonical) return { applies };

@@ -19,6 +19,8 @@ interface Differences {
   quotient(dividend: Sql, divisor: Sql): Sql;
   /** The type of a 38-digit integer. */
   readonly wideInteger: Sql;
+  /** For two of those, with a quotient of at most 31 digits. */
+  wideQuotient(dividend: Sql, divisor: Sql): Sql;
   /** NULL on overflow. */
   checked(operator: '+' | '-' | '*', left: Sql, right: Sql): Sql;
   /** At most 15 hexadecimal digits, as a BIGINT. */
@@ -41,6 +43,7 @@ const differences: Record<DialectName, Differences> = {
     percentEncode: (text) => `url_encode(${text})`,
     quotient: (dividend, divisor) => `CAST((${dividend}) // (${divisor}) AS BIGINT)`,
     wideInteger: 'HUGEINT',
+    wideQuotient: (dividend, divisor) => `${dividend} // ${divisor}`,
     checked: (operator, left, right) => `try(${left} ${operator} ${right})`,
     parseHex: (digits) => `CAST('0x' || ${digits} AS BIGINT)`,
     base32: (number) => `to_base(${number}, 32)`,
@@ -58,6 +61,8 @@ const differences: Record<DialectName, Differences> = {
     percentEncode: (text) => `replace(replace(replace(url_encode(${text}), '+', '%20'), '%7E', '~'), '*', '%2A')`,
     quotient: (dividend, divisor) => `((${dividend}) div (${divisor}))`,
     wideInteger: 'DECIMAL(38, 0)',
+    wideQuotient: (dividend, divisor) =>
+      `CAST((${dividend} - ${dividend} % ${divisor}) / ${divisor} AS DECIMAL(38, 0))`,
     checked: (operator, left, right) =>
       `try_${{ '+': 'add', '-': 'subtract', '*': 'multiply' }[operator]}(${left}, ${right})`,
     parseHex: (digits) => `CAST(conv(${digits}, 16, 10) AS BIGINT)`,

@@ -63,7 +63,10 @@ const onTimeLine =
   (local: string, complete = (text: Sql, _: Primitives): Sql => text): Compare =>
   (comparator, left, right, ops) =>
     cases([
-      [`${ops.matches(left, local)} AND ${ops.matches(right, local)}`, `${left} ${comparator} ${right}`],
+      [
+        `${ops.matches(left, `${local}Z?`)} AND ${ops.matches(right, `${local}Z?`)}`,
+        `replace(${left}, 'Z', '') ${comparator} replace(${right}, 'Z', '')`,
+      ],
       [
         `${left} IS NOT NULL AND ${right} IS NOT NULL`,
         [left, right]

@@ -66,22 +66,28 @@ function divisionStep(remainder: Sql, digit: Sql, divisor: Sql, ops: Primitives)
   return when(`length(${remainder}) = ${mostDigits}`, guessed, direct);
 }
 
-/** One digit at a time, since the dividend with its added places would not fit 38 digits. */
+/** Goes one digit at a time where the dividend, with its added places, is too long for the engine's own division. */
 function longDivision(left: Sql, right: Sql, ops: Primitives): Sql {
   const places = `greatest(${quotientPlaces}, ${scaleOf(left)})`;
-  const dividend = `${withoutPoint(unsigned(left))} || ${zeros(`${places} + ${scaleOf(right)} - ${scaleOf(left)}`)}`;
+  const padded = `${withoutPoint(unsigned(left))} || ${zeros(`${places} + ${scaleOf(right)} - ${scaleOf(left)}`)}`;
   // The running total is the quotient so far, a space and the remainder.
-  const digits = ops.bind(`nullif(${wide(withoutPoint(unsigned(right)), ops)}, 0)`, (divisor) =>
+  const stepwise = (dividend: Sql, divisor: Sql): Sql =>
     ops.fold(
       ops.characters(dividend),
       "' 0'",
       (total, digit) =>
         `split_part(${total}, ' ', 1) || ${divisionStep(`split_part(${total}, ' ', 2)`, digit, divisor, ops)}`,
+    );
+  const digits = ops.bind(`nullif(${wide(withoutPoint(unsigned(right)), ops)}, 0)`, (divisor) =>
+    ops.bind(padded, (dividend) =>
+      when(
+        `length(${dividend}) <= ${mostDigits} AND length(${dividend}) - length(${ops.asText(divisor)}) <= 30`,
+        ops.asText(ops.wideQuotient(wide(dividend, ops), divisor)),
+        `split_part(${stepwise(dividend, divisor)}, ' ', 1)`,
+      ),
     ),
   );
-  const quotient = ops.bind(`split_part(${digits}, ' ', 1)`, (all) =>
-    placePoint("''", all, `length(${all}) - ${places}`, ops),
-  );
+  const quotient = ops.bind(digits, (all) => placePoint("''", all, `length(${all}) - ${places}`, ops));
   return ops.bind(quotient, (number) => {
     const whole = `length(${wholePart(number)})`;
     const kept = `left(${withoutPoint(number)}, CAST(${mostDigits} + ${when(`${number} LIKE '0%'`, '1', '0')} AS INT))`;

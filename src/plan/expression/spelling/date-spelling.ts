@@ -2,7 +2,7 @@ import type { Sql } from '../../../sql/dialect.js';
 import type { ExpressionContext } from '../context.js';
 import { cases, type Primitives, primitives, when, whole } from '../primitives.js';
 import type { Datatype } from '../xsd/datatype.js';
-import { type DateFormat, parseDateFormat } from './date-format.js';
+import { type DateFormat, type DateOrder, parseDateFormat } from './date-format.js';
 import { type Spelling, space, trimmed } from './spelling.js';
 
 const monthNames = 'JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER'.split(' ');
@@ -11,13 +11,15 @@ const weekday = '(?:(?:MON|TUES?|WED(?:NES)?|THU(?:RS)?|FRI|SAT(?:UR)?|SUN)(?:DA
 const zone = '(?:Z|UTC|GMT|(?:UTC|GMT)?[+-]\\d\\d(?::?\\d\\d)?)';
 const timeOfDay = `(\\d\\d?):(\\d\\d)(?::(\\d\\d)([.,]\\d+)?)? ?([AP]M)? ?(${zone})?`;
 
+const isoOrders: Record<DateOrder, string> = { dmy: '$3 $2 $1', mdy: '$3 $1 $2', ymd: '$1 $2 $3' };
+
 const tidy = (text: Sql, ops: Primitives): Sql => `upper(${ops.replaceAll(trimmed(text, ops), `${space}+`, ' ')})`;
 
 /** Each way to write a date, with the replacement that orders its groups as year, month and day. */
 function layouts({ order, shortYear, compact }: Partial<DateFormat>): (readonly [string, string])[] {
   const year = shortYear ? '(\\d{4}|\\d\\d)' : '(\\d{4})';
   const [number, gap, day] = ['(\\d\\d?)', '[-/.] ?', '(\\d\\d?)(?:ST|ND|RD|TH)?'];
-  const own = { dmy: '$3 $2 $1', mdy: '$3 $1 $2', ymd: '$1 $2 $3' }[order ?? 'ymd'];
+  const own = isoOrders[order ?? 'ymd'];
   const fields = order === 'ymd' ? [year, number, number] : [number, number, year];
   const listed: (readonly [string, string] | false | undefined)[] = [
     compact && [fields.join('').replaceAll('\\d?', '\\d'), own],
@@ -93,26 +95,53 @@ export function formattedDate(
   return (given) => ops.bind(tidy(given, ops), (text) => when(ops.matches(text, pattern), text, rewrite(text)));
 }
 
+/** Dates in figures with a year of four digits, which may lack a time of day or its seconds. */
+function usualDate(order: DateOrder, { family }: Datatype, ops: Primitives): Spelling['usually'] {
+  const figures = order === 'ymd' ? '(\\d{4})[/.](\\d\\d?)[/.](\\d\\d?)' : '(\\d\\d?)[-/.](\\d\\d?)[-/.](\\d{4})';
+  return (text) => {
+    const ordered = ops.replaceAll(text, `\\A${figures}`, isoOrders[order].replaceAll(' ', '-'));
+    const padded = ops.bind(ordered, (iso) =>
+      when(`${iso} LIKE '____-__-__'`, iso, ops.replaceAll(iso, '([- ])(\\d)\\b', '$10$2')),
+    );
+    if (family === 'date') return padded;
+    return ops.bind(padded, (iso) =>
+      cases(
+        [
+          [`length(${iso}) = 10`, `${iso} || 'T00:00:00'`],
+          [`length(${iso}) = 16`, `${iso} || ':00'`],
+        ],
+        iso,
+      ),
+    );
+  };
+}
+
+const settled = (format: DateFormat, datatype: Datatype, ops: Primitives): Spelling => ({
+  respell: formattedDate(format, datatype, ops),
+  usually: usualDate(format.order, datatype, ops),
+});
+
 /** Settles the column's date order, from `csv.date.format` or from the values that only one order can read. */
 export function dateSpelling(text: Sql, datatype: Datatype, { scope, dateFormat }: ExpressionContext): Spelling {
   const ops = primitives(scope.dialect);
-  if (dateFormat !== undefined) return { respell: formattedDate(parseDateFormat(dateFormat), datatype, ops) };
+  if (dateFormat !== undefined) return settled(parseDateFormat(dateFormat), datatype, ops);
   const written = (first: string, second: string, year = '\\d{4}'): Sql =>
     ops.finds(text, `\\A${space}*${first}[-/.] ?${second}[-/.] ?${year}(?:\\D|\\z)`);
   const [pastTwelve, month, any] = ['(?:1[3-9]|2\\d|3[01])', '(?:0?[1-9]|1[0-2])', '\\d\\d?'];
   const [dayFirst, monthFirst] = [scope.ever(written(pastTwelve, month)), scope.ever(written(month, pastTwelve))];
-  const respell = formattedDate({ order: monthFirst ? 'mdy' : 'dmy' }, datatype, ops);
+  const spelling = settled({ order: monthFirst ? 'mdy' : 'dmy' }, datatype, ops);
   const advice = 'set csv.date.format, as in dd/MM/yyyy or MM/dd/yy';
   const shortYear = `(${written(any, any, '\\d\\d')} OR ${written(any, '[A-Za-z]{3,9}', '\\d\\d')})`;
   const century = { when: shortYear, reason: `has a year of two digits: ${advice}` };
-  if (dayFirst !== monthFirst) return { respell, doubts: [century] };
+  if (dayFirst !== monthFirst) return { ...spelling, doubts: [century] };
   const field = (group: number): Sql => `try_cast(${ops.group(text, '(\\d+)\\D+(\\d+)', group)} AS INT)`;
   const doubtful = when(dayFirst ? written(any, any) : written(month, month), `${field(1)} <> ${field(2)}`, 'false');
   const problem = dayFirst
     ? 'is in a column that has both day-first and month-first dates'
     : 'has two meanings, and its column does not settle the date order';
   return {
-    respell: (given) => when(`NOT ${doubtful}`, respell(given)),
+    respell: (given) => when(`NOT ${doubtful}`, spelling.respell(given)),
+    usually: usualDate('ymd', datatype, ops),
     doubts: [century, { when: doubtful, reason: `${problem}: ${advice}` }],
   };
 }

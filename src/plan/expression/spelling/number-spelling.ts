@@ -37,6 +37,18 @@ export function markedNumber(mark: Mark, { family }: Datatype, ops: Primitives):
   };
 }
 
+/** Padded integers, and decimals whose only oddity is a comma. `1.000` is left to the slow path, as it can be 1000. */
+function usualNumber(mark: Mark, { family }: Datatype, ops: Primitives): Spelling['usually'] {
+  return (text) => {
+    if (family === 'integer') {
+      const digits = ops.asText(`try_cast(split_part(${text}, '${mark}', 1) AS BIGINT)`);
+      return when(ops.matches(text, ` *-?\\d{1,18}(?:[${mark}]00?)? *`), digits);
+    }
+    if (mark === ',') return when(`NOT contains(${text}, '.')`, `replace(${text}, ',', '.')`);
+    return when(ops.matches(text, '-?[1-9]\\d{0,2}(?:,\\d{3}){1,5}\\.\\d+'), `replace(${text}, ',', '')`);
+  };
+}
+
 /** Settles the column's decimal mark, from `csv.decimal` or from the values that only one mark can read. */
 export function numberSpelling(text: Sql, datatype: Datatype, { scope, decimalMark }: ExpressionContext): Spelling {
   const ops = primitives(scope.dialect);
@@ -51,6 +63,7 @@ export function numberSpelling(text: Sql, datatype: Datatype, { scope, decimalMa
     const [mark, other] = hasComma ? ([',', '.'] as const) : (['.', ','] as const);
     return {
       respell: markedNumber(mark, datatype, ops),
+      usually: usualNumber(mark, datatype, ops),
       misleads: hasComma ? `contains(${text}, '.')` : undefined,
       doubts: decimalMark && [{ when: readsOnlyWith(other, mark), reason: `does not fit csv.decimal=${mark}` }],
     };
@@ -66,6 +79,7 @@ export function numberSpelling(text: Sql, datatype: Datatype, { scope, decimalMa
     : 'has two meanings, and its column does not settle the decimal mark';
   return {
     respell: (given) => when(`NOT ${doubtful}`, respell(given)),
+    usually: hasComma ? undefined : usualNumber('.', datatype, ops),
     misleads: hasComma ? twoMeanings('\\.') : undefined,
     doubts: [{ when: doubtful, reason: `${problem}: set csv.decimal to "." or ","` }],
   };

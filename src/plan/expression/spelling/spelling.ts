@@ -5,6 +5,8 @@ import type { Primitives } from '../primitives.js';
 export interface Spelling {
   /** Rewrites the text in XSD's spelling. What has no single meaning becomes NULL, or stays invalid. */
   respell(text: Sql): Sql;
+  /** A cheaper `respell`, for the spelling that most of the column has. Its result is right, or fails the shortcut. */
+  usually?(text: Sql): Sql;
   /** Where text that is valid XSD means something else, as `1.234` does beside `1,5`. */
   readonly misleads?: Sql;
   /** Where a value fails only because the column does not settle how to read it. */

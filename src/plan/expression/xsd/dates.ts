@@ -13,7 +13,7 @@ const time = `(?:${clock}(?:\\.\\d+)?|24:00:00(?:\\.0+)?)`;
 const zone = '(?:Z|[+-](?:(?:0\\d|1[0-3]):[0-5]\\d|14:00))';
 
 const commonDate = `(?:\\d{4}-${everyYearsDay}|${leapEnding}-02-29)`;
-const canonicalClock = `${clock}(?:\\.\\d*[1-9])?`;
+const commonZone = '(?:Z|\\+00(?::00)?|[+-](?:0[1-9]|1[0-3]):[0-5]\\d)';
 
 /** `Z`, `+02:00` or an empty text. */
 export const zoneOf = (text: Sql, ops: Primitives): Sql => ops.group(text, '(Z|[+-]\\d\\d:\\d\\d)\\z', 1);
@@ -46,10 +46,21 @@ const dateTime: Datatype = {
   pattern: `${date}T${time}${zone}?`,
   canonical: canonicalDateTime,
   shortcut: (text, ops) => {
-    const inUtc = when(`${text} LIKE '%+00'`, `replace(${text}, '+00', 'Z')`, text);
+    const zoned = cases(
+      [
+        [`${text} LIKE '%+00'`, `replace(${text}, '+00', 'Z')`],
+        [`${text} LIKE '%+00:00'`, `replace(${text}, '+00:00', 'Z')`],
+      ],
+      text,
+    );
+    const hasZeros = `contains(${text}, '.') AND ${ops.finds(text, '\\.\\d*0(?:[Z+-]|\\z)')}`;
+
     return {
-      applies: ops.matches(text, `${commonDate}(?:T${canonicalClock}Z?| ${canonicalClock}(?:Z|\\+00)?)`),
-      rewrite: { when: `contains(${text}, ' ')`, to: `replace(${inUtc}, ' ', 'T')` },
+      applies: ops.matches(text, `${commonDate}[T ]${clock}(?:\\.\\d+)?${commonZone}?`),
+      rewrite: {
+        when: `length(${text}) > 20 OR contains(${text}, ' ')`,
+        to: `replace(${when(hasZeros, canonicalFraction(zoned, ops), zoned)}, ' ', 'T')`,
+      },
     };
   },
 };
@@ -71,7 +82,7 @@ export const dates: readonly Datatype[] = [
     family: 'time',
     pattern: `${time}${zone}?`,
     canonical: (text, ops) => ops.replaceAll(canonicalFraction(canonicalZone(text, ops), ops), '\\A24', '00'),
-    shortcut: (text, ops) => ({ applies: ops.matches(text, `${canonicalClock}Z?`) }),
+    shortcut: (text, ops) => ({ applies: ops.matches(text, `${clock}(?:\\.\\d*[1-9])?Z?`) }),
   },
   partialDate('gYear', year),
   partialDate('gYearMonth', `${year}-${month}`),

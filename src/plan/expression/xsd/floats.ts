@@ -70,6 +70,20 @@ export function scientific(number: Sql, ops: Primitives): Sql {
   );
 }
 
+/** `scientific`, at half the cost, for a number of at least 1 with a point and no zero to drop. */
+function shiftPoint(number: Sql, ops: Primitives): Sql {
+  const point = `instr(${number}, '.')`;
+  const moved = (whole: Sql, after: Sql, power: Sql): Sql =>
+    `concat(substr(${number}, 1, 1), '.', substr(${number}, 2, ${whole}), substr(${number}, ${after}), ${power})`;
+  return cases(
+    [
+      [`${point} = 3`, moved('1', '4', "'E1'")],
+      [`${point} = 2`, `${number} || 'E0'`],
+    ],
+    moved(`${point} - 2`, `${point} + 1`, `'E', ${ops.asText(`${point} - 2`)}`),
+  );
+}
+
 export const infinity = (type: FloatType): Sql => `CAST('Infinity' AS ${type})`;
 
 /** The canonical form of an SQL FLOAT or DOUBLE. */
@@ -92,10 +106,14 @@ function floatType(name: 'float' | 'double', type: FloatType): Datatype {
     family: name,
     pattern: `${decimalPattern}(?:[eE][+-]?\\d+)?|[+-]?INF|NaN`,
     canonical,
-    shortcut: (text, ops) => ({
-      applies: ops.matches(text, '-?(?:0|[1-9]\\d*)(?:\\.\\d+)?(?:[eE][+-]?\\d+)?'),
-      rewrite: { when: 'true', to: when(isShort(text, type), signed(text, '', ops), canonical(text, ops)) },
-    }),
+    shortcut: (text, ops) => {
+      const isOrdinary = `${text} >= '1' AND contains(${text}, '.') AND ${text} NOT LIKE '%0'`;
+      const short = when(isOrdinary, shiftPoint(text, ops), signed(text, '', ops));
+      return {
+        applies: ops.matches(text, '-?(?:0|[1-9]\\d*)(?:\\.\\d+)?(?:[eE][+-]?\\d+)?'),
+        rewrite: { when: 'true', to: when(isShort(text, type), short, canonical(text, ops)) },
+      };
+    },
   };
 }
 
