@@ -1,3 +1,54 @@
 import type { Command } from 'commander';
+import {
+  type CheckOptions,
+  checkMapping,
+  describeError,
+  generateMapping,
+  type MappingCheck,
+  type Problem,
+  QuadrilleError,
+  type VirtualGraphOptions,
+} from '../src/index.js';
+import { addGraphFlags, addSourceFlags, type GraphFlags, readGraphFlags } from './graph-flags.js';
+import { addJobFlags, grouped, type JobFlags, watchJob } from './job-flags.js';
 
-export function addMappingCommands(_parent: Command): void {}
+export function addMappingCommands(parent: Command): void {
+  const mapping = parent.command('mapping').description('write a starter mapping, or check one');
+  const generate = mapping
+    .command('generate')
+    .description('print a commented SMS2 mapping for files or a database')
+    .usage('[options] [PROPERTIES] [INPUT...]')
+    .argument('[files...]');
+  addSourceFlags(generate).action(async (files: string[], flags: VirtualGraphOptions) => {
+    process.stdout.write(await generateMapping(files, flags));
+  });
+  const check = mapping
+    .command('check')
+    .description('find unknown columns, bad SQL and values that would fail, and write nothing')
+    .usage('[options] [PROPERTIES] [MAPPING] [INPUT...]')
+    .argument('[files...]');
+  addJobFlags(addGraphFlags(check)).action(runCheck);
+}
+
+async function runCheck(files: string[], flags: CheckOptions & GraphFlags & JobFlags): Promise<void> {
+  const options = { ...flags, ...(await readGraphFlags(flags)) };
+  const result = await watchJob(flags, (job) => checkMapping(files, { ...options, ...job }));
+  console.log(
+    flags.json ? JSON.stringify(result) : [...result.problems.map(describeProblem), summary(result)].join('\n\n'),
+  );
+  if (result.problems.length > 0) process.exitCode = 1;
+}
+
+function describeProblem({ code, message, count = 1, ...details }: Problem): string {
+  const more = count > 1 ? ` ${grouped(count - 1)} more like it.` : '';
+  return describeError(new QuadrilleError(code, message + more, details));
+}
+
+function summary({ problems, rows, triples, skipped, rejects }: MappingCheck): string {
+  const counts = `${grouped(triples)} triples from ${grouped(rows)} rows`;
+  if (problems.length === 0) return `No problems: ${counts}.`;
+  const found = `${problems.length} problem${problems.length > 1 ? 's' : ''}`;
+  return rejects
+    ? `${found}. Without the ${grouped(skipped)} bad values or records: ${counts}. All of them are in ${rejects}`
+    : `${found}. The values are checked once the mapping is right.`;
+}

@@ -1,1 +1,26 @@
-export {};
+import type { CheckOptions, MappingCheck } from '../jobs/check-mapping.js';
+import type { VirtualGraphOptions } from '../jobs/virtual-graph.js';
+import { type GraphArgument, virtualGraphOf } from '../jobs/virtual-graph-of.js';
+
+export type { CheckOptions, MappingCheck, Problem } from '../jobs/check-mapping.js';
+
+/**
+ * A commented SMS2 mapping to start from, for files or a database. For CSV, Parquet and databases it gives the same
+ * graph as an import with no mapping.
+ */
+export async function generateMapping(
+  source: GraphArgument,
+  options: VirtualGraphOptions & { readonly signal?: AbortSignal } = {},
+): Promise<string> {
+  const generate = await import('../jobs/generate-mapping.js');
+  return generate.generateMapping(await virtualGraphOf(source, options), options.signal);
+}
+
+/** Finds the unknown columns, bad SQL and bad values that would fail an import. It writes to no target. */
+export async function checkMapping(
+  graph: GraphArgument,
+  options: CheckOptions & VirtualGraphOptions = {},
+): Promise<MappingCheck> {
+  const check = await import('../jobs/check-mapping.js');
+  return check.checkMapping(await virtualGraphOf(graph, options), options);
+}

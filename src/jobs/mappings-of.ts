@@ -1,10 +1,25 @@
-import { QuadrilleError } from '../errors/quadrille-error.js';
+import { resolveSecrets } from '../catalog/properties.js';
 import type { MappingDocument } from '../mapping/mapping.js';
 import { parseMappings } from '../mapping/parse-mappings.js';
+import type { Properties } from '../sources/source.js';
+import type { Engine } from '../sql/engine.js';
+import type { Job } from './job.js';
 import type { VirtualGraph } from './virtual-graph.js';
 
-export async function mappingsOf({ mapping, base, properties, prefixes }: VirtualGraph): Promise<MappingDocument> {
-  if (!mapping) throw new QuadrilleError('usage', 'No mapping was given.', { kind: 'usage' });
+/** The graph's own mappings, or else generated ones. */
+export async function mappingsOf(job: Job, engine: Engine, graph: VirtualGraph): Promise<MappingDocument> {
+  const { mapping, base, properties, prefixes } = graph;
+  if (!mapping) return (await import('./generated-mappings.js')).generatedMappings(job, engine, graph);
   const { text, file, format } = mapping;
   return parseMappings(text, { file, format, prefixes, base: base ?? properties.base });
+}
+
+/** A database that the mapping describes is read only if the graph names none, so a password never meets another's URL. */
+export function sourceProperties({ properties }: VirtualGraph, connection: MappingDocument['connection']): Properties {
+  const resolved = resolveSecrets(properties);
+  if (!connection || 'jdbc.url' in properties) return resolved;
+  return {
+    ...Object.fromEntries(Object.entries(resolved).filter(([key]) => !/^(jdbc|ext)\./.test(key))),
+    ...connection,
+  };
 }

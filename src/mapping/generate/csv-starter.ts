@@ -1,0 +1,85 @@
+import { absoluteIri } from '../check-constants.js';
+import {
+  asFolder,
+  Bindings,
+  iriIn,
+  iriSafe,
+  keyTemplate,
+  mappingText,
+  type Property,
+  quoted,
+  subjectBlock,
+} from './sms-text.js';
+
+export interface CsvDescription {
+  readonly name: string;
+  readonly base: string;
+  /** `samples` are the first values that are present. They only shape the comments. */
+  readonly columns: readonly { readonly name: string; readonly samples?: readonly string[] }[];
+  /** The columns that name a row. */
+  readonly key?: readonly string[];
+  /** `csv.class`. */
+  readonly type?: string;
+}
+
+/** A leading zero marks a code, not a number. */
+const lookalikes: readonly (readonly [string, RegExp])[] = [
+  ['integer', /^-?(?:0|[1-9]\d*)$/],
+  ['decimal', /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/],
+  ['boolean', /^(?:true|false)$/i],
+  ['date', /^\d{4}-\d\d-\d\d$/],
+  ['dateTime', /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d/],
+];
+
+/** Stardog's generated mapping for a delimited file, as SMS2 with comments. */
+export function csvStarter({ name, base, columns, key, type }: CsvDescription): string {
+  const bindings = new Bindings(columns.map((column) => column.name));
+  const casts: string[] = [];
+  const properties = columns.map(({ name: column, samples = [] }): Property => {
+    const variable = bindings.column(column);
+    const [first] = samples;
+    const [datatype] = lookalikes.find(([, pattern]) => first && samples.every((value) => pattern.test(value))) ?? [];
+    if (datatype) {
+      casts.push(
+        variable === column
+          ? `# BIND(xsd:${datatype}(?${variable}) AS ?${variable})`
+          : `# For ?${variable}, write xsd:${datatype}(sourceField(${quoted(column)})) above.`,
+      );
+    }
+    return {
+      predicate: iriIn('', `${base}#`, iriSafe(column)),
+      object: `?${variable}`,
+      comment: first && `such as ${quoted(first.slice(0, 40))}`,
+    };
+  });
+  const template = (parts: readonly string[]): string =>
+    keyTemplate(asFolder(base), parts, (part) => bindings.column(part));
+  const node = key ? `COALESCE(${template(key)}, BNODE())` : 'BNODE()';
+  const example = template(columns.slice(0, 1).map((column) => column.name));
+  bindings.lines.push(
+    key
+      ? '# A row whose key has an empty cell is kept, as a blank node.'
+      : `# To name each row by a key, replace BNODE() with the like of ${example}.`,
+  );
+  const subject = bindings.bind(node, 'row');
+  const types = type ? [{ predicate: 'a', object: `<${absoluteIri(type, base, undefined)}>` }] : [];
+  const where = [
+    ...bindings.lines,
+    ...(casts.length > 0
+      ? ['# Cells are strings until they are cast. By the first rows, these casts would fit:', ...casts]
+      : []),
+  ];
+  return [
+    '# One subject for each row, and one triple for each cell that is not empty.',
+    `PREFIX : <${base}#>`,
+    '',
+    mappingText({
+      name: iriSafe(name),
+      kind: 'CSV',
+      from: [],
+      to: subjectBlock(`?${subject}`, [...types, ...properties]),
+      where,
+    }),
+    '',
+  ].join('\n');
+}
