@@ -1,10 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll } from 'vitest';
 import { openLocalEngine } from '../../src/compute/local-engine.js';
+import { importVirtualGraph } from '../../src/index.js';
 import type { Read } from '../../src/plan/read.js';
 import type { LoadOptions } from '../../src/sources/source.js';
 import { loadDatabase } from '../../src/sources/sql/load-database.js';
 import type { DatabaseServer } from '../services/database.js';
 import type { Service } from '../services/service.js';
+import { sortedLines } from '../support/graphs.js';
 import { scratch } from '../support/scratch.js';
 
 /** Runs a server for the enclosing tests. */
@@ -58,3 +61,11 @@ export async function loadAll(properties, reads: Read[], options: Partial<LoadOp
 
 export const load = async (properties, source: string, columns: string[], options: Partial<LoadOptions> = {}) =>
   (await loadAll(properties, [readOf(source, columns)], options))[0];
+
+/** The sorted N-Triples that an SMS2 mapping gives for one query, where `:` is `urn:`. */
+export async function triplesOf(properties, query: string, to: string, where = '', options = {}) {
+  const output = scratch()('output.nt');
+  const text = `PREFIX : <urn:> MAPPING :m FROM SQL { ${query} } TO { ${to} } WHERE { ${where} }`;
+  await importVirtualGraph(output, { properties, mapping: { text } }, options);
+  return sortedLines(readFileSync(output, 'utf8'));
+}

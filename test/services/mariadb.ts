@@ -106,6 +106,7 @@ const service = (flavour: Flavour, tls?: ServerTls): Service<DatabaseServer> => 
         database,
         ssl,
         multipleStatements: true,
+        allowPublicKeyRetrieval: true,
       });
       // The added statement makes the result a list, however many `sql` holds.
       const [results] = await connection.query(`DO 0; ${sql}`).finally(() => connection.destroy());

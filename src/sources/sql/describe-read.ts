@@ -53,7 +53,7 @@ export function readError({ vendor, connection }: Session, { mappings }: Read, e
   return queryError(vendor, connection, error, `Mapping ${mappings[0]}${others} cannot read`, sql);
 }
 
-function selectOf({ from, mappings }: Read): Sql {
+export function selectOf({ from, mappings }: Read): Sql {
   if (from.kind === 'table') return `SELECT * FROM ${from.name}`;
   if (from.kind === 'query') return from.sql.replace(lastSemicolon, '');
   throw new QuadrilleError('not-sql', `Mapping ${mappings[0]} reads a file, not a database.`, { kind: 'bug' });

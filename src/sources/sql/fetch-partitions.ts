@@ -20,6 +20,7 @@ const progressIntervalMs = 200;
 /**
  * Fetches every partition once. The first connection works through them, and helpers take what they can. A helper
  * that is dropped puts its partition back and reconnects, and one that cannot connect leaves the work to the rest.
+ * `stop` aborts the options' signal.
  */
 export async function fetchPartitions(
   { session, reads, snapshot }: OpenReads,
@@ -28,48 +29,54 @@ export async function fetchPartitions(
   stop: (error: unknown) => void,
 ): Promise<void> {
   const waiting = reads.flatMap((described) => described.predicates.map((_, partition) => ({ described, partition })));
+  const withHelpers = new Set<Promise<unknown>>();
+  const finished = new AbortController();
 
-  // Losing the first connection restarts the whole load, so its rows need not wait for their partition's end.
-  const lead = async (): Promise<void> => {
-    for (let next = waiting.shift(); next; next = waiting.shift()) {
-      const { described } = next;
-      await fetchPartition(session, next, options, (segment) => loader.add(described, segment));
-    }
-  };
-
-  const drain = async (helper: Session): Promise<void> => {
-    for (let next = waiting.shift(); next; next = waiting.shift()) {
-      const segments: Segment[] = [];
-      try {
-        await fetchPartition(helper, next, options, (segment) => segments.push(segment));
-      } catch (error) {
-        for (const { path } of segments) rmSync(path);
-        waiting.unshift(next);
-        throw error;
-      }
+  const fetchAsHelper = async (helper: Session, next: Partition): Promise<void> => {
+    const segments: Segment[] = [];
+    try {
+      await fetchPartition(helper, next, options, (segment) => segments.push(segment));
       for (const segment of segments) loader.add(next.described, segment);
+    } catch (error) {
+      waiting.unshift(next);
+      if (!isTransient(error)) stop(error);
+      for (const { path } of segments) rmSync(path);
+      helper.end();
     }
   };
 
   const help = async (): Promise<void> => {
     const connection = { ...session.connection, addresses: [session.address] };
+    const signal = AbortSignal.any([options.signal, finished.signal]);
     for (let attempt = 0; attempt < helperAttempts && waiting.length > 0; attempt++) {
-      const helper = await openSession(connection, { signal: options.signal, snapshot }).catch(() => undefined);
+      const helper = await openSession(connection, { signal, snapshot }).catch(() => undefined);
       if (!helper) return;
-      await drain(helper)
-        .finally(helper.end)
-        .catch((error) => {
-          if (!isTransient(error)) throw error;
-        });
+      while (helper.isOpen() && waiting.length > 0) {
+        const fetching = fetchAsHelper(helper, waiting.shift() as Partition).finally(() =>
+          withHelpers.delete(fetching),
+        );
+        withHelpers.add(fetching);
+        await fetching;
+      }
+      helper.end();
     }
   };
 
-  const isSplit = waiting.length > reads.length;
-  const helpers =
-    isSplit || snapshot !== undefined ? Math.min(session.connection.maxConnections, waiting.length) - 1 : 0;
+  const lead = async (): Promise<void> => {
+    while (waiting.length + withHelpers.size > 0) {
+      const next = waiting.shift();
+      // Losing this connection restarts the whole load, so its rows need not wait for their partition's end.
+      if (next) await fetchPartition(session, next, options, (segment) => loader.add(next.described, segment));
+      else await Promise.race(withHelpers);
+    }
+    finished.abort();
+  };
+
+  // Without a snapshot to share, more connections are used only where the user asked for partitions.
+  const mayShare = snapshot !== undefined || waiting.length > reads.length;
+  const helpers = mayShare ? Math.min(session.connection.maxConnections, waiting.length) - 1 : 0;
   await Promise.all([lead(), ...Array.from({ length: helpers }, help)].map((work) => work.catch(stop)));
   options.signal.throwIfAborted();
-  await lead();
 }
 
 export const isTransient = (error: unknown): boolean => error instanceof QuadrilleError && error.kind === 'transient';

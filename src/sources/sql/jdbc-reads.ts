@@ -43,7 +43,7 @@ export function withJdbcReads<Result>(
   );
 }
 
-function jdbcRead(vendor: Vendor, described: PartitionedRead, limit: number | undefined): JdbcRead {
+export function jdbcRead(vendor: Vendor, described: PartitionedRead, limit: number | undefined): JdbcRead {
   const { needed, columns, predicates } = described;
   const values = needed.length > 0 ? needed.map((position) => vendor.asText(exactValue(described, position))) : ["'0'"];
   const list = values.map((value, index) => `${value} AS c${index}`).join(', ');

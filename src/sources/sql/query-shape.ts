@@ -5,7 +5,7 @@ import type { Sql } from '../../sql/dialect.js';
 const name = /(?:[\p{L}\d_$]+|"(?:[^"]|"")+"|`(?:[^`]|``)+`)/u.source;
 const plainList = /[\p{L}\d_$"`.,*\s]+?/u.source;
 const plainSelect = new RegExp(
-  `^SELECT ${plainList} FROM (${name}(?:\\.${name}){0,2})(?: (?:AS )?${name})?(?: (?:WHERE|ORDER BY) (?<rest>.*))?$`,
+  `^SELECT ${plainList} FROM (${name}(?:\\.${name}){0,2})(?: (?:AS )?${name})?(?<rest> (?:WHERE|ORDER BY) .*)?$`,
   'iu',
 );
 const combinesRows = /\b(?:UNION|INTERSECT|EXCEPT|GROUP|ROLLUP)\b|\bORDER BY .*\(/i;

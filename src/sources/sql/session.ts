@@ -15,6 +15,7 @@ export interface Session extends Client {
   /** The schema of a table that is named without one. */
   readonly schema: string | undefined;
   readonly encrypted: boolean;
+  isOpen(): boolean;
 }
 
 export interface SessionOptions {
@@ -52,7 +53,7 @@ export async function openSession(connection: Connection, { signal, snapshot }: 
   }
 }
 
-interface Line extends Client, Pick<Session, 'address' | 'encrypted'> {
+interface Line extends Client, Pick<Session, 'address' | 'encrypted' | 'isOpen'> {
   onInterrupt?: () => Promise<void>;
 }
 
@@ -128,8 +129,10 @@ async function dial(
         ),
       end() {
         if (!failed) client.end();
-        setImmediate(fail, closedByServer());
+        failed ??= { error: closedByServer() };
+        setImmediate(fail);
       },
+      isOpen: () => !failed,
     };
     return line;
   } catch (error) {

@@ -3,6 +3,7 @@ import mysql, { type FieldPacket, type PrepareStatementInfo } from 'mysql2';
 import type { Sql } from '../../../sql/dialect.js';
 import type { TextRow } from '../../../sql/engine.js';
 import type { Connection } from '../connection.js';
+import { isOn } from '../tls-settings.js';
 import type { Client, Dial } from '../vendor.js';
 import { mysqlType } from './mysql-type.js';
 import { RowTranscoder } from './row-transcoder.js';
@@ -21,7 +22,7 @@ type Step = (this: unknown, packet: Packet, connection: unknown) => Step | null;
 const lossWarnings: readonly string[] = ['1260', '1301', '1931'];
 
 export async function connectMysql(connection: Connection, dial: Dial): Promise<Client> {
-  const { user, password, database, defaultSchemas, tls } = connection;
+  const { user, password, database, defaultSchemas, parameters, tls } = connection;
   const { host, port } = dial.address;
   // Given an IP address, mysql2 tells TLS no name, and Node then checks the certificate against `_host` or localhost.
   const stream = Object.assign(dial.socket.connect(dial.target), { _host: host });
@@ -35,6 +36,7 @@ export async function connectMysql(connection: Connection, dial: Dial): Promise<
     stream,
     ssl: dial.encrypted ? ({ ...tls.context, ...checks } as mysql.SslOptions) : undefined,
     charset: 'UTF8MB4_GENERAL_CI',
+    allowPublicKeyRetrieval: isOn(parameters.get('allowpublickeyretrieval')),
     connectTimeout: 0,
     flags: ['-LOCAL_FILES'],
     typeCast: (field) => field.string('utf8'),

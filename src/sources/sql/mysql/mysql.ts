@@ -8,7 +8,7 @@ import { connectMysql } from './mysql-client.js';
 /** By an error's number, or by mysql2's code where it has none. */
 const failures: readonly (readonly [readonly (number | string)[], Failure])[] = [
   [['HANDSHAKE_NO_SSL_SUPPORT'], 'no-tls'],
-  [[1044, 1045, 1049, 1130, 1698, 3159], 'login'],
+  [['PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED', 1044, 1045, 1049, 1130, 1698, 3159], 'login'],
   [['PROTOCOL_CONNECTION_LOST', 1040, 1053, 1152, 1203, 1205, 1213, 1226, 1412, 1927, 4031], 'dropped'],
   [[1046, 1146], 'missing-table'],
   [[1792], 'write'],

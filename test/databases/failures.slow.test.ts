@@ -1,0 +1,129 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { inspect } from 'node:util';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { describeError } from '../../src/index.js';
+import { testDatabase } from '../../src/sources/sql/test-database.js';
+import { password } from '../services/database.js';
+import { freePort } from '../services/service.js';
+import { runCli } from '../support/cli.js';
+import { scratch } from '../support/scratch.js';
+import { load, triplesOf } from './load.js';
+import { relayed } from './relay.js';
+import { numbers, onEachServer } from './servers.js';
+
+/** The error of an import, which must not hold the password anywhere. */
+async function failure(properties, query = 'SELECT 1 AS v') {
+  const error = await triplesOf(properties, query, ':s :p ?v').then(
+    () => expect.unreachable(),
+    (thrown) => thrown,
+  );
+  expect(inspect(error, { depth: 9 })).not.toContain(password);
+  return { code: error.code, text: describeError(error) };
+}
+
+onEachServer((server, name) => {
+  const isPostgres = name === 'postgres';
+
+  it('takes a plain URL, and the first of several hosts that answers', async () => {
+    const { url } = await server.createDatabase();
+    const hosts = url.replace('@', `@127.0.0.1:${await freePort()},`);
+    expect(await testDatabase({ 'jdbc.url': hosts })).toMatch(new RegExp(`^${name}\\w* \\d`, 'i'));
+  });
+
+  it('names the source for a wrong password, in one message', async () => {
+    const database = await server.createDatabase();
+    const at = scratch({ 'm.sms': 'MAPPING FROM SQL { SELECT 1 AS v } TO { <urn:s> <urn:p> ?v } WHERE {}' });
+    const url = database.url.replace(password, `${password}!`);
+    const { status, stderr } = await runCli(['virtual', 'import', at('out.nt'), url, at('m.sms')]);
+    expect(status).toBe(1);
+    expect(stderr).toMatch(
+      new RegExp(`Cannot connect to \\w+://127.0.0.1:\\d+/${database.name}: .*\nhint: .*jdbc.password.*\n$`),
+    );
+    expect(stderr).not.toContain(password);
+  });
+
+  it('names the source where nothing listens, and where nothing answers', async () => {
+    const { url } = await server.createDatabase();
+    const onPort = (port: number, query = '') => ({ 'jdbc.url': url.replace(`:${server.port}/`, `:${port}/`) + query });
+    const closed = await freePort();
+    expect(await failure(onPort(closed))).toEqual({
+      code: 'database-unreachable',
+      text: expect.stringMatching(`^Cannot connect to \\w+://127.0.0.1:${closed}/.*ECONNREFUSED`),
+    });
+    const silent = createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
+    await once(silent, 'listening');
+    onTestFinished(() => void silent.close());
+    expect((await failure(onPort(silent.address().port, '?connect_timeout=0.2'))).text).toContain('no answer in 0.2 s');
+  });
+
+  it('names the mapping for a missing table, bad SQL, and an error among the rows', async () => {
+    const { properties } = await server.createDatabase(`CREATE TABLE t AS SELECT n FROM ${numbers(1000)}`);
+    expect(await failure(properties, 'SELECT v FROM absent')).toEqual({
+      code: 'unknown-table',
+      text: expect.stringMatching(/^Mapping \S*m\S* cannot read .*absent/),
+    });
+    expect(await failure(properties, 'SELECT v\nFROM t WHER n = 1')).toEqual({
+      code: 'database-query',
+      text: expect.stringMatching(/^Mapping \S*m\S* cannot read .*syntax.*line 2/s),
+    });
+    const late = 'SELECT (SELECT u.n FROM t u WHERE u.n = t.n OR t.n = 900) AS v FROM t';
+    expect((await failure(properties, late)).text).toMatch(/^Mapping \S*m\S* cannot read .*more than (one|1) row/);
+  });
+
+  it('changes nothing, whatever the query tries', async () => {
+    const body = isPostgres
+      ? "LANGUAGE sql AS 'DELETE FROM t; SELECT 1'"
+      : 'DETERMINISTIC BEGIN DELETE FROM t; RETURN 1; END';
+    const database = await server.createDatabase(
+      `CREATE TABLE t (v int); INSERT INTO t VALUES (1); CREATE FUNCTION wipe() RETURNS int ${body}`,
+    );
+    expect((await failure(database.properties, 'SELECT wipe() AS v')).code).toBe('database-write');
+    const attempts = [
+      'DELETE FROM t RETURNING v',
+      'SELECT v FROM t; COMMIT; DELETE FROM t',
+      'SELECT v FROM t) q; COMMIT; DELETE FROM t; SELECT * FROM (SELECT 1 AS v',
+    ];
+    for (const query of attempts) expect((await failure(database.properties, query)).code).toMatch(/^database-/);
+    expect(await database.run('SELECT v FROM t')).toEqual([{ v: 1 }]);
+  });
+
+  it('stops the query on the server when the job is cancelled', async () => {
+    const database = await server.createDatabase();
+    const running = isPostgres
+      ? "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+      : "SELECT 1 FROM information_schema.processlist WHERE info LIKE 'WITH%'";
+    const cancel = new AbortController();
+    const query = `SELECT ${isPostgres ? 'pg_sleep(600)' : "BENCHMARK(1e11, sha2('x', 256))"} AS v`;
+    const job = load(database.properties, query, ['v'], { signal: cancel.signal });
+    const untilRunning = (count: number) =>
+      vi.waitFor(async () => expect(await database.run(running)).toHaveLength(count), 60_000);
+    await untilRunning(1);
+    cancel.abort();
+    await expect(job).rejects.toMatchObject({ name: 'AbortError' });
+    await untilRunning(0);
+  });
+
+  it.runIf(isPostgres)('gives up on a connection that is dropped every time', async () => {
+    const database = await server.createDatabase(`CREATE TABLE t AS SELECT n AS v FROM ${numbers(10_000)}`);
+    const { properties, seen } = await relayed(server, database.properties, { drops: (received) => received > 20_000 });
+    expect(await failure(properties, 'SELECT v FROM t')).toEqual({
+      code: 'database-dropped',
+      text: expect.stringMatching(/^Mapping \S*m\S* cannot read /),
+    });
+    expect(seen.drops).toBe(5);
+  });
+
+  it.runIf(name === 'mysql')("asks for the server's public key without TLS only when allowed to", async () => {
+    const { url } = await server.createDatabase("CREATE USER fresh IDENTIFIED BY 'fresh'");
+    const login = (query = '') =>
+      testDatabase({ 'jdbc.url': `${url.replace(/test_\w+$/, '')}?user=fresh&password=fresh&useSSL=false${query}` });
+    await expect(login()).rejects.toThrow(/allowPublicKeyRetrieval/);
+    expect(await login('&allowPublicKeyRetrieval=true')).toMatch(/without TLS$/);
+  });
+
+  it.runIf(name !== 'mysql')('does not fall back to plain text where TLS is required', async () => {
+    const { url } = await server.createDatabase();
+    expect((await failure({ 'jdbc.url': `${url}?sslmode=require` })).code).toBe('database-tls');
+  });
+});

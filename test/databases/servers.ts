@@ -1,0 +1,25 @@
+import { describe } from 'vitest';
+import type { DatabaseServer } from '../services/database.js';
+import { mariadb, mysql } from '../services/mariadb.js';
+import { postgres } from '../services/postgres.js';
+import { available } from '../services/service.js';
+import { useServer } from './load.js';
+
+const services = [postgres, mariadb, mysql];
+const present = await Promise.all(services.map(available));
+
+/** Declares the same tests for each database, on a server of its own. */
+export function onEachServer(declare: (server: DatabaseServer, name: 'postgres' | 'mariadb' | 'mysql') => void) {
+  services.forEach((service, at) => {
+    describe.runIf(present[at])(service.name, () => declare(useServer(service), service.name as never));
+  });
+}
+
+/** A FROM item with the numbers from 1 in a column `n`, in SQL that all of them read. */
+export function numbers(count: number) {
+  const digits = `(${Array.from({ length: 10 }, (_, digit) => `SELECT ${digit} AS d`).join(' UNION ALL ')})`;
+  const places = Array.from(String(count - 1), (_, place) => place);
+  const sum = places.map((place) => `${10 ** place} * p${place}.d`).join(' + ');
+  const all = `SELECT 1 + ${sum} AS n FROM ${places.map((place) => `${digits} p${place}`).join(', ')}`;
+  return `(SELECT n FROM (${all}) every WHERE n <= ${count}) numbers`;
+}
