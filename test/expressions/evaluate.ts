@@ -33,7 +33,7 @@ export interface Outcome {
 export interface Runner {
   engine: Engine;
   /** Whether `Scope.never` may drop slow paths. */
-  cheapQueries: boolean;
+  dropsSlowPaths: boolean;
 }
 
 export function useLocalEngine() {
@@ -84,7 +84,7 @@ const shorten = (term: string) =>
   term.replace(new RegExp(`"\\^\\^${XSD}(\\w+)$`), (_, name) => (name === 'string' ? '"' : `"^^${name}`));
 
 /** Evaluates problems side by side in one query, and gives each one's outcome in each of its rows. */
-export async function evaluate({ engine, cheapQueries }: Runner, problems: readonly Problem[]): Promise<Outcome[][]> {
+export async function evaluate({ engine, dropsSlowPaths }: Runner, problems: readonly Problem[]): Promise<Outcome[][]> {
   const { dialect } = engine;
   const columns = [...new Set(problems.flatMap((problem) => Object.values(problem.columns)))];
   const nameOf = (column) => `c${columns.indexOf(column)}`;
@@ -99,7 +99,8 @@ export async function evaluate({ engine, cheapQueries }: Runner, problems: reado
 
   const facts = new Map();
   for (;;) {
-    const scope = new Scope(dialect, 'cells', facts, cheapQueries);
+    const scope = new Scope(dialect, 'cells', facts, true);
+    if (!dropsSlowPaths) scope.never = () => false;
     const values = problems.map(({ columns, settings }, at) =>
       compileExpression(withTermVariables(expressions[at], columns), testContext(scope, columns, nameOf, settings)),
     );

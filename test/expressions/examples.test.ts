@@ -6,8 +6,8 @@ import { functionExamples } from './function-examples.js';
 
 const local = useLocalEngine();
 
-describe.each([true, false])('with slow paths dropped where no row needs them: %s', (cheapQueries) => {
+describe.each([true, false])('with slow paths dropped where no row needs them: %s', (dropsSlowPaths) => {
   test.each(Object.entries({ ...castExamples, ...functionExamples }))('%s', (_, examples) =>
-    expectExamples({ ...local, cheapQueries }, examples),
+    expectExamples({ ...local, dropsSlowPaths }, examples),
   );
 });

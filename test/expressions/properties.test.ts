@@ -4,8 +4,8 @@ import { agreesOnErrors, agreesWithOxigraph, isExactTo38Digits, writesShortestDo
 
 const local = useLocalEngine();
 
-describe.each([true, false])('with slow paths dropped where no row needs them: %s', (cheapQueries) => {
-  const runner = () => ({ ...local, cheapQueries });
+describe.each([true, false])('with slow paths dropped where no row needs them: %s', (dropsSlowPaths) => {
+  const runner = () => ({ ...local, dropsSlowPaths });
   test('random expressions agree with Oxigraph', () => agreesWithOxigraph(runner(), 4));
   test('arithmetic on short numbers is exact', () => isExactTo38Digits(runner(), 100, 6, 2));
   test('arithmetic on long numbers is exact', () => isExactTo38Digits(runner(), 300, 38, 38));
@@ -13,4 +13,4 @@ describe.each([true, false])('with slow paths dropped where no row needs them: %
 });
 
 test('operands of every type give the same values and errors as in Oxigraph', () =>
-  agreesOnErrors({ ...local, cheapQueries: true }));
+  agreesOnErrors({ ...local, dropsSlowPaths: true }));

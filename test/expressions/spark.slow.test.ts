@@ -11,7 +11,7 @@ import { agreesOnErrors, agreesWithOxigraph, isExactTo38Digits, writesShortestDo
 describe.runIf(await available(sparkConnect))('expressions on Spark', () => {
   const spark = useSpark();
   // Every slow path stays in, and each fast path is a branch of it.
-  const runner = { cheapQueries: false } as Runner;
+  const runner = { dropsSlowPaths: false } as Runner;
   beforeAll(async () => {
     runner.engine = await openTestEngine(spark.compute);
   });
@@ -22,7 +22,7 @@ describe.runIf(await available(sparkConnect))('expressions on Spark', () => {
   );
   test('random expressions agree with Oxigraph', () => agreesWithOxigraph(runner, 3));
   test('operands of every type give the same values and errors as in Oxigraph', () => agreesOnErrors(runner));
-  test('arithmetic on short numbers is exact', () => isExactTo38Digits({ ...runner, cheapQueries: true }, 100, 6, 2));
+  test('arithmetic on short numbers is exact', () => isExactTo38Digits({ ...runner, dropsSlowPaths: true }, 100, 6, 2));
   test('arithmetic on long numbers is exact', () => isExactTo38Digits(runner, 300, 38, 38));
   test('doubles have the shortest digits', () => writesShortestDoubles(runner, 1000));
 });

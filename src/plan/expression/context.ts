@@ -12,6 +12,8 @@ export interface ExpressionContext {
   column(reference: ColumnReference): Column | undefined;
   /** A BIGINT. */
   readonly rowNumber: Sql;
+  /** Text that is unique to each row, for the labels of fresh blank nodes. Default: the row's number. */
+  readonly rowLabel?: Sql;
   /** Fresh values are digests of a seed, the site and the row number, so that every pass and retry agrees. */
   readonly seeds: {
     /** New for each job: UUIDs and RAND. */

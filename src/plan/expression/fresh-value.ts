@@ -13,7 +13,11 @@ export function freshValue({ yields, site }: Expression & { kind: 'fresh' }, con
   const unique = { needsNoEscape: true, uniqueToRow: true };
   if (yields === 'blank') {
     const prefix = `r${seeds.source}_${digest(site)}${digest(`${site}.`)}_`;
-    return { ...unique, type: { kind: 'blank' }, text: { prefix, sql: scope.define(row), suffix: '' } };
+    return {
+      ...unique,
+      type: { kind: 'blank' },
+      text: { prefix, sql: scope.define(context.rowLabel ?? row), suffix: '' },
+    };
   }
   const bits = scope.define(`md5(${ops.text(`${seeds.job} ${seeds.source} ${site} `)} || ${row})`);
   const hex = (start: number, length: number): string => `substr(${bits}, ${start}, ${length})`;

@@ -1,5 +1,6 @@
 import type { Sql } from '../../../sql/dialect.js';
 import type { Scope } from '../../scope.js';
+import { parseBounded } from '../numbers/bounded.js';
 import { castAdvice, type Family, failure, mapOperands, type Operand, typeError } from '../operands.js';
 import { primitives, when } from '../primitives.js';
 import { varying } from '../text.js';
@@ -37,7 +38,7 @@ export const dateFunctions: FunctionTable = {
   YEAR: partOf([...dated, 'gYearMonth', 'gYear'], ({ family, sql }, scope) => {
     const year =
       family === 'gYear' ? primitives(scope.dialect).group(sql, '-?\\d+', 0) : `left(${sql}, ${yearLength(sql)})`;
-    return only(integerVariant(`try_cast(${year} AS BIGINT)`, 9, scope));
+    return only(integerVariant(parseBounded(year, { whole: 9, scale: 0 }), 9, scope));
   }),
   MONTH: integerPart([...dated, 'gYearMonth'], 2, (text) => `substr(${text}, ${yearLength(text)} + 2, 2)`),
   DAY: integerPart(dated, 2, (text) => `substr(${text}, ${yearLength(text)} + 5, 2)`),

@@ -1,12 +1,14 @@
 import type { Sql } from '../../../sql/dialect.js';
 import { type Primitives, when } from '../primitives.js';
 import type { Bounded } from '../value.js';
-import { dropTrailingZeros } from '../xsd/decimals.js';
+import { dropFinalZero, dropTrailingZeros } from '../xsd/decimals.js';
 import { mostBoundedDigits, sqlType } from './bounded.js';
 import { quotientPlaces } from './exact-arithmetic.js';
 
 export const boundedText = ({ sql, scale }: Bounded, ops: Primitives): Sql =>
-  scale === 0 ? ops.asText(sql) : dropTrailingZeros(ops.asText(sql));
+  scale === 0
+    ? ops.asText(sql)
+    : ops.bind(ops.asText(sql), (text) => when(`${text} LIKE '%0'`, dropFinalZero(text), text));
 
 /** SQL's own arithmetic, where the operands' sizes prove that it neither overflows nor rounds. */
 export function boundedArithmetic(operator: '+' | '-' | '*', left: Bounded, right: Bounded): Bounded | undefined {

@@ -13,6 +13,10 @@ export function sqlType({ whole, scale }: Size): Sql {
   return scale === 0 && whole <= 18 ? 'BIGINT' : `DECIMAL(${whole + scale}, ${scale})`;
 }
 
+/** Never larger than the size, even in a survey that runs before the size is proved. */
+export const parseBounded = (text: Sql, size: Size): Sql =>
+  `CAST(try_cast(${text} AS DECIMAL(${size.whole + size.scale}, ${size.scale})) AS ${sqlType(size)})`;
+
 /** Whether a number's text has no more digits than the size. */
 export function fitsSize(text: Sql, { whole, scale }: Size): Sql {
   if (scale === 0) return `length(${text}) <= ${whole}`;
@@ -35,7 +39,7 @@ export const usualSizes: Record<ExactFamily, readonly [small: Size, large: Size]
 /** A column of valid numbers as an SQL number, if every row has one of the usual sizes. */
 export function provenBounds(text: Sql, family: ExactFamily, scope: Scope): Bounded | undefined {
   const size = usualSizes[family].find((each) => scope.never(`NOT (${fitsSize(text, each)})`));
-  return size && { ...size, sql: scope.define(`try_cast(${text} AS ${sqlType(size)})`) };
+  return size && { ...size, sql: scope.define(parseBounded(text, size)) };
 }
 
 /** For a canonical constant. */

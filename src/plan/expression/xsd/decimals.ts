@@ -18,6 +18,14 @@ export const fractionPart = (number: Sql): Sql => `split_part(${number}, '.', 2)
 /** For text that has a point. */
 export const dropTrailingZeros = (number: Sql): Sql => trimEnd(trimEnd(number, '0'), '.');
 
+/** `dropTrailingZeros`, for a fraction that ends in a zero. Most have only one, and trimming is slow. */
+export const dropFinalZero = (number: Sql): Sql =>
+  when(
+    `${number} LIKE '%00' OR ${number} LIKE '%.0'`,
+    dropTrailingZeros(number),
+    `substr(${number}, 1, length(${number}) - 1)`,
+  );
+
 export function canonicalDecimal(number: Sql, ops: Primitives): Sql {
   const bare = trimStart(when(`contains(${number}, '.')`, dropTrailingZeros(number), number), '+-0');
   return ops.bind(bare, (digits) =>
@@ -62,7 +70,7 @@ export const decimal: Datatype = {
   canonical: canonicalDecimal,
   shortcut: (text, ops) => ({
     applies: ops.matches(text, '-?[1-9]\\d*(?:\\.\\d+)?|0(?:\\.\\d+)?|-0\\.0*[1-9]\\d*'),
-    rewrite: { when: `${text} LIKE '%0' AND contains(${text}, '.')`, to: dropTrailingZeros(text) },
+    rewrite: { when: `${text} LIKE '%0' AND contains(${text}, '.')`, to: dropFinalZero(text) },
   }),
 };
 

@@ -17,10 +17,10 @@ export function durationTotals(text: Sql, ops: Primitives): { months: Sql; secon
   const field = (pattern: string, type = 'BIGINT'): Sql =>
     `coalesce(try_cast(nullif(${ops.group(text, pattern, 1)}, '') AS ${type}), 0)`;
   const sign = when(isNegative(text), '-1', '1');
-  const minutes = `(${field('(-?\\d+)D')} * 24 + ${field('(-?\\d+)H')}) * 60 + ${field('T.*?(-?\\d+)M')}`;
-  const total = `CAST((${minutes}) * 60 AS ${secondsType}) + ${field('(-?[\\d.]+)S', secondsType)}`;
+  const minutes = `(${field(`(-?${count})D`)} * 24 + ${field(`(-?${count})H`)}) * 60 + ${field(`T.*?(-?${count})M`)}`;
+  const total = `CAST((${minutes}) * 60 AS ${secondsType}) + ${field(`(-?${count}(?:\\.\\d+)?)S`, secondsType)}`;
   return {
-    months: `${sign} * (${field('(-?\\d+)Y')} * 12 + ${field('P[^T]*?(-?\\d+)M')})`,
+    months: `${sign} * (${field(`(-?${count})Y`)} * 12 + ${field(`P[^T]*?(-?${count})M`)})`,
     seconds: ops.bind(total, (sum) => when(isNegative(text), `-${sum}`, sum)),
   };
 }

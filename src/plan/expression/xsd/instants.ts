@@ -30,7 +30,7 @@ export function zoneMinutes(zone: Sql): Sql {
 export function instantKey(text: Sql, ops: Primitives): Sql {
   const field = (pattern: string, group: number): Sql =>
     `coalesce(try_cast(nullif(${ops.group(text, pattern, group)}, '') AS BIGINT), 0)`;
-  const [date, time] = ['\\A(-?\\d+)-(\\d\\d)-(\\d\\d)', '(?:\\A|T)(\\d\\d):(\\d\\d):(\\d\\d)'];
+  const [date, time] = ['\\A(-?\\d{1,9})-(\\d\\d)-(\\d\\d)', '(?:\\A|T)(\\d\\d):(\\d\\d):(\\d\\d)'];
   // Years start in March, which puts the leap day last, and are shifted by whole leap cycles to be positive.
   const days = ops.bind(`(${field(date, 1)} + 1000000400) * 12 + ${field(date, 2)} - 3`, (months) =>
     ops.bind(ops.quotient(months, '12'), (year) => {
