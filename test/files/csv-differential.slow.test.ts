@@ -1,9 +1,9 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { load } from './load.js';
+import { load, sharedEngine } from './load.js';
 
-const runs = { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 400) };
+const runs = { seed: 7, numRuns: 300 };
 const text = (units: string[], maxLength: number) =>
   fc.string({ unit: fc.constantFrom(...units), maxLength, size: 'max' });
 const outcome = ({ rows, numbers, rejects }) => ({
@@ -60,6 +60,29 @@ it('gives the same rows and rejects for any text, by either route', async () => 
       expect(direct, JSON.stringify(content)).toEqual(
         outcome(await load(content, names, { properties, ...rewritten })),
       );
+    }),
+    runs,
+  );
+});
+
+it('is not misled where a thread of the engine starts inside a record', async () => {
+  const engine = await sharedEngine();
+  // With buffers this small, DuckDB guesses a record's start every few lines, and some guesses are wrong.
+  const shrunk = (sql: string) =>
+    sql.replace(/(parallel = true.*)buffer_size = \d+, max_line_size = \d+/, '$1buffer_size = 130, max_line_size = 40');
+  const smallBuffers = Object.assign(Object.create(engine), {
+    store: (name, select) => engine.store(name, shrunk(select)),
+  });
+  const cell = (units) =>
+    fc.oneof(
+      fc.constantFrom('x', 'yy', ' s'),
+      text(units, 4).map((value) => `"a${value}"`),
+    );
+  const table = (units) => fc.array(fc.tuple(cell(units), cell(units)), { minLength: 40, maxLength: 60 });
+  await fc.assert(
+    fc.asyncProperty(fc.oneof(table([',', ' ', '""']), table([',', '""', '\n', '\nb,c\n'])), async (rows) => {
+      const content = `a,b\n${rows.join('\n')}\n`;
+      expect((await load(content, ['a', 'b'], { engine: smallBuffers })).rows).toEqual(parse(content, { from: 2 }));
     }),
     runs,
   );

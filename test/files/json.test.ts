@@ -84,7 +84,7 @@ describe('a sample document', () => {
     const content = '{"a":[1,2,3],"b":[4,5]}\n{"a":[],"b":[6,7]}';
     const rowsWith = async (together) =>
       (await rowsOf(content, ['a', 'b'], { ...sample({ a: ['?a'], b: ['?b'] }), together })).map((row) => row.join(''));
-    expect(await rowsWith([['a'], ['b']])).toEqual(['n1n4', 'n2n5', 'n3n5', 'n6', 'n7']);
+    expect(await rowsWith([['a'], ['b']])).toEqual(['n1n4', 'n2n5', 'n3n4', 'n6', 'n7']);
     expect(await rowsWith([['a', 'b']])).toEqual(['n1n4', 'n1n5', 'n2n4', 'n2n5', 'n3n4', 'n3n5', 'n6', 'n7']);
   });
 

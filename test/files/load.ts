@@ -19,9 +19,8 @@ export const needsOf = (names: string[], match = 'lenient') =>
     optional: name.endsWith('?'),
   }));
 
-/** Loads these files. Gives the rows in the order of their numbers, each with the named columns' values. */
-export async function load(files, names: string[], { from = { kind: 'csv' }, together, match, ...options } = {}) {
-  const engine = await sharedEngine();
+/** Loads these files as the table `loaded`. A lone content is the file data.csv. */
+export async function loadTable(files, names: string[], { from = { kind: 'csv' }, together, match, ...options } = {}) {
   const contents = typeof files === 'string' || files instanceof Uint8Array ? { 'data.csv': files } : files;
   const path = scratch(contents);
   const rejects = [];
@@ -32,7 +31,7 @@ export async function load(files, names: string[], { from = { kind: 'csv' }, tog
     together,
   };
   const [table] = await loadFiles([read], {
-    engine,
+    engine: options.engine ?? (await sharedEngine()),
     properties: {},
     inputs: Object.keys(contents).map(path),
     signal: new AbortController().signal,
@@ -40,6 +39,13 @@ export async function load(files, names: string[], { from = { kind: 'csv' }, tog
     onProgress: () => {},
     ...options,
   });
+  return { table, rejects };
+}
+
+/** Gives the rows in the order of their numbers, each with the named columns' values. */
+export async function load(files, names: string[], options = {}) {
+  const engine = await sharedEngine();
+  const { table, rejects } = await loadTable(files, names, options);
   const fold = (name: string) => name.replace(/\?$/, '').trim().toLowerCase();
   const values = names.map((name) => table.columns.find((column) => fold(column.name) === fold(name))?.sql ?? 'NULL');
   const select = `SELECT to_json(struct_pack(${[table.rowNumber, ...values].map((sql, at) => `v${at} := ${sql}`)})) AS cells`;

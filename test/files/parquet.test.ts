@@ -83,7 +83,7 @@ describe('describeFiles', () => {
     'id;name\n1;a, b\n2;c\n',
     'Staff list\nid\tname\n1\ta\n',
     'Staff,\n\nid,name,\n1,a,\n',
-    'Exported,today,by,me\nSource,HR,,\n\nid,name\n1,a\n2,b\n3,c\n',
+    'Exported,today,by,me\nSource,HR,team,\n\nid,name\n1,a\n2,b\n3,c\n',
     '# Exported: today\n# Source: HR\nid|name\n1|a\n',
     'Source,\nHR,\n,\nid,name\n1,a\n',
     'id,name\n1,a,b\n2,c,d\n',

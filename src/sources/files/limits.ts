@@ -7,3 +7,5 @@ export const maxHeadBytes = 2 ** 20;
 /** Rows that may stand above the header, blank ones aside. */
 export const maxTitleRows = 100;
 export const maxJsonDepth = 1_000;
+/** The rows that one JSON object may give by combining the items of sibling arrays. */
+export const maxJsonProduct = 100_000_000;

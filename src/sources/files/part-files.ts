@@ -1,5 +1,7 @@
 import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import type { Sql } from '../../sql/dialect.js';
+import { duckdb, escapeGlob } from '../../sql/duckdb-dialect.js';
 
 /** One thread's share. It mostly fills a row group of the engine, and keeping rows in order then costs no copy. */
 export const partBytes = 2 ** 24;
@@ -9,6 +11,10 @@ export function bufferOptions(longest: number): string {
   const bytes = Math.max(partBytes, 2 * longest);
   return `buffer_size = ${bytes}, max_line_size = ${bytes}`;
 }
+
+/** Paths as the first argument of one of DuckDB's readers. */
+export const pathList = (paths: readonly string[]): Sql =>
+  duckdb.list(paths.map((path) => duckdb.text(escapeGlob(path))));
 
 /** Scratch files of whole records, which the engine then reads side by side. */
 export class PartFiles {
@@ -38,16 +44,17 @@ export class PartFiles {
     this.bytes += records.length;
   }
 
-  /** Hands over the parts, of which there is at least one, and then removes them. */
-  async drain(load: (paths: readonly string[]) => Promise<void>): Promise<void> {
+  /** Hands over the parts so far, of which there is at least one. They have a folder of their own. */
+  take(): readonly string[] {
     if (this.paths.length === 0) this.write(new Uint8Array());
-    const { folder, paths } = this;
+    const { paths } = this;
     this.folder = undefined;
     this.paths = [];
     this.room = this.bytes = 0;
-    await load(paths).finally(() => rmSync(folder as string, { recursive: true }));
+    return paths;
   }
 }
 
-/** Parts are loaded and removed when they reach this size, which bounds the disk that they take. */
-export const batchBytes = 256e6;
+export function removeParts([first]: readonly string[]): void {
+  if (first) rmSync(dirname(first), { recursive: true });
+}

@@ -1,10 +1,5 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { Sql } from '../../sql/dialect.js';
 import type { Engine } from '../../sql/engine.js';
-
-/** DuckDB's kinds of error for a file that it cannot read. */
-export const isRefusal = (error: unknown): boolean =>
-  /^(Invalid Input|Not implemented|Conversion) Error/.test((error as Error).message);
 
 /** Fills a table by several statements, and keeps its rows in their order, so that `rowid + 1` numbers them. */
 export class TableFiller {
@@ -12,50 +7,43 @@ export class TableFiller {
 
   constructor(
     private readonly engine: Engine,
-    readonly relation: string,
+    private readonly relation: string,
   ) {}
 
-  async append(select: Sql): Promise<void> {
-    await this.inOrder(() => this.insert(select));
-    this.exists = true;
+  append(select: Sql): Promise<void> {
+    return this.inOrder(() => this.insert(select));
   }
 
-  /**
-   * Appends only if the engine accepts the input and finds as many rows as `count` does, which runs meanwhile.
-   * Gives that number. Otherwise the table keeps the `rowsBefore` that it had, and its numbers get no gap.
-   */
-  appendIfCounted(
+  /** Keeps the rows only if `judge`, which must await their insertion, gives a result. Numbers get no gap. */
+  appendIfRight<Result>(
     select: Sql,
-    rowsBefore: number,
-    count: () => Promise<number | undefined>,
-  ): Promise<number | undefined> {
+    judge: (inserting: Promise<void>) => Promise<Result | undefined>,
+  ): Promise<Result | undefined> {
     return this.inOrder(async () => {
+      const existed = this.exists;
       await this.engine.run('BEGIN');
-      let rows: number | undefined;
+      let result: Result | undefined;
       try {
-        const [inserted, counted] = await Promise.allSettled([this.insert(select), breathe().then(count)]);
-        if (counted.status === 'rejected') throw counted.reason;
-        if (counted.value === undefined) return undefined;
-        if (inserted.status === 'rejected' && !isRefusal(inserted.reason)) throw inserted.reason;
-        if (inserted.status === 'fulfilled' && (await this.countRows()) === rowsBefore + counted.value)
-          rows = counted.value;
-        return rows;
+        result = await judge(this.insert(select));
+        return result;
       } finally {
-        await this.engine.run(rows === undefined ? 'ROLLBACK' : 'COMMIT');
-        this.exists ||= rows !== undefined;
+        this.exists = existed || result !== undefined;
+        await this.engine.run(result === undefined ? 'ROLLBACK' : 'COMMIT');
       }
     });
   }
 
-  async countRows(): Promise<number> {
-    const [row] = await this.engine.query(`SELECT count(*) AS total FROM ${this.relation}`);
-    return Number(row?.total);
+  /** Sums and counts over the rows so far. */
+  async totals(aggregates: readonly Sql[]): Promise<number[]> {
+    if (!this.exists) return aggregates.map(() => 0);
+    const [row] = await this.engine.query(`SELECT ${selectList(aggregates)} FROM ${this.relation}`);
+    return Object.values(row ?? {}).map(Number);
   }
 
-  private insert(select: Sql): Promise<void> {
-    return this.exists
-      ? this.engine.run(`INSERT INTO ${this.relation} ${select}`)
-      : this.engine.store(this.relation, select);
+  private async insert(select: Sql): Promise<void> {
+    if (this.exists) await this.engine.run(`INSERT INTO ${this.relation} ${select}`);
+    else await this.engine.store(this.relation, select);
+    this.exists = true;
   }
 
   private async inOrder<Result>(work: () => Promise<Result>): Promise<Result> {

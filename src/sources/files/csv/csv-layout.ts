@@ -1,7 +1,7 @@
 import type { Sql } from '../../../sql/dialect.js';
-import { duckdb, escapeGlob } from '../../../sql/duckdb-dialect.js';
+import { duckdb } from '../../../sql/duckdb-dialect.js';
 import type { FileSettings } from '../file-settings.js';
-import { bufferOptions } from '../part-files.js';
+import { bufferOptions, pathList } from '../part-files.js';
 import { selectList } from '../table-filler.js';
 
 /** All that the engine is told about RFC 4180 files. It guesses nothing. */
@@ -19,11 +19,16 @@ export interface CsvScan {
   readonly header: boolean;
   /** Whether we wrote these files. They are small, have no blank rows, and can each be read by one thread. */
   readonly areParts: boolean;
+  /** Whether the column `cell_bytes` is to hold the size of each record's values. */
+  readonly isSized?: boolean;
   /** The size of the longest record, where it is known. */
   readonly longest?: number;
 }
 
-export function selectCsv({ paths, layout, header, areParts, longest = 0 }: CsvScan, settings: FileSettings): Sql {
+export function selectCsv(
+  { paths, layout, header, areParts, isSized, longest = 0 }: CsvScan,
+  settings: FileSettings,
+): Sql {
   const fields = Array.from({ length: layout.width }, (_, at) => `f${at}`);
   const { nullMarker } = settings;
   const values = layout.positions.map((position) => {
@@ -37,9 +42,10 @@ export function selectCsv({ paths, layout, header, areParts, longest = 0 }: CsvS
     bufferOptions(longest),
     "auto_detect = false, strict_mode = true, compression = 'none', hive_partitioning = false",
   ];
-  const from = `read_csv(${duckdb.list(paths.map((path) => duckdb.text(escapeGlob(path))))}, ${options.join(', ')})`;
+  const from = `read_csv(${pathList(paths)}, ${options.join(', ')})`;
   // The first test settles nearly every row.
   const all = fields.join(', ');
   const isFilled = `CASE WHEN coalesce(${all}) >= '!' THEN true ELSE trim(concat(${all}), ' \t') <> '' END`;
-  return `SELECT ${selectList(values)} FROM ${from}${areParts ? '' : ` WHERE ${isFilled}`}`;
+  const size = isSized ? `list_sum([${fields.map((field) => `strlen(${field})`).join(', ')}])` : 'NULL';
+  return `SELECT ${selectList(values)}, CAST(${size} AS INTEGER) AS cell_bytes FROM ${from}${areParts ? '' : ` WHERE ${isFilled}`}`;
 }

@@ -1,13 +1,16 @@
+import { availableParallelism } from 'node:os';
 import type { LoadOptions } from '../../source.js';
 import type { FileSettings } from '../file-settings.js';
-import { batchBytes, PartFiles } from '../part-files.js';
+import { PartFiles, partBytes, removeParts } from '../part-files.js';
 import type { TableFiller } from '../table-filler.js';
+import { appendDirectly } from './append-directly.js';
 import { type CsvLayout, selectCsv } from './csv-layout.js';
-import { countPlainRecords, looksPlain } from './plain-records.js';
 import { type CsvFile, hasLayout, rewriteCsv } from './rewrite-csv.js';
 
 /** Below this, respelling a file's records costs less than a statement of its own would. */
 const smallBytes = 256_000;
+/** Parts are loaded and removed when each thread can have two, which bounds the disk that they take. */
+const batchBytes = 2 * Math.min(availableParallelism(), 16) * partBytes;
 
 /** Appends CSV files to a table, in order. The engine reads a file itself where it can, and clean parts otherwise. */
 export class CsvLoader {
@@ -16,6 +19,7 @@ export class CsvLoader {
   /** The numbers of the malformed records, each of which holds its place with an empty row. */
   readonly skipped: number[] = [];
   private open: { readonly layout: CsvLayout; readonly parts: PartFiles; longest: number } | undefined;
+  private loading: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly table: TableFiller,
@@ -26,12 +30,8 @@ export class CsvLoader {
 
   /** False where the engine cannot be trusted with the file, or refuses it. The table is then as it was. */
   async addDirectly(file: CsvFile): Promise<boolean> {
-    if (!looksPlain(file, this.settings)) return false;
     await this.flush();
-    const scan = { paths: [file.path], layout: ownLayout(file), header: this.settings.header, areParts: false };
-    const rows = await this.table.appendIfCounted(selectCsv(scan, this.settings), this.rows, () =>
-      countPlainRecords(file, this.options.signal),
-    );
+    const rows = await appendDirectly(file, ownLayout(file), this.table, this.settings, this.options.signal);
     if (rows === undefined) return false;
     this.rows += rows;
     this.onRows(this.rows);
@@ -61,14 +61,24 @@ export class CsvLoader {
   async flush(): Promise<void> {
     await this.loadParts();
     this.open = undefined;
+    await this.loading;
   }
 
+  /** Waits until the engine is free, whatever came of its work. */
+  idle(): Promise<void> {
+    return this.loading.catch(() => {});
+  }
+
+  /** The engine loads them while the next ones are written. */
   private async loadParts(): Promise<void> {
     if (!this.open) return;
     const { layout, parts, longest } = this.open;
-    await parts.drain((paths) =>
-      this.table.append(selectCsv({ paths, layout, header: true, areParts: true, longest }, this.settings)),
-    );
+    await this.loading;
+    const paths = parts.take();
+    const select = selectCsv({ paths, layout, header: true, areParts: true, longest }, this.settings);
+    this.loading = this.table.append(select).finally(() => removeParts(paths));
+    // A failure waits for the next `await`, and is no unhandled rejection meanwhile.
+    void this.idle();
   }
 }
 

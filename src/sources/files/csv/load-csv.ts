@@ -1,11 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { duckdb, escapeGlob } from '../../../sql/duckdb-dialect.js';
 import type { Engine } from '../../../sql/engine.js';
 import { alignColumns } from '../align-columns.js';
 import type { FileLoad, LoadedFiles } from '../file-load.js';
 import { emptyInput } from '../input-file.js';
-import { partBytes } from '../part-files.js';
+import { partBytes, pathList } from '../part-files.js';
 import { rowNumberByOrder, TableFiller } from '../table-filler.js';
 import { CsvLoader } from './csv-loader.js';
 import { readCsvHead } from './read-csv-head.js';
@@ -25,15 +24,19 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
   );
   const loader = new CsvLoader(new TableFiller(options.engine, read.relation), settings, options, onRows);
   const starts: { path: string; firstRow: number }[] = [];
-  for (const [at, found] of headed.entries()) {
-    if (at > 0 && loader.rows === options.limit) break;
-    const file = { ...found, positions: positions[at] ?? [] };
-    starts.push({ path: file.path, firstRow: loader.rows + 1 });
-    // One thread would read a small file, so several of them load sooner as parts.
-    const isWorthTrying = options.limit === undefined && (headed.length === 1 || file.size >= partBytes);
-    if (!(isWorthTrying && (await loader.addDirectly(file)))) await loader.addRewritten(file);
+  try {
+    for (const [at, found] of headed.entries()) {
+      if (at > 0 && loader.rows === options.limit) break;
+      const file = { ...found, positions: positions[at] ?? [] };
+      starts.push({ path: file.path, firstRow: loader.rows + 1 });
+      // One thread would read a small file, so several of them load sooner as parts.
+      const isWorthTrying = options.limit === undefined && (headed.length === 1 || file.size >= partBytes);
+      if (!(isWorthTrying && (await loader.addDirectly(file)))) await loader.addRewritten(file);
+    }
+    await loader.flush();
+  } finally {
+    await loader.idle();
   }
-  await loader.flush();
   const { skipped } = loader;
   return {
     names,
@@ -48,7 +51,7 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
 async function dropRows(engine: Engine, relation: string, numbers: readonly number[]): Promise<string> {
   const path = join(engine.workDir, `${relation}-skipped.csv`);
   await writeFile(path, numbers.join('\n'));
-  const skipped = `read_csv(${duckdb.text(escapeGlob(path))}, columns = {skipped: 'BIGINT'}, header = false, auto_detect = false)`;
+  const skipped = `read_csv(${pathList([path])}, columns = {skipped: 'BIGINT'}, header = false, auto_detect = false)`;
   await engine.store(
     relation,
     `SELECT *, ${rowNumberByOrder} AS record_number FROM ${relation} ANTI JOIN ${skipped} ON skipped = ${relation}.rowid + 1`,

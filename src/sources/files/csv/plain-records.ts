@@ -1,54 +1,106 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { FileSettings } from '../file-settings.js';
 import { storedChunks } from '../input-file.js';
-import { isStandard, literally } from './csv-dialect.js';
+import { maxRecordBytes } from '../limits.js';
+import { literally } from './csv-dialect.js';
 import type { CsvFile } from './rewrite-csv.js';
 
-/** The engine would hold a vector for every column, loaded or not, to find blank rows. */
-const widestPlain = 500;
-/** A longer line is left to the rewriter. V8 makes strings of this size quickly. */
+export interface PlainRecords {
+  /** Those that are not blank. */
+  readonly rows: number;
+  /** The size of all their cells' values, if each record has just the header's number of cells. */
+  readonly cellBytes: number;
+  readonly hasMultilineCells: boolean;
+}
+
+/** V8 makes a string of this size without asking the system for memory. */
 const blockBytes = 2 ** 16;
 
 const quote = 0x22;
 const lineFeed = 10;
 const carriageReturn = 13;
 
-/** Whether the file starts as one that the engine may read itself. */
-export function looksPlain({ path, format, head }: CsvFile, settings: FileSettings): boolean {
-  const isPlain = format === 'text' && head.encoding === 'utf-8' && isStandard(head) && head.lineEnd !== '\r';
-  if (!isPlain || head.linesAbove !== Number(settings.header) || head.names.length > widestPlain) return false;
-  const [first] = lineBlocks(path);
-  return first !== undefined && hasPlainQuotes(first, head.separator.charCodeAt(0));
-}
-
 /**
- * The number of lines that are not blank, if each is a record. Even in strict mode, DuckDB joins `"a" "b"` into
- * `a b` and drops a space after a lone CR. Its threads guess where a record starts, and a wrong guess can lose,
- * merge or invent rows with no error. So its rows count only if the file passes here, with the same number.
+ * Measures a file in which each quote encloses a cell or is doubled in one, and gives undefined for any other.
+ * It looks only at line ends and quotes, so it takes a tenth of the time that loading does.
  */
-export async function countPlainRecords({ path, head }: CsvFile, signal: AbortSignal): Promise<number | undefined> {
-  const separator = head.separator.charCodeAt(0);
-  const spaces = head.separator === '\t' ? ' *' : '[ \\t]*';
-  const cell = `(?:"[ \\t]*"|${spaces})`;
-  const blank = new RegExp(`${cell}(?:${literally(head.separator)}${cell})*\\r?\\n`, 'y');
-  const isBlank = (text: string, at: number): boolean => {
-    blank.lastIndex = at;
-    return blank.test(text);
-  };
-  let records = -head.linesAbove;
+export async function measurePlainRecords(
+  { path, head }: CsvFile,
+  signal: AbortSignal,
+  maxBlocks = Number.POSITIVE_INFINITY,
+): Promise<PlainRecords | undefined> {
+  const meter = new RecordMeter(head.separator);
+  let linesAbove = head.linesAbove;
   let blocks = 0;
-  for (const text of lineBlocks(path)) {
-    if (text === undefined || text.includes('\r ') || !hasPlainQuotes(text, separator)) return undefined;
-    for (let at = 0; at < text.length; at = text.indexOf('\n', at) + 1) {
-      const first = text.charCodeAt(at);
-      if ((first > quote && first !== separator) || !isBlank(text, at)) records++;
-    }
-    if (++blocks % 128 === 0) await breathe(undefined, { signal });
+  for (const lines of lineBlocks(path)) {
+    if (lines === undefined) return undefined;
+    const start = linesAbove-- > 0 ? lines.indexOf('\n') + 1 : 0;
+    const isHeaderPlain = start === 0 || new RecordMeter(head.separator).add(lines.slice(0, start));
+    // DuckDB drops a space that follows a lone CR.
+    if (!isHeaderPlain || lines.includes('\r ') || !meter.add(lines.slice(start))) return undefined;
+    if (++blocks === maxBlocks) break;
+    if (blocks % 128 === 0) await breathe(undefined, { signal });
   }
-  return records;
+  if (meter.isInQuotes && blocks < maxBlocks) return undefined;
+  const { rows, hasMultilineCells } = meter;
+  return { rows, hasMultilineCells, cellBytes: meter.bytes - rows * (head.names.length - 1) };
 }
 
-/** Whole lines, with a character for each byte. Undefined stands for a line that is too long. */
+class RecordMeter {
+  rows = 0;
+  /** Of values and separators. */
+  bytes = 0;
+  hasMultilineCells = false;
+  isInQuotes = false;
+  private readonly separator: number;
+  private readonly blank: RegExp;
+
+  constructor(separator: string) {
+    this.separator = separator.charCodeAt(0);
+    const cell = `(?:"[ \\t]*"|${separator === '\t' ? ' *' : '[ \\t]*'})`;
+    this.blank = new RegExp(`${cell}(?:${literally(separator)}${cell})*\\r?\\n`, 'y');
+  }
+
+  /** Takes whole lines. False if a quote is out of place. */
+  add(lines: string): boolean {
+    const { separator, blank } = this;
+    let { isInQuotes } = this;
+    let marks = 0;
+    let quoteAt = lines.indexOf('"');
+    for (let at = 0, end = 0; at < lines.length; at = end + 1) {
+      end = lines.indexOf('\n', at);
+      const first = lines.charCodeAt(at);
+      if (!isInQuotes && (first <= quote || first === separator)) {
+        blank.lastIndex = at;
+        if (blank.test(lines)) {
+          marks += end + 1 - at;
+          if (quoteAt >= 0 && quoteAt < end) quoteAt = lines.indexOf('"', end);
+          continue;
+        }
+      }
+      for (; quoteAt >= 0 && quoteAt < end; isInQuotes = !isInQuotes) {
+        const outside = isInQuotes
+          ? lines.charCodeAt(quoteAt + 1)
+          : quoteAt === at
+            ? lineFeed
+            : lines.charCodeAt(quoteAt - 1);
+        const isEdge = outside === separator || outside === lineFeed || (isInQuotes && outside === carriageReturn);
+        if (!isEdge && outside !== quote) return false;
+        if (isEdge || isInQuotes) marks++;
+        quoteAt = lines.charCodeAt(quoteAt + 1) === quote ? quoteAt + 1 : lines.indexOf('"', quoteAt + 1);
+      }
+      if (isInQuotes) this.hasMultilineCells = true;
+      else {
+        this.rows++;
+        marks += lines.charCodeAt(end - 1) === carriageReturn ? 2 : 1;
+      }
+    }
+    this.isInQuotes = isInQuotes;
+    this.bytes += lines.length - marks;
+    return true;
+  }
+}
+
+/** Whole lines, at least one, with a character for each byte. Undefined stands for a line that is too long. */
 function* lineBlocks(path: string): Generator<string | undefined> {
   let rest = '';
   let isFirst = true;
@@ -56,26 +108,11 @@ function* lineBlocks(path: string): Generator<string | undefined> {
     const start = isFirst && chunk.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0;
     const first = chunk.indexOf(lineFeed) + 1;
     const last = chunk.lastIndexOf(lineFeed) + 1;
-    if (first === 0 && chunk.length === blockBytes) return yield undefined;
-    if (!isFirst && first > 0) yield rest + chunk.toString('latin1', 0, first);
-    if (last > 0) yield chunk.toString('latin1', isFirst ? start : first, last);
-    rest = (last > 0 ? '' : rest) + chunk.toString('latin1', Math.max(start, last));
+    if (first > 0) yield rest + chunk.toString('latin1', start, first);
+    if (last > first) yield chunk.toString('latin1', first, last);
+    rest = (first > 0 ? '' : rest) + chunk.toString('latin1', Math.max(start, last));
+    if (rest.length > maxRecordBytes) yield undefined;
     isFirst = false;
   }
   yield `${rest}\n`;
-}
-
-/** Whether each quote encloses a cell, or is doubled in one, on a single line. */
-function hasPlainQuotes(lines: string, separator: number): boolean {
-  let lineEnd = -1;
-  for (let at = lines.indexOf('"'); at >= 0; at = lines.indexOf('"', at + 1)) {
-    const before = at === 0 ? lineFeed : lines.charCodeAt(at - 1);
-    if (before !== separator && before !== lineFeed && before !== quote) return false;
-    if (lineEnd < at) lineEnd = lines.indexOf('\n', at);
-    at = lines.indexOf('"', at + 1);
-    if (at < 0 || at > lineEnd) return false;
-    const after = lines.charCodeAt(at + 1);
-    if (after !== separator && after !== lineFeed && after !== carriageReturn && after !== quote) return false;
-  }
-  return true;
 }

@@ -25,7 +25,11 @@ export interface PathNode {
 
 /** Values that repeat together. Level 0 has a row for each document or item of the iterator. */
 export interface Level {
-  readonly parent?: number;
+  /**
+   * The levels that repeat inside its rows. A row means the product of them all, but only those in one group are
+   * ever combined by a rule, so only they are multiplied.
+   */
+  readonly groups: readonly (readonly number[])[];
 }
 
 export interface JsonColumn {

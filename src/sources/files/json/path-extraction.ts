@@ -16,7 +16,7 @@ export function pathExtraction(iterator: string, needs: readonly ColumnNeed[]): 
   const wantsArrays = paths.some(([first]) => first?.kind !== 'key');
   return {
     root: along([...parseJsonPath(iterator), ...(wantsArrays ? [] : [each])], { level: 0, edges }),
-    levels: [{}],
+    levels: [{ groups: [] }],
     columns: names.map((name) => ({ name, level: 0, requiredBy: requiredBy(needsOf(name)) })),
     names,
     allowsMultiple: true,

@@ -1,8 +1,9 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import { maxRecordBytes } from '../limits.js';
+import { Cell } from './cell.js';
 import type { Extraction } from './extraction.js';
 import type { Match, Member } from './path-matcher.js';
-import { Cell, RowWriter } from './row-writer.js';
+import { RowWriter } from './row-writer.js';
 
 /** The first letter of a `json` column's text. */
 export const tags = { string: 0x73, number: 0x6e, boolean: 0x62 } as const;
@@ -35,9 +36,10 @@ export class RowCollector {
     private readonly limit: number,
   ) {
     this.cells = extraction.columns.map(() => new Cell());
-    for (const [level, { parent }] of extraction.levels.entries()) {
+    for (const [level, { groups }] of [...extraction.levels.entries()].reverse()) {
       const own = this.cells.filter((_, column) => extraction.columns[column]?.level === level);
-      this.writers.push(new RowWriter(workDir, own, this.writers[parent ?? -1]));
+      const below = groups.map((group) => group.map((child) => this.writers[child] as RowWriter));
+      this.writers[level] = new RowWriter(workDir, own, below);
     }
   }
 

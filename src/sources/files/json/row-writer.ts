@@ -1,68 +1,54 @@
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { maxJsonProduct } from '../limits.js';
 import { PartFiles } from '../part-files.js';
-
-/** JSON has no raw control character in a string, so these need no quoting and values are copied as they are. */
-export const cellSeparator = 0x1f;
-export const valueSeparator = 0x1e;
-
-/** One column's values in the row that is open. They stay in the block that they came from until it closes. */
-export class Cell {
-  /** Whether any row has had an escape in it, or several values. */
-  hasEscapes = false;
-  isMultiple = false;
-  isUsed = false;
-  /** `s`, `n` or `b`, or 0 while it has no value. */
-  tag = 0;
-  source: Buffer = Buffer.alloc(0);
-  start = 0;
-  end = 0;
-  /** The values after the first, with a character for each byte. */
-  more = '';
-
-  add(tag: number, source: Buffer, start: number, end: number): void {
-    if (this.tag !== 0) {
-      this.isMultiple = true;
-      this.more += String.fromCharCode(valueSeparator, tag) + source.toString('latin1', start, end);
-      return;
-    }
-    this.isUsed = true;
-    this.tag = tag;
-    this.source = source;
-    this.start = start;
-    this.end = end;
-  }
-}
+import { type Cell, cellSeparator } from './cell.js';
 
 /** Below this length a loop copies faster than a native call. */
 const shortBytes = 64;
+/** A count and its separator. */
+const numberBytes = 17;
 
-/** Writes the rows of one level as lines: the number of the parent's row, then the cells. */
+/**
+ * Writes a line for each value of one level. A value stands for several rows where levels repeat inside it, so a
+ * line has the number of its first row, then the first row and the count of each level below, then its cells.
+ */
 export class RowWriter {
-  /** Rows that have been closed. It is also the number, from 0, of the open one. */
+  /** How many rows the closed values stand for. */
   rows = 0;
   longest = 0;
   readonly parts: PartFiles;
+  /** How many of the rows belong to closed values of the level above. */
+  private claimed = 0;
+  private readonly below: readonly RowWriter[];
   private buffer = Buffer.allocUnsafe(2 ** 16);
   private length = 0;
-  private marked = { rows: 0, length: 0 };
+  private readonly marked = { rows: 0, length: 0 };
 
   constructor(
     workDir: string,
     readonly cells: readonly Cell[],
-    private readonly parent: RowWriter | undefined,
+    private readonly groups: readonly (readonly RowWriter[])[],
   ) {
     this.parts = new PartFiles(workDir, '');
+    this.below = groups.flat();
   }
 
   closeRow(): void {
-    const { cells } = this;
-    const parentRow = this.parent ? String(this.parent.rows) : '0';
-    let size = parentRow.length + 1;
+    const { cells, below } = this;
+    let size = numberBytes * (1 + 2 * below.length);
     for (const cell of cells) size += cell.tag === 0 ? 1 : 2 + cell.end - cell.start + cell.more.length;
     if (size > this.longest) this.longest = size;
     if (this.length + size > this.buffer.length) this.buffer = Buffer.concat([this.buffer], 2 * (this.length + size));
     const { buffer } = this;
-    let to = this.length;
-    for (let at = 0; at < parentRow.length; at++) buffer[to++] = parentRow.charCodeAt(at);
+    let to = writeCount(buffer, this.length, this.rows);
+    this.rows += this.openRows();
+    for (const child of below) {
+      buffer[to++] = cellSeparator;
+      to = writeCount(buffer, to, child.claimed);
+      buffer[to++] = cellSeparator;
+      to = writeCount(buffer, to, child.rows - child.claimed);
+      child.claimed = child.rows;
+    }
     for (const cell of cells) {
       buffer[to++] = cellSeparator;
       if (cell.tag === 0) continue;
@@ -71,14 +57,18 @@ export class RowWriter {
       if (end - start > shortBytes) to += source.copy(buffer, to, start, end);
       else for (let at = start; at < end; at++) buffer[to++] = source[at] as number;
       if (cell.more !== '') to += buffer.write(cell.more, to, 'latin1');
-      cell.tag = 0;
-      cell.more = '';
+      cell.clear();
     }
     buffer[to++] = 10;
     this.length = to;
+  }
+
+  /** Leaves a number unused. */
+  skipRow(): void {
     this.rows++;
   }
 
+  /** Between top-level values, when every row has been claimed. */
   mark(): void {
     this.marked.rows = this.rows;
     this.marked.length = this.length;
@@ -86,16 +76,44 @@ export class RowWriter {
 
   /** Forgets all since `mark`, which must have come after the last `flush`. */
   undo(): void {
-    this.rows = this.marked.rows;
+    this.rows = this.claimed = this.marked.rows;
     this.length = this.marked.length;
-    for (const cell of this.cells) {
-      cell.tag = 0;
-      cell.more = '';
-    }
+    for (const cell of this.cells) cell.clear();
   }
 
   flush(): void {
     if (this.length > 0) this.parts.write(this.buffer.subarray(0, this.length));
     this.length = 0;
   }
+
+  /** As many as its largest group gives. `selectRows` counts them the same way. */
+  private openRows(): number {
+    let most = 1;
+    for (const group of this.groups) {
+      let product = 1;
+      for (const child of group) product *= child.rows - child.claimed || 1;
+      if (product > maxJsonProduct && group.every((child) => child.rows - child.claimed < product))
+        throw tooManyRows(product);
+      if (product > most) most = product;
+    }
+    return most;
+  }
+}
+
+function writeCount(buffer: Buffer, start: number, count: number): number {
+  if (count > 0x7fffffff) return start + buffer.write(String(count), start, 'latin1');
+  let end = start + 1;
+  for (let power = 10; power <= count; power *= 10) end++;
+  for (let at = end - 1, rest = count | 0; at >= start; at--, rest = (rest / 10) | 0) buffer[at] = 0x30 + (rest % 10);
+  return end;
+}
+
+function tooManyRows(product: number): QuadrilleError {
+  return new QuadrilleError(
+    'too-many-rows',
+    `The arrays of one JSON object combine to ${product} rows, and the limit is ${maxJsonProduct}.`,
+    {
+      hint: 'Map each array in a mapping of its own. Arrays multiply where one triple uses both, or the mapping has [], BNODE() or UUID().',
+    },
+  );
 }

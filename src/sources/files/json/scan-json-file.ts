@@ -43,6 +43,7 @@ export async function scanJsonFile(
         if (!(fault instanceof JsonFault)) throw fault;
         for (const writer of rows.writers) writer.undo();
         scanner.reset();
+        rows.writers[0]?.skipRow();
         rows.hasEnough = false;
         rows.misfits.length = misfits;
         rows.misfits.push({ offset: start, reason: `is not valid JSON: ${fault.reason}`, length: lineBytes });

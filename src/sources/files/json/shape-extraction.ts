@@ -1,8 +1,15 @@
 import type { JsonShape } from '../../../mapping/logical-source.js';
 import { wholeRow } from '../../../plan/columns-together.js';
-import { matchColumn } from '../../../plan/match-column.js';
+import { fold, matchColumn } from '../../../plan/match-column.js';
 import type { Read } from '../../../plan/read.js';
 import { type Extraction, type JsonColumn, type Level, type PathNode, requiredBy } from './extraction.js';
+
+/** An array, or the members under a variable key. */
+interface Repeat {
+  readonly level: number;
+  readonly parent: number | undefined;
+  readonly variables: readonly string[];
+}
 
 /** The extraction of an SMS2 sample document. An array at the top of a file holds documents. */
 export function shapeExtraction(shape: JsonShape, { needs, together = [[wholeRow]] }: Read): Extraction {
@@ -13,6 +20,7 @@ export function shapeExtraction(shape: JsonShape, { needs, together = [[wholeRow
   const isWanted = (variables: readonly string[]): boolean =>
     keepsUnused || variables.some((name) => usedAs.includes(name));
   const levels: Level[] = [];
+  const children: Repeat[] = [];
   const columns: JsonColumn[] = [];
 
   const columnFor = (name: string, level: number): number | undefined => {
@@ -21,8 +29,16 @@ export function shapeExtraction(shape: JsonShape, { needs, together = [[wholeRow
   };
 
   const repeated = (item: JsonShape, parent: number | undefined, key?: string): PathNode => {
-    const level = levels.push({ parent }) - 1;
-    return { level, keyColumn: key === undefined ? undefined : columnFor(key, level), ...nodeOf(item, level) };
+    const level = children.length;
+    children.push({ level, parent, variables: [...(key === undefined ? [] : [key]), ...variablesOf(item)] });
+    const node = { level, keyColumn: key === undefined ? undefined : columnFor(key, level), ...nodeOf(item, level) };
+    levels[level] = {
+      groups: combinedGroups(
+        children.filter((child) => child.parent === level),
+        together,
+      ),
+    };
+    return node;
   };
 
   const nodeOf = (part: JsonShape, level: number | undefined): PathNode => {
@@ -53,6 +69,18 @@ export function shapeExtraction(shape: JsonShape, { needs, together = [[wholeRow
   const document = isWrapper(shape) ? nodeOf(shape, undefined) : repeated(shape, undefined);
   const root: PathNode = shape.kind === 'object' ? { edges: [{ step: { kind: 'each' }, node: document }] } : document;
   return { root, levels, columns, names, allowsMultiple: false };
+}
+
+/** Siblings that a rule combines, directly or through others, are one group. */
+function combinedGroups(siblings: readonly Repeat[], together: readonly (readonly string[])[]): number[][] {
+  let groups = siblings.map((sibling) => [sibling]);
+  for (const names of together.map((group) => group.map(fold))) {
+    const isUsed = ({ variables }: Repeat): boolean =>
+      names.includes(wholeRow) || variables.some((name) => names.includes(fold(name)));
+    const used = groups.filter((group) => group.some(isUsed));
+    if (used.length > 1) groups = [used.flat(), ...groups.filter((group) => !used.includes(group))];
+  }
+  return groups.map((group) => group.map(({ level }) => level).sort((left, right) => left - right));
 }
 
 /** Whether all that it holds is one repeating part, whose items are then the rows. */

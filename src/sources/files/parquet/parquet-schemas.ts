@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { Sql } from '../../../sql/dialect.js';
-import { duckdb, escapeGlob } from '../../../sql/duckdb-dialect.js';
 import type { Engine, TextRow } from '../../../sql/engine.js';
+import { pathList } from '../part-files.js';
 
 export interface ParquetFile {
   readonly path: string;
@@ -13,8 +13,6 @@ export interface ParquetFile {
   /** The columns whose decimals have more than 38 digits, which DuckDB would round to doubles. */
   readonly tooPrecise: readonly string[];
 }
-
-const pathList = (paths: readonly string[]): Sql => duckdb.list(paths.map((path) => duckdb.text(escapeGlob(path))));
 
 /** An INT96 time has nanoseconds and any year, which no one type of DuckDB's holds. */
 export const readParquet = (paths: readonly string[]): Sql =>
