@@ -8,10 +8,11 @@ import type { VirtualGraph } from './virtual-graph.js';
 
 /** The graph's own mappings, or else generated ones. */
 export async function mappingsOf(job: Job, engine: Engine, graph: VirtualGraph): Promise<MappingDocument> {
-  const { mapping, base, properties, prefixes } = graph;
+  const { mapping, base, properties, prefixes, inputs } = graph;
   if (!mapping) return (await import('./generated-mappings.js')).generatedMappings(job, engine, graph);
   const { text, file, format } = mapping;
-  return parseMappings(text, { file, format, prefixes, base: base ?? properties.base });
+  const readsFiles = inputs.length > 0 && !('jdbc.url' in properties);
+  return parseMappings(text, { file, format, prefixes, readsFiles, base: base ?? properties.base });
 }
 
 /** A database that the mapping describes is read only if the graph names none, so a password never meets another's URL. */

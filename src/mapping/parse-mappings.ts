@@ -1,8 +1,10 @@
 import { detectLanguage } from './detect-language.js';
 import { checkLimit } from './limits.js';
+import { locator } from './locator.js';
 import type { MappingDocument, MappingLanguage } from './mapping.js';
-import { invalidMapping } from './mapping-errors.js';
+import { invalidMapping, syntaxError } from './mapping-errors.js';
 import type { ParseOptions } from './parse-options.js';
+import { tableAsInput } from './table-as-input.js';
 import { uniqueNames } from './unique-names.js';
 
 type Parse = (text: string, options: ParseOptions) => Promise<Omit<MappingDocument, 'language'>>;
@@ -11,7 +13,8 @@ type Parse = (text: string, options: ParseOptions) => Promise<Omit<MappingDocume
 const parsers: Readonly<Record<MappingLanguage, Parse>> = {
   sms2: async (text, options) => (await import('./sms/parse-sms2.js')).parseSms2(text, options),
   sms1: async (text, options) => (await import('./sms/parse-sms1.js')).parseSms1(text, options),
-  r2rml: async (text, options) => (await import('./rml/parse-triples-maps.js')).parseTriplesMaps(text, options, true),
+  r2rml: async (text, options) =>
+    (await import('./rml/parse-triples-maps.js')).parseTriplesMaps(text, options, !options.readsFiles),
   rml: async (text, options) => (await import('./rml/parse-triples-maps.js')).parseTriplesMaps(text, options, false),
 };
 
@@ -19,6 +22,7 @@ export async function parseMappings(text: string, options: ParseOptions = {}): P
   const place = { file: options.file };
   checkLimit('size', text.length, place);
   const plain = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  refuseOtherEncodings(plain, options.file);
   const language = detectLanguage(plain, options);
   const { mappings, ...rest } = await parsers[language](plain, options);
   if (mappings.length === 0) {
@@ -28,6 +32,19 @@ export async function parseMappings(text: string, options: ParseOptions = {}): P
       'Check the path, and --format if given.',
     );
   }
+  const located = options.readsFiles && !rest.connection ? tableAsInput(mappings) : mappings;
   const unique = uniqueNames('-');
-  return { language, ...rest, mappings: mappings.map((mapping) => ({ ...mapping, name: unique(mapping.name) })) };
+  return { language, ...rest, mappings: located.map((mapping) => ({ ...mapping, name: unique(mapping.name) })) };
+}
+
+/** Bytes that were not UTF-8 have become U+FFFD, which outside a comment would end up in the graph. */
+function refuseOtherEncodings(text: string, file: string | undefined): void {
+  const found = /^(?![ \t]*#).*?\uFFFD/m.exec(text);
+  if (!found) return;
+  const { line } = locator(text, file)(found.index);
+  syntaxError(
+    'The mapping is not UTF-8.',
+    { file, line },
+    'Save it as UTF-8. For a real replacement character, write \\uFFFD.',
+  );
 }

@@ -8,4 +8,6 @@ export interface ParseOptions {
   /** For names that the mapping does not declare. They win over Stardog's defaults. */
   readonly prefixes?: Prefixes;
   readonly base?: string;
+  /** The job has input files and no database. */
+  readonly readsFiles?: boolean;
 }

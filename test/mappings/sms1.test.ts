@@ -35,6 +35,12 @@ describe('SMS1', () => {
     ]);
   });
 
+  it('lets files stand for one table, and no more', async () => {
+    const block = (table: string) => `:a{id} a :A ; sm:map [ sm:table "${table}" ] .`;
+    expect((await firstMapping(sm + block('A'), { readsFiles: true })).from).toEqual({ kind: 'csv' });
+    expect(await refusal(sm + block('A') + block('B'), { readsFiles: true })).toMatch(/reads 2 tables/);
+  });
+
   it.each([
     [':a{id} a :A ; sm:map [ sm:table "A" ] .\n:b{id} a :B .', /has no sm:map[\s\S]*line 3/],
     [':a{id} a :A ; sm:map [ sm:tabel "A" ] .', /sm:tabel is not supported/],

@@ -154,6 +154,8 @@ describe('errors', () => {
     [bind('template("urn:{a")'), /never closed/],
     [bind('template("urn:a b/{a}")'), /%20/],
     [bind('?Unit Price'), /sourceField/],
+    [Buffer.from(`# é\n${mapping(':s :p "é"')}`, 'latin1').toString(), /not UTF-8[\s\S]*line 3/],
+    [Buffer.from(`\uFEFF${mapping('')}`, 'utf16le').toString(), /not UTF-8/],
     ['# nothing', /holds no SMS2 mapping/],
     ['mappings:\n  person:\n    s: ex:$(id)', /YARRRML is not supported/],
   ])('refuses %s', async (text, message) => {

@@ -5,7 +5,7 @@ import { uniqueNames } from '../unique-names.js';
 // Names from a source reach a generated mapping only through this file, so they stay text.
 
 /** A JSON string is an SMS2 string, and is safe in a comment too. */
-export const quoted = (text: string): string => JSON.stringify(text);
+export const quoted = (text: string): string => JSON.stringify(text).replaceAll('\uFFFD', '\\uFFFD');
 
 /** R2RML's IRI-safe form, for a name. */
 export const iriSafe = (name: string): string =>

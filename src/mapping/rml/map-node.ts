@@ -19,6 +19,7 @@ const functions = 'Compute the value in a SQL query, or with BIND in an SMS2 map
 const refusals = new Map<string, readonly [feature: string, hint: string]>([
   ['functionExecution', ['RML functions', functions]],
   ['functionValue', ['RML functions', functions]],
+  ['execution', ['RML functions', functions]],
   ['gather', ['RML collections', 'SMS2 can write a list of fixed length as ( ?a ?b ).']],
   ['quotedTriplesMap', ['RML-star', 'SMS2 has edge properties.']],
   ['NonAssertedTriplesMap', ['RML-star', 'SMS2 has edge properties.']],

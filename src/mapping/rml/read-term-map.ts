@@ -60,7 +60,7 @@ function constantTerm(
   const type = scope.strict ? own : (asked ?? (own === 'IRI' || types.includes(own) ? own : 'IRI'));
   if (!types.includes(type))
     invalidMapping(`A ${role} cannot be ${own === 'IRI' ? 'an IRI' : 'a literal'}.`, place, 'Check its quotes.');
-  if (type === 'BlankNode') return call('BNODE', [constant(literal(term.value))], place);
+  if (type === 'BlankNode') invalidMapping('A constant cannot be a blank node.', place, 'Use a template.');
   if (type !== 'Literal') return named(absoluteIri(term.value, scope.base, place));
   const { value, language, datatype } = term as Literal;
   return constant(language ? taggedLiteral(value, checkLanguage(language, place)) : literal(value, datatype?.value));
