@@ -8,6 +8,8 @@ describe.each([true, false])('with slow paths dropped where no row needs them: %
   const runner = () => ({ ...local, dropsSlowPaths });
   test('random expressions agree with Oxigraph', () => agreesWithOxigraph(runner(), 4));
   test('arithmetic on short numbers is exact', () => isExactTo38Digits(runner(), 100, 6, 2));
+  test('arithmetic on short numbers among long ones is exact', () =>
+    isExactTo38Digits(runner(), 100, 12, 6, [['0.1234567', '0.1234567']]));
   test('arithmetic on long numbers is exact', () => isExactTo38Digits(runner(), 300, 38, 38));
   test('doubles have the shortest digits', () => writesShortestDoubles(runner(), 300));
 });

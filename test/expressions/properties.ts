@@ -107,14 +107,20 @@ function quotient(left: bigint, right: bigint) {
 }
 
 /** Oxigraph's numbers end at 18 places, so BigInt is the reference for long ones. */
-export async function isExactTo38Digits(runner: Runner, rows: number, digits: number, scale: number) {
+export async function isExactTo38Digits(
+  runner: Runner,
+  rows: number,
+  digits: number,
+  scale: number,
+  more: string[][] = [],
+) {
   const number = fc
     .tuple(
       fc.stringMatching(new RegExp(`^-?[0-9]{1,${digits}}$`), { size: 'large' }),
       fc.integer({ min: 0, max: scale }),
     )
     .map(([text, shift]) => written((BigInt(text) * unit) / 10n ** BigInt(shift)));
-  const pairs = fc.sample(fc.tuple(number, number), { seed, numRuns: rows, unbiased: true });
+  const pairs = [...fc.sample(fc.tuple(number, number), { seed, numRuns: rows, unbiased: true }), ...more];
   const [x, y] = [0, 1].map((side) => ({ type: 'decimal', values: pairs.map((pair) => pair[side]) }));
   const operations = {
     '+': (left, right) => left + right,

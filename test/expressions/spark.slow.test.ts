@@ -23,6 +23,8 @@ describe.runIf(await available(sparkConnect))('expressions on Spark', () => {
   test('random expressions agree with Oxigraph', () => agreesWithOxigraph(runner, 3));
   test('operands of every type give the same values and errors as in Oxigraph', () => agreesOnErrors(runner));
   test('arithmetic on short numbers is exact', () => isExactTo38Digits({ ...runner, dropsSlowPaths: true }, 100, 6, 2));
+  test('arithmetic on short numbers among long ones is exact', () =>
+    isExactTo38Digits(runner, 100, 12, 6, [['0.1234567', '0.1234567']]));
   test('arithmetic on long numbers is exact', () => isExactTo38Digits(runner, 300, 38, 38));
   test('doubles have the shortest digits', () => writesShortestDoubles(runner, 1000));
 });

@@ -56,7 +56,7 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
     reason,
   });
   const undoubted = allOf(doubts.map((doubt) => `(${doubt.when}) IS NOT TRUE`));
-  return only({ ...typed, text: varying(result) }, [
+  return only({ ...typed, text: varying(result), ...nativeForms(result, datatype, scope) }, [
     fault(undoubted, `is not an xsd:${datatype.name}`),
     ...doubts.map((doubt) => fault(doubt.when, doubt.reason)),
   ]);
@@ -78,7 +78,7 @@ function shortcutOf(
   return datatype.shortcut?.(text, ops) ?? { applies, rewrite: { when: 'true', to: datatype.canonical(text, ops) } };
 }
 
-/** Arithmetic on a column that is valid throughout reads the column itself, and skips its canonical form. */
+/** For text that is valid wherever it is present. On a clean column, arithmetic thus skips the canonical form. */
 function nativeForms(text: Sql, { family }: Datatype, scope: Scope): Partial<Variant> {
   if (family === 'float' || family === 'double') return { native: scope.define(`try_cast(${text} AS ${family})`) };
   return family === 'integer' || family === 'decimal' ? { bounded: () => provenBounds(text, family, scope) } : {};

@@ -3,6 +3,7 @@ import { XSD } from '../../rdf/vocabulary.js';
 import type { Sql } from '../../sql/dialect.js';
 import { groupBy } from '../group-by.js';
 import type { Scope } from '../scope.js';
+import { inCommonSize } from './numbers/bounded.js';
 import { firstText, isPresent, textWhere, varying } from './text.js';
 import type { Fault, TermType, Text, Value, Variant } from './value.js';
 
@@ -64,6 +65,15 @@ export function variantWhere(condition: Sql, variant: Variant, scope: Scope): Va
   };
 }
 
+/** A variable that both branches of an IF use would be asked twice at every level. */
+function once<Result>(compute: () => Result): () => Result {
+  let known: { readonly result: Result } | undefined;
+  return () => {
+    known ??= { result: compute() };
+    return known.result;
+  };
+}
+
 /** Leaves one variant of each type, so that their number does not grow with the expression. */
 export function mergeVariants(variants: readonly Variant[], scope: Scope): Variant[] {
   return [...groupBy(variants, ({ type }) => JSON.stringify(type)).values()].map((group) => {
@@ -76,6 +86,10 @@ export function mergeVariants(variants: readonly Variant[], scope: Scope): Varia
       needsNoEscape: all('needsNoEscape'),
       canonical: all('canonical'),
       fromSource: all('fromSource'),
+      bounded: once(() => {
+        const common = inCommonSize(group.map(({ bounded }) => bounded?.()));
+        return common && { ...common.size, sql: scope.define(`coalesce(${common.sqls.join(', ')})`) };
+      }),
     };
   });
 }

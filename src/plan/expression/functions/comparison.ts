@@ -1,7 +1,7 @@
 import type { Sql } from '../../../sql/dialect.js';
 import type { Scope } from '../../scope.js';
 import { asFloat } from '../cast-value.js';
-import { mostBoundedDigits, sqlType } from '../numbers/bounded.js';
+import { inCommonSize } from '../numbers/bounded.js';
 import {
   allPresent,
   castAdvice,
@@ -37,12 +37,8 @@ function compareNumbers(comparator: Comparator, left: Operand, right: Operand, s
     return when(`isnan(${first}) OR isnan(${second})`, withNaN, `${first} ${comparator} ${second}`);
   }
   if (isEquality(comparator)) return `${left.sql} ${comparator} ${right.sql}`;
-  const [first, second] = [left.bounded?.(), right.bounded?.()];
-  const size = first &&
-    second && { whole: Math.max(first.whole, second.whole), scale: Math.max(first.scale, second.scale) };
-  if (size && size.whole + size.scale <= mostBoundedDigits) {
-    return `CAST(${first.sql} AS ${sqlType(size)}) ${comparator} CAST(${second.sql} AS ${sqlType(size)})`;
-  }
+  const common = inCommonSize([left.bounded?.(), right.bounded?.()]);
+  if (common) return common.sqls.join(` ${comparator} `);
   // Canonical decimals of any length sort by their sign, then by the length of their whole part, then as text.
   const rank = ({ sql }: Operand): Sql => `${when(isNegative(sql), '-1', '1')} * length(${wholePart(sql)})`;
   return cases(

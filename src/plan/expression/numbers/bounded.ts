@@ -36,10 +36,19 @@ export const usualSizes: Record<ExactFamily, readonly [small: Size, large: Size]
   ],
 };
 
-/** A column of valid numbers as an SQL number, if every row has one of the usual sizes. */
+/** Valid numbers as an SQL number, if every row has one of the usual sizes. That saves more than asking costs. */
 export function provenBounds(text: Sql, family: ExactFamily, scope: Scope): Bounded | undefined {
-  const size = usualSizes[family].find((each) => scope.never(`NOT (${fitsSize(text, each)})`));
+  const size = usualSizes[family].find((each) => !scope.ever(`NOT (${fitsSize(text, each)})`));
   return size && { ...size, sql: scope.define(parseBounded(text, size)) };
+}
+
+/** The numbers in one SQL type that holds them all. Undefined if one is not bounded, or no such type is safe. */
+export function inCommonSize(numbers: readonly (Bounded | undefined)[]): { size: Size; sqls: Sql[] } | undefined {
+  if (!numbers.every((number) => number !== undefined)) return undefined;
+  const most = (part: keyof Size): number => Math.max(...numbers.map((number) => number[part]));
+  const size = { whole: most('whole'), scale: most('scale') };
+  const sqls = numbers.map(({ sql }) => `CAST(${sql} AS ${sqlType(size)})`);
+  return size.whole + size.scale > mostBoundedDigits ? undefined : { size, sqls };
 }
 
 /** For a canonical constant. */
