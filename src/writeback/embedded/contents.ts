@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import { readVersioned } from '../../files/read-versioned.js';
 import { writePrivateJson } from '../../files/write-atomically.js';
 import { quadsFolder } from '../../snapshot/snapshot.js';
+import { unionAll } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
+import { noQuads } from '../../sql/quad-selects.js';
 
 const storeVersion = 1;
 
@@ -65,5 +67,5 @@ export function selectSegments(folder: string, segments: readonly Segment[]): Sq
     .filter((segment) => liveQuads(segment) < segment.written)
     .map((segment) => `${scan([segment])} WHERE g IN (${Object.keys(segment.graphs).map(duckdb.text).join(', ')})`);
   if (whole.length > 0) selects.push(scan(whole));
-  return selects.join(' UNION ALL ') || "SELECT '' AS s, '' AS p, '' AS o, '' AS g WHERE false";
+  return unionAll(selects) || noQuads;
 }

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { summarize } from '../../compute/write-snapshot.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Sql } from '../../sql/dialect.js';
 import type { Engine } from '../../sql/engine.js';
+import { relabelled } from '../../sql/quad-selects.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
 import { refuseEmptyReplace } from '../refuse-empty-replace.js';
 import type { Write } from '../write.js';
@@ -72,12 +72,13 @@ function clear(contents: Contents, write: Write, touched: readonly string[]): Co
 /** Labels are the same from one job to the next, and the nodes are not. */
 function scopeBlankNodes(quads: Counted, job: string): Counted {
   if (quads.summary.blankQuads === 0) return quads;
-  const start = `_:j${createHash('sha256').update(job).digest('hex').slice(0, 16)}`;
-  const scoped = (term: Sql): Sql =>
-    `CASE WHEN starts_with(${term}, '_') THEN '${start}' || substr(${term}, 3) ELSE ${term} END AS ${term}`;
-  const graphs = Object.entries(quads.summary.graphs).map(([graph, size]) => [graph.replace(/^_:/, start), size]);
+  const scope = `j${createHash('sha256').update(job).digest('hex').slice(0, 16)}`;
+  const graphs = Object.entries(quads.summary.graphs).map(([graph, size]) => [
+    graph.replace(/^_:/, `_:${scope}`),
+    size,
+  ]);
   return {
-    select: `SELECT ${scoped('s')}, p, ${scoped('o')}, ${scoped('g')} FROM (${quads.select})`,
+    select: relabelled(quads.select, `'${scope}'`),
     summary: { ...quads.summary, graphs: Object.fromEntries(graphs) },
   };
 }

@@ -1,0 +1,106 @@
+import { EventEmitter } from 'node:events';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { escapeLiteral } from '../../rdf/term.js';
+import { XSD } from '../../rdf/vocabulary.js';
+import { maxLineBytes, separator } from './parse-lines.js';
+import type { RdfFile } from './rdf-file.js';
+import type { RdfFormat } from './rdf-format.js';
+import { unpack } from './unpack.js';
+
+interface ParsedTerm {
+  readonly termType: string;
+  readonly value: string;
+  readonly language?: string;
+  readonly direction?: string | null;
+  readonly datatype?: { readonly value: string };
+}
+
+type ParsedQuad = Readonly<Record<'subject' | 'predicate' | 'object' | 'graph', ParsedTerm>>;
+
+export type PrefixListener = (name: string, namespace: string) => void;
+
+const batchSize = 1000;
+
+/** A document's quads as N-Quads in the form of `numberLines`, with 0 for each number, which no library gives. */
+export async function* convertDocument(
+  file: RdfFile,
+  format: RdfFormat,
+  onPrefix: PrefixListener,
+): AsyncGenerator<string> {
+  try {
+    const batches = format.parser === 'n3' ? parseWithN3(file, format, onPrefix) : parseWithOxigraph(file, format);
+    for await (const batch of batches) yield batch.map(quadText).join('').replaceAll(separator, '\\U0010FFFF');
+  } catch (cause) {
+    const error = cause as NodeJS.ErrnoException;
+    if (error instanceof QuadrilleError || error.syscall) throw error;
+    const line = Number(/\bline (\d+)/.exec(error.message)?.[1]) || undefined;
+    throw new QuadrilleError(
+      'rdf-syntax',
+      `This file cannot be read as ${format.name}: ${error.message.slice(0, 300)}`,
+      {
+        place: { file: file.name, line },
+        hint: 'Correct it, and save it as UTF-8. Only in N-Triples and N-Quads can a bad statement be skipped.',
+      },
+    );
+  }
+}
+
+async function* parseWithN3(
+  file: RdfFile,
+  { mediaType }: RdfFormat,
+  onPrefix: PrefixListener,
+): AsyncGenerator<ParsedQuad[]> {
+  const { Parser } = await import('n3');
+  const quads: ParsedQuad[] = [];
+  let failure: Error | undefined;
+  // N3.js parses each piece as it is emitted. Its own stream would decode bytes that are not UTF-8 silently.
+  const input = new EventEmitter();
+  new Parser({ format: mediaType, baseIRI: file.base, blankNodePrefix: 'b' }).parse(
+    input,
+    (error, quad) => {
+      if (error) failure ??= error;
+      else if (quad) quads.push(quad);
+    },
+    (name, namespace) => onPrefix(name, namespace.value),
+  );
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  for await (const chunk of unpack(file)) {
+    input.emit('data', decoder.decode(chunk, { stream: true }));
+    if (failure) throw failure;
+    yield quads.splice(0);
+  }
+  input.emit('data', `${decoder.decode()}\n`);
+  input.emit('end');
+  if (failure) throw failure;
+  yield quads;
+}
+
+async function* parseWithOxigraph(file: RdfFile, { mediaType }: RdfFormat): AsyncGenerator<ParsedQuad[]> {
+  const { parse } = await import('oxigraph');
+  const quads: ParsedQuad[] = [];
+  for await (const quad of parse(unpack(file), { format: mediaType, base_iri: file.base })) {
+    if (quads.push(quad) === batchSize) yield quads.splice(0);
+  }
+  yield quads;
+}
+
+function quadText({ subject, predicate, object, graph }: ParsedQuad): string {
+  const where = graph.termType === 'DefaultGraph' ? '' : ` ${termOf(graph)}`;
+  const line = `0 ${termOf(subject)} ${termOf(predicate)} ${termOf(object)}${where} .\n`;
+  if (line.length * 3 < maxLineBytes || Buffer.byteLength(line) <= maxLineBytes) return line;
+  throw new Error(
+    `a statement about ${subject.value.slice(0, 200)} is over the limit of ${maxLineBytes / 2 ** 20} MiB.`,
+  );
+}
+
+function termOf(term: ParsedTerm): string {
+  const { termType, value } = term;
+  if (termType === 'NamedNode') return `<${value}>`;
+  if (termType === 'BlankNode') return `_:${value}`;
+  if (termType !== 'Literal' || term.direction)
+    throw new Error('it has a triple term or a text direction, which are RDF 1.2.');
+  const quoted = `"${/["\\\n\r]/.test(value) ? escapeLiteral(value) : value}"`;
+  if (term.language) return `${quoted}@${term.language}`;
+  const datatype = term.datatype?.value;
+  return datatype === `${XSD}string` ? quoted : `${quoted}^^<${datatype}>`;
+}

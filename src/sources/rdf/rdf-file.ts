@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { pathToFileURL } from 'node:url';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { expandInputs } from '../files/expand-inputs.js';
+import {
+  acceptRdf,
+  formatOfMediaType,
+  formatOfName,
+  nQuads,
+  type RdfFormat,
+  splitFormat,
+  unknownFormat,
+} from './rdf-format.js';
+
+export interface RdfFile {
+  /** As errors show it. */
+  readonly name: string;
+  /** Where its bytes are, which can be read more than once. */
+  readonly path: string;
+  /** What its relative IRIs resolve against. */
+  readonly base: string;
+  readonly format: RdfFormat | 'snapshot';
+}
+
+export interface Spool {
+  /** A scratch folder that lasts as long as the files are needed. */
+  readonly workDir: string;
+  readonly signal?: AbortSignal;
+}
+
+const silenceMs = 300_000;
+
+/** The files that one input names: a path, a glob, a snapshot's folder, an http(s) URL, or `-` for standard input. */
+export async function locateRdf(input: string, spool: Spool): Promise<RdfFile[]> {
+  const { location, format } = splitFormat(input);
+  if (/^https?:\/\//i.test(location)) return [await download(location, format, spool)];
+  if (location === '-') {
+    const path = await saveStream(process.stdin, spool);
+    return [{ name: 'standard input', path, base: pathToFileURL('./').href, format: format ?? nQuads }];
+  }
+  const local = (path: string, itsFormat: RdfFile['format']): RdfFile => ({
+    name: path,
+    path: resolve(path),
+    base: pathToFileURL(path).href,
+    format: itsFormat,
+  });
+  if (await stat(join(location, 'manifest.json')).catch(() => undefined)) return [local(location, 'snapshot')];
+  const files: RdfFile[] = [];
+  for (const path of await expandInputs([location])) {
+    const file = local(path, format ?? formatOfName(path) ?? unknownFormat(path));
+    files.push((await stat(path)).isFile() ? file : { ...file, path: await saveStream(createReadStream(path), spool) });
+  }
+  return files;
+}
+
+export async function saveStream(
+  body: AsyncIterable<string | Uint8Array>,
+  { workDir, signal }: Spool,
+): Promise<string> {
+  const path = join(workDir, `rdf-${randomUUID()}`);
+  await pipeline(body, createWriteStream(path, { highWaterMark: 1 << 20 }), { signal });
+  return path;
+}
+
+async function download(location: string, given: RdfFormat | undefined, spool: Spool): Promise<RdfFile> {
+  if (!URL.canParse(location))
+    throw new QuadrilleError('no-input', 'An input is not a valid URL.', { hint: 'Check it.' });
+  // A login or a signed query is a secret.
+  const { origin, pathname } = new URL(location);
+  const name = `${origin}${pathname}`;
+  const { default: axios } = await import('axios');
+  try {
+    const options = {
+      responseType: 'stream',
+      headers: { Accept: `${acceptRdf}, */*;q=0.1` },
+      timeout: silenceMs,
+    } as const;
+    const { data, headers } = await axios.get<Readable>(location, { ...options, signal: spool.signal });
+    const path = await saveStream(data, spool);
+    const format = given ?? formatOfMediaType(String(headers['content-type'])) ?? formatOfName(pathname);
+    return { name, path, base: name, format: format ?? unknownFormat(name) };
+  } catch (error) {
+    spool.signal?.throwIfAborted();
+    if (error instanceof QuadrilleError || (error as NodeJS.ErrnoException).syscall === 'write') throw error;
+    if (axios.isAxiosError(error)) (error.response?.data as Readable | undefined)?.destroy();
+    throw new QuadrilleError('download-failed', `${name} could not be downloaded: ${(error as Error).message}.`, {
+      hint: 'Check the URL, and that the server can be reached.',
+    });
+  }
+}

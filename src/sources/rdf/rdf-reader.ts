@@ -1,0 +1,164 @@
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { RejectSink } from '../../errors/reject.js';
+import { groupBy } from '../../plan/group-by.js';
+import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
+import { unionAll } from '../../sql/conditions.js';
+import type { Sql } from '../../sql/dialect.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+import type { Engine } from '../../sql/engine.js';
+import { noQuads, relabelled } from '../../sql/quad-selects.js';
+import { convertDocument } from './convert-document.js';
+import { numberLines } from './number-lines.js';
+import { badLine, canonical, scanLines, splitLines } from './parse-lines.js';
+import { locateRdf, type RdfFile, type Spool, saveStream } from './rdf-file.js';
+import type { RdfFormat } from './rdf-format.js';
+import { packingOf, unpack } from './unpack.js';
+
+/** A file of lines, as the engine reads it. A copy has numbered lines, and its bad ones are already rejected. */
+interface LineFile {
+  readonly file: RdfFile;
+  readonly format: RdfFormat;
+  readonly path: string;
+  readonly packing: string;
+  readonly isCopy: boolean;
+}
+
+export interface RdfReaderOptions {
+  readonly reject: RejectSink;
+  readonly signal?: AbortSignal;
+  /** What relative IRIs resolve against. Default: each file's own address. */
+  readonly base?: string;
+}
+
+/** Reads one job's RDF files on local compute. Call `select` only within `attempt`. */
+export class RdfReader {
+  /** Those that the files declare. The first declaration of a name wins. */
+  readonly prefixes: Record<string, string> = {};
+  private readonly located = new Map<string, RdfFile[]>();
+  private readonly opened = new Map<string, LineFile>();
+  private readonly scopes = new Map<string, number>();
+  private readonly spool: Spool;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly options: RdfReaderOptions,
+  ) {
+    this.spool = { workDir: engine.workDir, signal: options.signal };
+  }
+
+  async locate(inputs: readonly string[]): Promise<RdfFile[]> {
+    const files: RdfFile[] = [];
+    for (const input of inputs) {
+      const found = this.located.get(input) ?? (await locateRdf(input, this.spool));
+      this.located.set(input, found);
+      for (const file of found) files.push(file);
+    }
+    return files;
+  }
+
+  /**
+   * The files' quads, with repeats, parsed by whichever statement selects them. Each file has its own blank nodes.
+   * `keepLabels` is for a job with no other input.
+   */
+  async select(files: readonly RdfFile[], keepLabels = false): Promise<Sql> {
+    const selects: Sql[] = [];
+    const lineFiles: LineFile[] = [];
+    for (const file of files) {
+      if (!this.scopes.has(file.path)) this.scopes.set(file.path, this.scopes.size);
+      if (file.format !== 'snapshot') lineFiles.push(await this.open(file, file.format));
+      else {
+        const { select } = snapshotQuads(await openSnapshot(file.path), duckdb);
+        selects.push(keepLabels ? select : relabelled(select, `'f${this.scopes.get(file.path)}_'`));
+      }
+    }
+    for (const alike of groupBy(lineFiles, (one) => `${one.format.name} ${one.packing} ${one.isCopy}`).values()) {
+      const select = quadsOf(alike);
+      const scope = `'f' || [${alike.map(({ file }) => this.scopes.get(file.path))}][CAST(file_index AS BIGINT) + 1] || '_'`;
+      selects.push(keepLabels ? `SELECT s, p, o, g FROM (${select})` : relabelled(select, scope));
+    }
+    return unionAll(selects) || noQuads;
+  }
+
+  /**
+   * Runs `work`, which must change nothing when it fails. A clean file is read once, with no line numbers. Where the
+   * engine refuses one, it is copied line by line, its bad lines are rejected, and `work` runs again.
+   */
+  async attempt<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isRefusal(error) || !(await this.repair())) throw error;
+      return this.attempt(work);
+    }
+  }
+
+  private async repair(): Promise<boolean> {
+    let repaired = false;
+    for (const one of [...this.opened.values()].filter(({ isCopy }) => !isCopy)) {
+      try {
+        await this.engine.query(`SELECT count(*) FROM (${quadsOf([one])})`);
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        this.opened.set(one.file.path, await this.copy(one.file, one.format));
+        repaired = true;
+      }
+    }
+    return repaired;
+  }
+
+  private async open(file: RdfFile, format: RdfFormat): Promise<LineFile> {
+    const known = this.opened.get(file.path);
+    if (known) return known;
+    const direct = { file, format, path: file.path, packing: packingOf(file), isCopy: false };
+    let one: LineFile = direct;
+    if (format.parser !== 'engine') one = await this.copy(file, format);
+    else if (direct.packing === 'bzip2')
+      one = { ...direct, path: await saveStream(unpack(file), this.spool), packing: 'none' };
+    this.opened.set(file.path, one);
+    return one;
+  }
+
+  private async copy(file: RdfFile, format: RdfFormat): Promise<LineFile> {
+    const { reject, base = file.base } = this.options;
+    const declare = (name: string, namespace: string): void => {
+      if (!Object.hasOwn(this.prefixes, name)) this.prefixes[name] = namespace;
+    };
+    const lines =
+      format.parser === 'engine' ? numberLines(file, reject) : convertDocument({ ...file, base }, format, declare);
+    const copy = { file, format, path: await saveStream(lines, this.spool), packing: 'none', isCopy: true };
+    const isBad = (holdsGraphs: boolean): Sql => `${canonical(holdsGraphs, `'${badLine}'`)} = '${badLine}'`;
+    const bad = `SELECT * FROM (${linesOf([copy])}) WHERE ${isBad(format.holdsGraphs)}`;
+    const report = `SELECT number, line, ${isBad(true)} AS malformed FROM (${bad}) ORDER BY CAST(number AS BIGINT)`;
+    for await (const rows of this.engine.stream(report)) {
+      await reject(
+        rows.map(({ number, line, malformed }) => ({
+          file: file.name,
+          line: Number(number) || undefined,
+          value: line ?? '',
+          reason:
+            malformed === 'true' ? `is not valid ${format.name}` : `names a graph, which ${format.name} cannot hold`,
+        })),
+      );
+    }
+    return copy;
+  }
+}
+
+const isRefusal = (error: unknown): boolean =>
+  error instanceof QuadrilleError && ['engine', 'system'].includes(error.code);
+
+function linesOf(alike: readonly LineFile[]): Sql {
+  const { packing, isCopy } = alike[0] as LineFile;
+  const numbered = "split_part(line, ' ', 1) AS number, substr(line, instr(line, ' ') + 1) AS line";
+  return `SELECT file_index, ${isCopy ? numbered : 'line'} FROM ${scanLines(
+    alike.map(({ path }) => path),
+    packing,
+  )}`;
+}
+
+function quadsOf(alike: readonly LineFile[]): Sql {
+  const { format, isCopy } = alike[0] as LineFile;
+  const line = canonical(format.holdsGraphs, isCopy ? 'NULL' : "error('bad line')");
+  const lines = `SELECT * FROM (SELECT file_index, ${line} AS line FROM (${linesOf(alike)})) WHERE line IS NOT NULL`;
+  return splitLines(lines, format.holdsGraphs);
+}

@@ -1,0 +1,53 @@
+import type { Sql } from '../../../sql/dialect.js';
+import type { Engine } from '../../../sql/engine.js';
+import type { Operation } from './parse-operation.js';
+
+/**
+ * A SELECT of one triple pattern has a row for each quad in reach. So the first looks that people take at a store, a
+ * COUNT(*) and a LIMIT, work at any size. Gives the query to run and the quads to load for it.
+ */
+export async function shortcut(
+  engine: Engine,
+  { tree, iri }: Operation,
+  select: Sql,
+): Promise<{ readonly query?: string; readonly select: Sql }> {
+  if (tree.type !== 'query' || tree.subType !== 'select') return { select };
+  const { limitOffset, ...modifiers } = tree.solutionModifiers;
+  const [outer, ...others] = tree.where.patterns;
+  const [block, ...more] = outer?.subType === 'graph' ? outer.patterns : [outer];
+  const [triple, ...rest] = block?.subType === 'bgp' ? block.triples : [];
+  const extras = [
+    ...others,
+    ...more,
+    ...rest,
+    ...tree.datasets.clauses,
+    ...Object.values(modifiers),
+    tree.values,
+    tree.distinct,
+  ];
+  if (triple?.type !== 'triple' || extras.some(Boolean)) return { select };
+  const terms = [triple.subject, triple.predicate, triple.object, ...(outer?.subType === 'graph' ? [outer.name] : [])];
+  const variables = new Set(
+    terms.flatMap((term) => (term.type === 'term' && term.subType === 'variable' ? term.value : [])),
+  );
+  const constants = terms.filter((term) => term.type === 'term' && term.subType === 'namedNode' && iri(term));
+  if (variables.size + constants.length < terms.length) return { select };
+
+  const [first, second] = tree.variables;
+  const count = first?.type === 'pattern' && first.expression.subType === 'aggregate' && first.expression;
+  if (
+    count &&
+    count.aggregation === 'count' &&
+    count.expression[0].type === 'wildcard' &&
+    !second &&
+    !limitOffset?.offset &&
+    limitOffset?.limit !== 0
+  ) {
+    const [row] = await engine.query(`SELECT count(*) AS quads FROM (${select})`);
+    return { query: `SELECT (${row?.quads} AS ?${first.variable.value}) {}`, select: `${select} LIMIT 0` };
+  }
+  const { limit, offset } = limitOffset ?? {};
+  const takesAny =
+    Number.isSafeInteger(limit) && offset === undefined && tree.variables.every((item) => item.type !== 'pattern');
+  return { select: takesAny ? `${select} LIMIT ${limit}` : select };
+}

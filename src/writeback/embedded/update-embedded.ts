@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import type { GraphRef } from '@traqula/rules-sparql-1-1';
+import { summarize } from '../../compute/write-snapshot.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { RdfReader } from '../../sources/rdf/rdf-reader.js';
+import type { Engine } from '../../sql/engine.js';
+import { distinctQuads } from '../../sql/quad-selects.js';
+import { defaultGraph } from '../../sql/quads.js';
+import { changeStore, writeSegment } from './change-store.js';
+import { compact } from './compact.js';
+import { type Contents, graphSizes, keepGraphs, liveQuads, selectSegments } from './contents.js';
+import { viewOf } from './read-embedded.js';
+import { disguise, exactText } from './sparql/exact-literals.js';
+import { loadReach, selectReach } from './sparql/load-reach.js';
+import { withOxigraph } from './sparql/oxigraph.js';
+import { type Operation, type OperationOptions, parseOperation } from './sparql/parse-operation.js';
+import { reachOf } from './sparql/reach.js';
+
+export interface UpdateResult {
+  readonly added: number;
+  readonly removed: number;
+}
+
+/** Runs a SPARQL update atomically. Only the quads that it adds or removes are changed. */
+export async function updateEmbedded(
+  engine: Engine,
+  folder: string,
+  sparql: string,
+  options: OperationOptions = {},
+): Promise<UpdateResult> {
+  const operation = parseOperation(sparql, 'update', options);
+  const result = { added: 0, removed: 0 };
+  const change = async (before: Contents): Promise<Contents> => {
+    const isDropped = droppedBy(operation);
+    if (isDropped) {
+      result.removed = keepGraphs(before, isDropped).segments.reduce((sum, segment) => sum + liveQuads(segment), 0);
+      return keepGraphs(before, (graph) => !isDropped(graph));
+    }
+    await evaluate(engine, folder, before, operation, options);
+    const [added, removed] = [await summarize(engine, 'FROM added'), await summarize(engine, 'FROM removed')];
+    Object.assign(result, { added: added.quads, removed: removed.quads });
+    const shrunk = keepGraphs(before, (graph) => graph in removed.graphs).segments;
+    const rest = `SELECT * FROM (${selectSegments(folder, shrunk)}) ANTI JOIN removed USING (s, p, o, g)`;
+    const touched = Object.keys({ ...added.graphs, ...removed.graphs });
+    const written = await writeSegment(engine, folder, { select: `${rest} UNION ALL FROM added` }, touched.length);
+    const untouched = keepGraphs(before, (graph) => !(graph in removed.graphs)).segments;
+    const segments = await compact(engine, folder, [...untouched, ...written], touched);
+    const sizes = graphSizes(segments);
+    return keepGraphs({ ...before, segments }, (graph) => graph in sizes);
+  };
+  await changeStore(folder, change, options.signal);
+  return result;
+}
+
+/** Leaves the tables `added` and `removed` in the engine. */
+async function evaluate(
+  engine: Engine,
+  folder: string,
+  contents: Contents,
+  operation: Operation,
+  { base, signal }: OperationOptions,
+): Promise<void> {
+  const view = viewOf(folder, contents);
+  const dump = join(engine.workDir, 'updated.nq');
+  await withOxigraph(async (oxigraph) => {
+    const disguised = await loadReach(engine, oxigraph, view, selectReach(view, reachOf(operation)));
+    await oxigraph('update', exactText(operation, disguised), base);
+    await oxigraph('dump', dump, disguise);
+  }, signal);
+  const reader = new RdfReader(engine, {
+    async reject([first]) {
+      if (first) throw new QuadrilleError('sparql-failed', `The update gives a quad that ${first.reason}.`);
+    },
+  });
+  await reader.attempt(async () =>
+    engine.store('updated', distinctQuads(await reader.select(await reader.locate([dump]), true))),
+  );
+  await engine.store('removed', 'SELECT * FROM loaded ANTI JOIN updated USING (s, p, o, g)');
+  await engine.store('inserted', 'SELECT * FROM updated ANTI JOIN loaded USING (s, p, o, g)');
+  const stored = view.quads(Object.keys((await summarize(engine, 'FROM inserted')).graphs)).select;
+  await engine.store('added', `SELECT * FROM inserted ANTI JOIN (${stored}) USING (s, p, o, g)`);
+}
+
+/** Where an update only clears and drops, which graphs it empties. That needs no quad loaded. */
+function droppedBy({ tree, iri }: Operation): ((graph: string) => boolean) | undefined {
+  const references: GraphRef[] = [];
+  for (const { operation } of tree.type === 'update' ? tree.updates : []) {
+    if (!operation) continue;
+    if (operation.subType !== 'clear' && operation.subType !== 'drop') return undefined;
+    if (operation.destination.subType === 'specific' && !iri(operation.destination.graph)) return undefined;
+    references.push(operation.destination);
+  }
+  return (graph) =>
+    references.some((reference) => {
+      if (reference.subType === 'specific') return graph === `<${iri(reference.graph)}>`;
+      return reference.subType === 'all' || (reference.subType === 'default') === (graph === defaultGraph);
+    });
+}
