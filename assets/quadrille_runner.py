@@ -11,15 +11,16 @@ import base64
 import functools
 import gzip
 import http.client
+import itertools
 import json
 import os
 import queue
 import random
 import socket
+import ssl
 import threading
 import time
-import urllib.error
-import urllib.request
+import urllib.parse
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -28,9 +29,8 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 PLAN_VERSION = 1
-POST_ATTEMPTS = 6
-POST_TIMEOUT_SECONDS = 900
-PACK_BYTES = 32 << 20
+CONNECT_SECONDS = 10
+HELD_BYTES = 32 << 20
 SILENCE_SECONDS = 300
 
 Json = dict[str, Any]
@@ -38,73 +38,82 @@ Rows = list[dict[str, Any]]
 
 
 class Refused(Exception):
-    """A post that will not succeed. `status` is 0 where no answer came."""
+    """A post that failed. `status` is 0 where no answer came."""
 
-    def __init__(self, status: int, text: str) -> None:
-        super().__init__(json.dumps({"status": status, "text": text[:500]}))
+    def __init__(self, status: int, text: bytes) -> None:
+        super().__init__(f"quadrille-refusal:{status}:{base64.b64encode(text[:400]).decode()}")
+        self.status = status
 
 
-class NoRedirect(urllib.request.HTTPRedirectHandler):
-    """urllib would follow a redirect with a GET, and take its answer for success."""
-
-    def redirect_request(self, *_arguments: Any, **_keywords: Any) -> None:
-        return None
+def post_once(target: Json, body: bytes) -> None:
+    """Follows no redirect, so the login goes nowhere else."""
+    url = urllib.parse.urlsplit(target["url"])
+    connection = http.client.HTTPConnection(url.netloc, timeout=CONNECT_SECONDS)
+    if url.scheme == "https":
+        trust = ssl.create_default_context(cadata=target.get("authorities"))
+        connection = http.client.HTTPSConnection(url.netloc, timeout=CONNECT_SECONDS, context=trust)
+    headers = {**target["headers"], **({"Content-Encoding": "gzip"} if target["gzip"] else {})}
+    try:
+        connection.connect()
+        connection.sock.settimeout(target["timeoutSeconds"])
+        connection.request(
+            "POST", f"{url.path}?{url.query}", gzip.compress(body, 1) if target["gzip"] else body, headers
+        )
+        response = connection.getresponse()
+        text = response.read()
+    except (OSError, http.client.HTTPException) as error:
+        raise Refused(0, str(error).encode()) from None
+    finally:
+        connection.close()
+    if response.status >= 300:
+        raise Refused(response.status, text)
 
 
 def send(target: Json, body: bytes) -> None:
-    headers = dict(target["headers"])
-    if target["gzip"]:
-        body, headers["Content-Encoding"] = gzip.compress(body, 1), "gzip"
-    request = urllib.request.Request(target["url"], body, headers)
-    for attempt in range(1, POST_ATTEMPTS + 1):
+    for attempt in itertools.count():
         try:
-            with urllib.request.build_opener(NoRedirect).open(request, timeout=POST_TIMEOUT_SECONDS) as response:
-                response.read()
-                return
-        except urllib.error.HTTPError as error:
-            refusal = Refused(error.code, error.read(500).decode(errors="replace"))
-            if error.code not in target["retryStatuses"]:
-                raise refusal from None
-        except (OSError, http.client.HTTPException) as error:
-            refusal = Refused(0, str(error))
-        if attempt < POST_ATTEMPTS:
-            time.sleep(random.uniform(0.5, 1) * float(target["waitSeconds"]) * 2**attempt)
-    raise refusal
+            return post_once(target, body)
+        except Refused as refusal:
+            middle = body.rfind(b"\n", 0, len(body) // 2) + 1
+            if refusal.status == http.HTTPStatus.REQUEST_ENTITY_TOO_LARGE and middle:
+                target["batchBytes"] = min(target["batchBytes"], middle)
+                send(target, body[:middle])
+                return send(target, body[middle:])
+            if attempt >= target["retries"] or refusal.status not in (0, *target["retryStatuses"]):
+                raise
+            time.sleep(random.uniform(0.25, 0.5) * min(2**attempt, 120))
 
 
 def post(options: Json, batches: Iterator[RecordBatch]) -> Iterator[RecordBatch]:
-    """Posts each `line`, which ends in a line feed, to the target that its `g` names."""
+    """Posts each `line`, which ends in a line feed, to the target that its `g` names. Gives a row only on failure."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    targets = {target["g"]: target for target in json.loads(options["targets"])}
+    settings, logins = json.loads(options["settings"]), json.loads(options["logins"])
+    targets = {each["g"]: {**settings, **each, "headers": logins[each["login"]]} for each in settings["targets"]}
     pending: dict[str, bytearray] = {}
-    rows, failure = 0, None
 
-    def flush(graph: str, keep: int) -> None:
-        body, size = pending[graph], targets[graph]["batchBytes"]
-        while len(body) > keep:
-            end = (body.rfind(b"\n", 0, size) + 1) or (body.find(b"\n") + 1)
-            send(targets[graph], bytes(body[:end]))
+    def flush(graph: str, everything: bool) -> None:
+        body, target = pending[graph], targets[graph]
+        while len(body) > (0 if everything else target["batchBytes"]):
+            end = (body.rfind(b"\n", 0, target["batchBytes"]) + 1) or (body.find(b"\n") + 1)
+            send(target, bytes(body[:end]))
             del body[:end]
 
     try:
         for batch in batches:
-            rows += batch.num_rows
             for graph in pc.unique(batch["g"]).to_pylist():
                 lines = batch["line"].filter(pc.equal(batch["g"], graph)).cast(pa.string())
                 joined = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")
                 pending.setdefault(graph, bytearray()).extend(joined[0].as_buffer())
-                flush(graph, targets[graph]["batchBytes"])
-            if sum(map(len, pending.values())) > PACK_BYTES:
-                for graph in pending:
-                    flush(graph, 0)
+                flush(graph, everything=False)
+            while sum(map(len, pending.values())) > 2 * HELD_BYTES:
+                flush(max(pending, key=lambda graph: len(pending[graph])), everything=True)
         for graph in pending:
-            flush(graph, 0)
+            flush(graph, everything=True)
     except Refused as refusal:
         # Raised here, it would reach the client behind a traceback, and cut short.
-        failure = str(refusal)
-    yield pa.record_batch([pa.array([rows], pa.int64()), pa.array([failure], pa.string())], ["rows", "failure"])
+        yield pa.record_batch([pa.array([str(refusal)])], ["failure"])
 
 
 def pack(_options: Json, batches: Iterator[RecordBatch]) -> Iterator[RecordBatch]:
@@ -120,7 +129,7 @@ def pack(_options: Json, batches: Iterator[RecordBatch]) -> Iterator[RecordBatch
     held: list[RecordBatch] = []
     for batch in batches:
         held.append(batch)
-        if sum(part.nbytes for part in held) >= PACK_BYTES:
+        if sum(part.nbytes for part in held) >= HELD_BYTES:
             yield packed(held)
             held = []
     if held:

@@ -14,6 +14,8 @@ const loaders = {
 
 /** Hands each read to the loader of its source and engine. Only the loaders that are needed are imported. */
 export const loadTables: LoadTables = async (reads, options) => {
+  const [first] = reads[0]?.mappings ?? [];
+  if (isCluster(options.engine) && first !== undefined) await options.engine.beginRun(first);
   const names = reads.map((read) => loaderName(read, options));
   const tables = new Map<Read, Table | undefined>();
   for (const name of new Set(names)) {

@@ -46,7 +46,8 @@ export async function withLocalQuads<Result>(
 /** Writes each mapping's quads in a run of its own, on a platform that lists runs. */
 export async function writeRuns(engine: SparkEngine, quads: Quads, folder: string): Promise<void> {
   if (!engine.listsRuns || !quads.parts?.length) return engine.writeParquet(quads.select, folder);
-  for (const { mapping, select } of quads.parts) {
+  const isLater = ({ mapping }: { mapping: string }): number => Number(mapping !== engine.currentRun);
+  for (const { mapping, select } of quads.parts.toSorted((left, right) => isLater(left) - isLater(right))) {
     await engine.beginRun(mapping);
     await engine.writeParquet(select, folder);
   }

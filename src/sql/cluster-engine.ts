@@ -42,6 +42,8 @@ export interface Field {
 export interface ClusterEngine extends Engine {
   /** Whether `workDir` is storage that the executors share, and that outlasts them. */
   readonly hasStaging: boolean;
+  /** On a platform that lists runs, the work that follows belongs to this mapping's. */
+  beginRun(mapping: string): Promise<void>;
   collect(frame: Frame): Promise<TextRow[]>;
   describe(frame: Frame): Promise<Field[]>;
   /** Names the frame without evaluating it. */

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import type { Settings } from '../../sql/cluster-engine.js';
+import { dirname } from 'node:path';
+import { type Settings, sqlFrame } from '../../sql/cluster-engine.js';
 import { escapeHadoopGlob } from '../../sql/spark-dialect.js';
+import { postingTasks } from './cluster-settings.js';
 import { launcherOf } from './launchers.js';
 import type { SessionOptions, SparkSession } from './session.js';
 import { jobFolder, mountedPath, mountedShelf, type Staging } from './shelf.js';
@@ -21,6 +23,8 @@ const preferences: Settings = {
   'spark.sql.parser.escapedStringLiterals': 'false',
   'spark.sql.files.ignoreCorruptFiles': 'false',
   'spark.sql.files.ignoreMissingFiles': 'false',
+  // Each nested conversion takes the analyzer several passes.
+  'spark.sql.analyzer.maxIterations': '10000',
   'spark.connect.progress.reportInterval': '500ms',
   // Spark Connect logs each request as text. This hides the value of every reader option in it.
   [redactionKey]: String.raw`(?<=\bvalue: ")(?:[^"\\]++|\\.)++`,
@@ -35,6 +39,9 @@ export async function openSparkEngine(
     progress.fraction = fraction;
   };
   const launch = await launcherOf(properties);
+  // A mistake in these shows before a cluster is started.
+  const tasks = postingTasks(properties);
+  const folder = properties['spark.staging.dir'] && jobFolder(properties['spark.staging.dir'], options.id);
   const { session, staging: own } = await launch(properties, { ...options, onProgress });
   const { name, signal } = options;
   try {
@@ -45,8 +52,8 @@ export async function openSparkEngine(
       optional: { ...Object.fromEntries(tuning), ...preferences, 'spark.job.description': name },
     });
     const hidesSecrets = !properties['spark.remote'] || !refused.some(({ key }) => key === redactionKey);
-    const staging = own ?? (await findStaging(session, properties['spark.staging.dir'], options.id));
-    return new SparkEngine({ session, staging, job: options, progress, properties, hidesSecrets });
+    const staging = own ?? (folder ? await findStaging(session, folder) : undefined);
+    return new SparkEngine({ session, staging, job: options, progress, properties, hidesSecrets, postingTasks: tasks });
   } catch (error) {
     await session.close();
     signal.throwIfAborted();
@@ -55,10 +62,12 @@ export async function openSparkEngine(
 }
 
 /** A path of the same name on the client may be another disk, so Spark is asked for a file that the client made. */
-async function findStaging(session: SparkSession, root: string | undefined, id: string): Promise<Staging | undefined> {
-  if (!root) return undefined;
-  const folder = jobFolder(root, id);
-  if (!existsSync(mountedPath(root) ?? '')) return { folder };
+async function findStaging(session: SparkSession, folder: string): Promise<Staging> {
+  const root = mountedPath(dirname(folder));
+  if (root === undefined) return { folder };
+  const [master] = await session.perform({ kind: 'collect', frame: sqlFrame('SET spark.master') }).catch(() => []);
+  const staging = { folder, isInDoubt: !/^local(\[|$)/.test(master?.value ?? '') };
+  if (!existsSync(root)) return staging;
   const marker = `${folder}/marker-${randomUUID()}`;
   try {
     await mkdir(mountedPath(folder) as string, { recursive: true });
@@ -67,9 +76,9 @@ async function findStaging(session: SparkSession, root: string | undefined, id: 
       kind: 'describe',
       frame: { kind: 'read', format: 'text', paths: [escapeHadoopGlob(marker)] },
     });
-    return { folder, shelf: mountedShelf };
+    return { ...staging, shelf: mountedShelf };
   } catch {
     await rm(mountedPath(marker) as string, { force: true }).catch(() => {});
-    return { folder };
+    return staging;
   }
 }

@@ -42,15 +42,19 @@ export interface JobLabels {
   readonly source?: string;
   readonly target?: string;
   readonly graph?: string;
-  /** The mapping whose run comes first. */
-  readonly mapping?: string;
 }
 
-export interface SessionOptions {
+/** What finds a job's compute and staging folder again. */
+export interface ComputeOrigin {
+  /** A registered name, or the full path of a properties file. */
+  readonly compute: string;
+  /** Names the job's folder and secrets on the platform. */
+  readonly id: string;
+}
+
+export interface SessionOptions extends ComputeOrigin {
   /** The name under which the platform shows the job. */
   readonly name: string;
-  /** Names the job's folder and secrets on the platform. A resumed job has the same one. */
-  readonly id: string;
   readonly labels: JobLabels;
   /** A folder on the client. */
   readonly spool: string;

@@ -16,6 +16,8 @@ export interface Staging {
   readonly folder: string;
   /** Absent where the client cannot reach the folder. */
   readonly shelf?: Shelf;
+  /** Set for a plain path on a cluster of several machines, which may not share it. */
+  readonly isInDoubt?: boolean;
 }
 
 /** Where a path of Spark's would be on this machine, unless its scheme names other storage. */

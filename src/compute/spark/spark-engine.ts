@@ -9,21 +9,24 @@ import { duckdb } from '../../sql/duckdb-dialect.js';
 import type { TextRow } from '../../sql/engine.js';
 import { escapeHadoopGlob, spark } from '../../sql/spark-dialect.js';
 import { type LocalEngine, openLocalEngine } from '../local-engine.js';
-import type { SessionOptions, SparkSession, Step } from './session.js';
-import { mountedPath, type Staging } from './shelf.js';
+import { runsOnClient } from './cluster-settings.js';
+import { isLoopback } from './is-loopback.js';
+import type { ComputeOrigin, SessionOptions, SparkSession, Step } from './session.js';
+import type { Staging } from './shelf.js';
 import { sparkError } from './spark-error.js';
 import { copyFromShelf, copyToShelf, fetchInSlices, sendInSlices } from './transfer.js';
 
 export interface SparkEngineOptions {
   readonly session: SparkSession;
   readonly staging?: Staging;
-  readonly job: Pick<SessionOptions, 'spool' | 'memoryLimit' | 'signal' | 'onNotice'>;
+  readonly job: Omit<SessionOptions, 'onProgress'>;
   /** The session's latest report. */
   readonly progress: { fraction?: number };
   /** The compute's properties, whose secrets no message may repeat. */
   readonly properties: Settings;
   /** Whether the platform keeps secrets out of its logs. */
   readonly hidesSecrets: boolean;
+  readonly postingTasks: number;
 }
 
 /** Row groups are what a reading task takes, and what a writing task holds in memory. */
@@ -37,8 +40,12 @@ export class SparkEngine implements ClusterEngine {
   readonly cheapQueries = true;
   readonly workDir: string;
   readonly hasStaging: boolean;
+  readonly origin: ComputeOrigin;
+  /** How many executors' tasks post to a store at once. */
+  readonly postingTasks: number;
   /** Set while a job could be resumed from what it staged. */
   keepsStaging = false;
+  currentRun: string | undefined;
   private readonly turn = pLimit(1);
   private readonly written = new Map<string, number>();
   private readonly secrets: Record<string, string>;
@@ -46,12 +53,19 @@ export class SparkEngine implements ClusterEngine {
   constructor(private readonly options: SparkEngineOptions) {
     this.hasStaging = options.staging !== undefined;
     this.workDir = options.staging?.folder ?? join(options.job.spool, unique('engine'));
+    this.origin = { compute: options.job.compute, id: options.job.id };
+    this.postingTasks = options.postingTasks;
     this.secrets = { ...options.properties };
   }
 
   /** Whether the platform lists a run for each mapping. */
   get listsRuns(): boolean {
     return this.options.session.beginRun !== undefined;
+  }
+
+  /** Whether a URL can mean to the executors what it means to the client. */
+  canMean(url: string): boolean {
+    return !isLoopback(url) || runsOnClient(this.options.properties);
   }
 
   progress(): number | undefined {
@@ -69,6 +83,7 @@ export class SparkEngine implements ClusterEngine {
   }
 
   async beginRun(mapping: string): Promise<void> {
+    this.currentRun = mapping;
     await this.guard(() => this.options.session.beginRun?.(mapping));
   }
 
@@ -166,7 +181,7 @@ export class SparkEngine implements ClusterEngine {
   }
 
   private async write(frame: Frame, folder: string, options: Settings): Promise<void> {
-    const counts = mountedPath(folder) !== undefined;
+    const counts = this.options.staging?.isInDoubt ?? false;
     const [result] = await this.perform({ kind: 'write', frame, folder, options, counts });
     this.written.set(folder, (this.written.get(folder) ?? 0) + Number(result?.rows ?? 0));
   }

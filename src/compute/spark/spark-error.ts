@@ -11,6 +11,11 @@ interface Known {
 
 const known: readonly Known[] = [
   {
+    pattern: /NoClassDefFoundError|^(\w+\/){2,}[\w$]+$/m,
+    code: 'no-driver',
+    hint: "A Spark Connect server keeps the first copy of a JDBC driver that it was sent, and cannot load more of it once that job has ended. Restart the server with the driver's jar in --jars.",
+  },
+  {
     pattern: /CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND|Checkpoint block .* not found/,
     code: 'executor-lost',
     kind: 'transient',

@@ -11,6 +11,7 @@ export async function testCompute(properties: Settings, options: { signal?: Abor
     const engine = await openSparkEngine(properties, {
       name: `QuadrilleTest${Date.now()}`,
       id: basename(spool),
+      compute: '',
       labels: {},
       spool,
       signal: options.signal ?? new AbortController().signal,

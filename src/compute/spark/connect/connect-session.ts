@@ -13,7 +13,11 @@ import { expression, pairs, toRelation } from './to-relation.js';
 
 const append = 1;
 const overwrite = 2;
-const removeTimeoutMs = 60_000;
+const cleanUpTimeoutMs = 60_000;
+const emptyJar = Buffer.concat([Buffer.from('PK\x05\x06'), Buffer.alloc(18)]);
+
+const readsJdbc = (frame: Frame): boolean =>
+  'input' in frame ? readsJdbc(frame.input) : frame.kind === 'read' && frame.format === 'jdbc';
 
 export const launchConnect: Launch = async (properties, options) => {
   const remote = parseRemote(properties['spark.remote'] ?? '');
@@ -23,6 +27,7 @@ export const launchConnect: Launch = async (properties, options) => {
 };
 
 class ConnectSession implements SparkSession {
+  private jars = 0;
   private pythonVersion: Promise<string> | undefined;
 
   constructor(
@@ -31,6 +36,23 @@ class ConnectSession implements SparkSession {
   ) {}
 
   async perform(step: Step): Promise<TextRow[]> {
+    try {
+      return await this.send(step);
+    } finally {
+      if (this.jars > 0 && 'frame' in step && readsJdbc(step.frame)) await this.retireClassLoader();
+    }
+  }
+
+  /**
+   * Spark uses the first copy of a JDBC driver for as long as it runs, yet closes that copy's class loader with the
+   * session, which breaks later jobs. Another jar gives the session a new loader, so the driver's stays open.
+   */
+  private async retireClassLoader(): Promise<void> {
+    const name = `jars/quadrille-${this.jars++}.jar`;
+    await this.client.addArtifact(name, emptyJar, AbortSignal.timeout(cleanUpTimeoutMs)).catch(() => {});
+  }
+
+  private async send(step: Step): Promise<TextRow[]> {
     switch (step.kind) {
       case 'configure':
         return this.configure(step.settings, step.optional);
@@ -56,7 +78,7 @@ class ConnectSession implements SparkSession {
         // The protocol cannot delete, but an overwrite by no rows empties the folder.
         const input = { sql: { query: "SELECT '' AS value LIMIT 0" } };
         const write = { input, format: 'text', path: step.folder, mode: overwrite };
-        return this.command({ write }, AbortSignal.timeout(removeTimeoutMs));
+        return this.command({ write }, AbortSignal.timeout(cleanUpTimeoutMs));
       }
       case 'collect': {
         const responses = await this.execute({ root: await this.relation(step.frame) });
@@ -75,6 +97,7 @@ class ConnectSession implements SparkSession {
   }
 
   async addJar(path: string): Promise<void> {
+    this.jars++;
     await this.client.addArtifact(`jars/${basename(path)}`, await readFile(path), this.options.signal);
   }
 
@@ -85,14 +108,16 @@ class ConnectSession implements SparkSession {
   private async configure(settings: Settings, optional: Settings): Promise<TextRow[]> {
     const set = (values: Settings): Promise<unknown> =>
       this.client.call('Config', { operation: { set: { pairs: pairs(values) } } }, this.options.signal);
+    const takes = (values: Settings): Promise<boolean> =>
+      set(values).then(
+        () => true,
+        () => false,
+      );
     await set(settings);
-    const refused = Object.entries(optional).map(([key, value]) =>
-      set({ [key]: value }).then(
-        () => [],
-        () => [{ key }],
-      ),
-    );
-    return (await Promise.all(refused)).flat();
+    if (await takes(optional)) return [];
+    const refused: TextRow[] = [];
+    for (const [key, value] of Object.entries(optional)) if (!(await takes({ [key]: value }))) refused.push({ key });
+    return refused;
   }
 
   private async command(command: object, signal?: AbortSignal): Promise<TextRow[]> {

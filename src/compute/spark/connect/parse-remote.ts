@@ -1,5 +1,6 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { Settings } from '../../../sql/cluster-engine.js';
+import { isLoopback } from '../is-loopback.js';
 
 export interface Remote {
   /** `host:port`. */
@@ -27,7 +28,7 @@ export function parseRemote(remote: string): Remote {
     }),
   );
   const { use_ssl: ssl, token, user_id: user, user_agent: _agent, session_id: _session, ...headers } = parameters;
-  const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/i.test(host);
+  const loopback = isLoopback(host);
   return {
     address: `${host}:${port}`,
     // As in Spark's own clients, a token leaves the machine only under TLS.

@@ -3,6 +3,7 @@ import axios, { type AxiosError, type AxiosRequestConfig } from 'axios';
 import pRetry from 'p-retry';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { Settings } from '../../../sql/cluster-engine.js';
+import { isLoopback } from '../is-loopback.js';
 
 export interface Request extends AxiosRequestConfig {
   /** Makes the body anew for each try. */
@@ -22,7 +23,7 @@ export const isMissing = (error: unknown): boolean => ((error as Error).cause as
 
 export function databricksApi(host: string, properties: Settings): DatabricksApi {
   const baseURL = /^https?:\/\//i.test(host) ? host : `https://${host}`;
-  const loopback = /^https?:\/\/(localhost|127(\.\d+){3})(:\d+)?\/?$/i.test(baseURL);
+  const loopback = isLoopback(baseURL);
   if (/^http:/i.test(baseURL) && !loopback) {
     throw new QuadrilleError('bad-compute', 'external.compute.host.name would send the token without TLS.', {
       hint: 'Leave out http://.',

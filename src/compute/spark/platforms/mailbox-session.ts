@@ -45,9 +45,7 @@ class MailboxSession implements SparkSession {
   constructor(
     private readonly platform: Platform,
     private readonly options: SessionOptions,
-  ) {
-    this.mapping = options.labels.mapping;
-  }
+  ) {}
 
   async perform(original: Step): Promise<TextRow[]> {
     const step = 'frame' in original ? { ...original, frame: await this.hideSecrets(original.frame) } : original;
