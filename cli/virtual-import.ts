@@ -1,16 +1,10 @@
 import type { Command } from 'commander';
-import {
-  type ImportOptions,
-  importVirtualGraph,
-  type Preview,
-  previewVirtualGraph,
-  readPrefixes,
-} from '../src/index.js';
+import { type ImportOptions, importVirtualGraph, type Preview, previewVirtualGraph } from '../src/index.js';
 import { addConnectionFlags, type ConnectionFlags, readConnectionFlags } from './connection-flags.js';
+import { addGraphFlags, type GraphFlags, readGraphFlags } from './graph-flags.js';
 import { addErrorFlags, addJobFlags, grouped, type JobFlags, printResult, watchJob, wholeNumber } from './job-flags.js';
 
-interface ImportFlags extends ImportOptions, ConnectionFlags, JobFlags {
-  readonly prefixes?: string;
+interface ImportFlags extends ImportOptions, ConnectionFlags, GraphFlags, JobFlags {
   readonly dryRun?: boolean;
   readonly verbose?: boolean;
 }
@@ -34,27 +28,17 @@ export function addVirtualImportCommand(virtual: Command): void {
     .option('-g, --named-graph <iri>', 'the target graph (default: the default graph)')
     .option('--remove-all', 'replace the target graph (default: add to it)')
     .option('--allow-shrink', 'let a replace leave the graph empty')
-    .option('-s, --data-source <name>', 'a registered data source')
-    .option('-f, --format <language>', 'sms, sms2, sms1, r2rml or rml (default: told from the text)')
-    .option('-c, --compute <name|file>', 'a registered compute, or its properties file (default: local)')
     .option('--partition-column <column>', 'also -pc: the column by which a database is read in partitions')
     .option('--partitions <count>', 'how many partitions', wholeNumber(1))
-    .option('--allow-unbound <variable>', 'accept a variable that names no column (repeatable)', collect)
     .option('--skolemize', 'mint stable IRIs in place of blank nodes')
-    .option('--base <iri>', 'the base of relative IRIs')
-    .option('--prefixes <file>', 'a Turtle file of prefixes that the mapping does not declare')
-    .option('--limit <rows>', 'read only the first rows of each source', wholeNumber(0))
     .option('--dry-run', 'show the columns, the plan, its SQL and a few triples, and write nothing')
     .option('-v, --verbose', 'print a line for each mapping')
     .addHelpText('after', examples);
-  addConnectionFlags(addJobFlags(addErrorFlags(command))).action(runImport);
+  addConnectionFlags(addJobFlags(addErrorFlags(addGraphFlags(command)))).action(runImport);
 }
 
-const collect = (names: string, earlier: readonly string[] = []): string[] => [...earlier, ...names.split(',')];
-
 async function runImport(db: string, files: string[], flags: ImportFlags): Promise<void> {
-  const prefixes = flags.prefixes === undefined ? undefined : await readPrefixes(flags.prefixes);
-  const options = { ...flags, ...(await readConnectionFlags(flags)), prefixes };
+  const options = { ...flags, ...(await readConnectionFlags(flags)), ...(await readGraphFlags(flags)) };
   if (flags.dryRun) {
     const preview = await watchJob(flags, (job) => previewVirtualGraph(files, { ...options, ...job }));
     console.log(flags.json ? JSON.stringify(preview) : describePreview(preview));

@@ -3,12 +3,14 @@ import { duckdb } from '../../src/sql/duckdb-dialect.js';
 import { base, type Datatype, type Entity, type Property, type Workload } from './workload.js';
 
 /** What one would write by hand for just these inputs: strict checks and canonical forms, with no other spellings. */
-const macros = String.raw`
-CREATE MACRO checked(x, ok) AS CASE WHEN x IS NULL OR ok THEN x ELSE error('bad value ' || x) END;
+export const textMacros = String.raw`
 CREATE MACRO as_string(x) AS CASE WHEN contains(x, '\') OR contains(x, '"') OR contains(x, chr(10)) OR contains(x, chr(13))
   THEN replace(replace(replace(replace(x, '\', '\\'), '"', '\"'), chr(10), '\n'), chr(13), '\r') ELSE x END;
 CREATE MACRO as_path(x) AS CASE WHEN strlen(x) = length(x) THEN url_encode(x)
-  ELSE url_decode(regexp_replace(url_encode(x), '%([0-7])', '%25\1', 'g')) END;
+  ELSE url_decode(regexp_replace(url_encode(x), '%([0-7])', '%25\1', 'g')) END`;
+
+const macros = String.raw`${textMacros};
+CREATE MACRO checked(x, ok) AS CASE WHEN x IS NULL OR ok THEN x ELSE error('bad value ' || x) END;
 CREATE MACRO as_integer(x) AS checked(x, try_cast(x AS BIGINT)::VARCHAR = x);
 CREATE MACRO as_boolean(x) AS checked(x, x = 'true' OR x = 'false');
 CREATE MACRO as_date(x) AS checked(x, strlen(x) = 10 AND try_cast(x AS DATE)::VARCHAR = x);

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { replaceFile } from '../../src/files/write-atomically.js';
@@ -21,11 +21,13 @@ const program = `
 const { DuckDBInstance } = require('@duckdb/node-api');
 DuckDBInstance.create(':memory:', { preserve_insertion_order: 'false' })
   .then((instance) => instance.connect())
-  .then((connection) => connection.run(process.argv[1]));`;
+  .then((connection) => connection.run(require('fs').readFileSync(process.argv[1], 'utf8')));`;
 
 /** The floor: a Node process that runs only `setUp`, then writes the one column of `lines`. */
 export function handWrittenSql(setUp: string, lines: string): Contender {
   const output = join(runFolder, 'floor.nt');
   const sql = `${setUp}; COPY (${lines}) TO ${duckdb.text(output)} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '')`;
-  return fileWriter('SQL', [process.execPath, '-e', program, '--', sql], output);
+  const script = join(mkdtempSync(join(runFolder, 'floor-')), 'floor.sql');
+  writeFileSync(script, sql);
+  return fileWriter('SQL', [process.execPath, '-e', program, script], output);
 }

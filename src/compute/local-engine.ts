@@ -51,7 +51,6 @@ export async function openLocalEngine({ workDir, memoryLimit, signal }: LocalEng
 /** Embedded DuckDB. */
 export class LocalEngine implements Engine {
   readonly dialect: Dialect = duckdb;
-  readonly cheapQueries = true;
 
   constructor(
     private readonly instance: DuckDBInstance,

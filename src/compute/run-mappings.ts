@@ -13,7 +13,7 @@ import type { Sql } from '../sql/dialect.js';
 import type { Engine, TextRow } from '../sql/engine.js';
 import type { QuadSummary, Quads } from '../sql/quads.js';
 import { type Count, countRows, total } from './count-rows.js';
-import { tallyQuads } from './tally-quads.js';
+import { readTally, tallyCounts } from './tally-quads.js';
 
 export interface MappingsResult {
   /** A set. Every value has been converted and checked, so selecting them cannot fail on data. */
@@ -47,17 +47,20 @@ export async function runMappings(
   );
   const rules = await execute(deduplicate(await findKeys(engine, entities, fresh), engine.dialect, settings.namespace));
 
-  const tally = tallyQuads(rules, engine.dialect);
   const faultCount = ({ from, faulty }: FaultCheck): Count => ({ from, aggregate: countWhere(faulty) });
   const rowCounts = reads.map(({ table }) => ({ from: table.relation, aggregate: 'count(*)' }));
-  const answers = await countRows(engine, [...rowCounts, ...rowPlan.checks.map(faultCount), ...tally.counts]);
+  const answers = await countRows(engine, [
+    ...rowCounts,
+    ...rowPlan.checks.map(faultCount),
+    ...tallyCounts(rules, engine.dialect),
+  ]);
   for (const check of rowPlan.checks.filter((one) => total(answers(faultCount(one))) > 0)) {
     const { table } = reads[check.read] as LoadedRead;
     for await (const rows of engine.stream(check.select)) {
       await reject(rows.flatMap((row) => rejectsOf(row, check, table, mappings)));
     }
   }
-  const { summary, triplesByRun, rules: live } = tally.read(answers);
+  const { summary, triplesByRun, rules: live } = readTally(rules, engine.dialect, answers);
   // Quads that several mappings share go with the last.
   const parts = [...groupBy(live, ({ run }) => (typeof run === 'number' ? run : mappings.length - 1))].map(
     ([run, own]) => ({ mapping: mappings[run]?.name as string, select: emitQuads(own, engine.dialect).select }),
@@ -78,7 +81,7 @@ async function surveyedPlan(
 ): Promise<RowPlan> {
   const known = reads.map((read) => ({ ...read, facts: new Map<Sql, boolean>() }));
   for (;;) {
-    const plan = planMappings(mappings, known, engine, settings);
+    const plan = planMappings(mappings, known, engine.dialect, settings);
     const questions = plan.surveys.flatMap(({ read, from, conditions }) =>
       conditions.map((condition) => ({ read, condition, from, aggregate: countWhere(condition) })),
     );

@@ -1,7 +1,8 @@
+import { groupBy } from '../plan/group-by.js';
 import type { QuadRule, VaryingTerm } from '../plan/plan.js';
 import { concatSql, varyingTerms } from '../plan/term-sql.js';
-import { allOf, allPresent, anyOf, countWhere } from '../sql/conditions.js';
-import type { Dialect, Sql } from '../sql/dialect.js';
+import { allOf, allPresent, anyOf, countWhere, unionAll } from '../sql/conditions.js';
+import type { Dialect } from '../sql/dialect.js';
 import type { QuadSummary } from '../sql/quads.js';
 import { type Answers, type Count, total } from './count-rows.js';
 
@@ -13,69 +14,84 @@ export interface Tally {
   readonly rules: readonly QuadRule[];
 }
 
-function hasBlankNode({ terms }: QuadRule): Sql {
-  if (terms.some((term) => (typeof term === 'string' ? term : term.prefix).startsWith('_'))) return 'true';
-  const whole = varyingTerms(terms).filter(({ prefix }) => prefix === '');
-  return anyOf(whole.map(({ column }) => `substr(${column}, 1, 1) = '_'`));
+/** The counts that `readTally` needs. They count the quads of unique rules without building them. */
+export function tallyCounts(rules: readonly QuadRule[], dialect: Dialect): Count[] {
+  const ofRule = (rule: QuadRule): Count[] => [
+    rowCount(rule),
+    quadCount(rule, dialect),
+    blankCount(rule),
+    ...varyingTerms(rule.terms).flatMap((term) => term.escapes.map((text) => escapeCount(rule, term, text, dialect))),
+  ];
+  return [...rules.flatMap(ofRule), ...varyingGraphCounts(rules, dialect)];
 }
 
-/** Counts the quads of unique rules without building them: the counts to ask for, and how to read their answers. */
-export function tallyQuads(
-  rules: readonly QuadRule[],
-  dialect: Dialect,
-): { readonly counts: readonly Count[]; read(answers: Answers): Tally } {
-  const occurrences = (from: Sql, { column }: VaryingTerm, character: string): Count => ({
-    from,
-    aggregate: countWhere(`contains(${column}, ${dialect.text(character)})`),
-  });
-  const escapeCounts = rules.flatMap(({ relation, terms }) =>
-    varyingTerms(terms).flatMap((term) => term.escapes.map((character) => occurrences(relation, term, character))),
-  );
-  const withUsedEscapes = (
-    { relation, terms: [subject, predicate, object, graph] }: QuadRule,
-    answers: Answers,
-  ): QuadRule['terms'] => {
-    if (typeof object === 'string') return [subject, predicate, object, graph];
-    const escapes = object.escapes.filter((character) => total(answers(occurrences(relation, object, character))) > 0);
-    return [subject, predicate, { ...object, escapes }, graph];
-  };
-  const asked = rules.map((rule) => {
-    const { relation: from, run, terms, needs } = rule;
-    const [graph, fires, blank] = [terms[3], allPresent(needs), hasBlankNode(rule)];
-    const aggregate = countWhere(fires);
-    const counts = {
-      rows: { from, aggregate: 'count(*)' },
-      graphs: { from, aggregate, by: typeof graph === 'string' ? undefined : concatSql([graph], dialect) },
-      runs: { from, aggregate, by: typeof run === 'number' ? undefined : `CAST(${run} AS ${dialect.textType})` },
-      blank: { from, aggregate: countWhere(blank === 'false' ? blank : allOf([fires, blank])) },
-    };
-    return { rule, counts };
-  });
+export function readTally(rules: readonly QuadRule[], dialect: Dialect, answers: Answers): Tally {
+  const graphs = new Map<string, number>();
+  const triplesByRun = new Map<number, number>();
+  const live: QuadRule[] = [];
+  let blankQuads = 0;
+  for (const count of varyingGraphCounts(rules, dialect)) {
+    for (const [graph, quads] of answers(count)) add(graphs, graph, quads);
+  }
+  for (const rule of rules) {
+    const [subject, predicate, object, graph] = rule.terms;
+    const byRun = answers(quadCount(rule, dialect));
+    const quads = total(byRun);
+    if (quads === 0) continue;
+    for (const [run, count] of byRun) add(triplesByRun, typeof rule.run === 'number' ? rule.run : Number(run), count);
+    if (typeof graph === 'string') add(graphs, graph, quads);
+    blankQuads += total(answers(blankCount(rule)));
+    const withUsedEscapes = (term: VaryingTerm): VaryingTerm => ({
+      ...term,
+      escapes: term.escapes.filter((text) => total(answers(escapeCount(rule, term, text, dialect))) > 0),
+    });
+    live.push({
+      ...rule,
+      needs: quads === total(answers(rowCount(rule))) ? [] : rule.needs,
+      terms: [subject, predicate, typeof object === 'string' ? object : withUsedEscapes(object), graph],
+    });
+  }
   return {
-    counts: [...asked.flatMap(({ counts }) => Object.values(counts)), ...escapeCounts],
-    read(answers) {
-      const graphs = new Map<string, number>();
-      const triplesByRun = new Map<number, number>();
-      const live: QuadRule[] = [];
-      let blankQuads = 0;
-      for (const { rule, counts } of asked) {
-        const { run, terms } = rule;
-        for (const [graph, quads] of answers(counts.graphs))
-          add(graphs, typeof terms[3] === 'string' ? terms[3] : graph, quads);
-        for (const [part, quads] of answers(counts.runs))
-          add(triplesByRun, typeof run === 'number' ? run : Number(part), quads);
-        blankQuads += total(answers(counts.blank));
-        const quads = total(answers(counts.runs));
-        const needs = quads === total(answers(counts.rows)) ? [] : rule.needs;
-        if (quads > 0) live.push({ ...rule, needs, terms: withUsedEscapes(rule, answers) });
-      }
-      return {
-        summary: { quads: total(graphs), blankQuads, graphs: Object.fromEntries(graphs) },
-        triplesByRun,
-        rules: live,
-      };
-    },
+    summary: { quads: total(graphs), blankQuads, graphs: Object.fromEntries(graphs) },
+    triplesByRun,
+    rules: live,
   };
+}
+
+const rowCount = ({ relation }: QuadRule): Count => ({ from: relation, aggregate: 'count(*)' });
+
+const quadCount = ({ relation, needs, run }: QuadRule, { textType }: Dialect): Count => ({
+  from: relation,
+  aggregate: countWhere(allPresent(needs)),
+  by: typeof run === 'number' ? undefined : `CAST(${run} AS ${textType})`,
+});
+
+const escapeCount = ({ relation }: QuadRule, { column }: VaryingTerm, character: string, dialect: Dialect): Count => ({
+  from: relation,
+  aggregate: countWhere(`contains(${column}, ${dialect.text(character)})`),
+});
+
+function blankCount({ relation, terms, needs }: QuadRule): Count {
+  const always = terms.some((term) => (typeof term === 'string' ? term : term.prefix).startsWith('_'));
+  const whole = varyingTerms(terms).filter(({ prefix }) => prefix === '');
+  const sometimes = anyOf(whole.map(({ column }) => `substr(${column}, 1, 1) = '_'`));
+  if (!always && whole.length === 0) return { from: relation, aggregate: countWhere('false') };
+  return { from: relation, aggregate: countWhere(allOf([allPresent(needs), ...(always ? [] : [sometimes])])) };
+}
+
+/** The sizes of the graphs that data names, summed by the engine, since there can be one for each row. */
+function varyingGraphCounts(rules: readonly QuadRule[], dialect: Dialect): Count[] {
+  const varying = rules.filter(({ terms }) => typeof terms[3] !== 'string');
+  const sizes = [...groupBy(varying, ({ relation, terms }) => JSON.stringify([relation, terms[3]])).values()].map(
+    (alike) => {
+      const [{ relation, terms }] = alike;
+      const quads = [...groupBy(alike, ({ needs }) => allPresent(needs))].map(
+        ([fires, members]) => `CASE WHEN ${fires} THEN ${members.length} ELSE 0 END`,
+      );
+      return `SELECT ${concatSql([terms[3]], dialect)} AS g, ${quads.join(' + ')} AS quads FROM ${relation}`;
+    },
+  );
+  return sizes.length === 0 ? [] : [{ from: `(${unionAll(sizes)}) AS sizes`, aggregate: 'sum(quads)', by: 'g' }];
 }
 
 function add<Key>(sums: Map<Key, number>, key: Key, count: number): void {

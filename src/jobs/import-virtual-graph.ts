@@ -8,7 +8,7 @@ import type { Job, JobOptions, JobResult } from './job.js';
 import { type MaterializeOptions, materialize } from './materialize.js';
 import { resolveTarget } from './resolve-target.js';
 import { runJob } from './run-job.js';
-import { localFiles, type VirtualGraph } from './virtual-graph.js';
+import { holdsMapping, localFiles, type VirtualGraph } from './virtual-graph.js';
 import { withEngine } from './with-engine.js';
 
 export interface ImportOptions extends MaterializeOptions, JobOptions, ConnectionOptions {
@@ -29,9 +29,14 @@ export async function importVirtualGraph(
   const target = typeof db === 'string' ? await resolveTarget(db, options) : db;
   const mode = options.removeAll ? 'replace' : 'add';
   const allowShrink = options.allowShrink ?? false;
-  refuseMisuse(target, graph, options);
+  await refuseMisuse(target, graph, options);
   const inputs = await localFiles(graph);
-  await checkTarget(target, { mode, allowShrink, graphs: [graphTerm(options.namedGraph)], owner: '' }, inputs);
+  await checkTarget(
+    target,
+    { mode, allowShrink, graphs: [graphTerm(options.namedGraph)], owner: '' },
+    inputs,
+    options.signal,
+  );
   const withNamespaces = { ...graph, prefixes: { ...(await targetPrefixes(target)), ...graph.prefixes } };
   const labels = {
     source: redactSecrets(graph.properties['jdbc.url'] ?? graph.inputs.join(' ')),
@@ -54,7 +59,18 @@ function targetName(target: Target): string | undefined {
   return 'name' in target ? target.name : target.kind === 'file' ? target.path : undefined;
 }
 
-function refuseMisuse(target: Target, { name, database }: VirtualGraph, { limit, removeAll }: ImportOptions): void {
+async function refuseMisuse(
+  target: Target,
+  { name, database, mapping }: VirtualGraph,
+  { limit, removeAll }: ImportOptions,
+): Promise<void> {
+  if (target.kind === 'file' && !mapping && (await holdsMapping(target.path))) {
+    throw new QuadrilleError('not-a-target', 'The first argument is the target, but this file holds a mapping.', {
+      kind: 'usage',
+      place: { file: target.path },
+      hint: 'Put the target before it: a registered name such as local, a URL, a file or -.',
+    });
+  }
   if (limit !== undefined && removeAll && target.kind !== 'file' && target.kind !== 'stdout') {
     throw new QuadrilleError('limit-replace', "--limit cannot replace a store's graph: it would keep only a sample.", {
       kind: 'usage',

@@ -41,7 +41,9 @@ export interface VirtualGraphOptions extends HomeOption {
 const connectionUrl = /^(jdbc:|(postgres|postgresql|mysql|mariadb):\/\/)/i;
 const recordFile = /(\.(csv|tsv|tab|psv|json|jsonl|ndjson|parquet|xlsx?|ods)|\.(gz|zst|bz2))$/i;
 const rdfFile = /\.(nt|nq|ttl|trig|n3|rdf|owl|jsonld)(\.(gz|zst|bz2))?$/i;
-const mappingVocabulary = /w3\.org\/ns\/r2rml#|w3id\.org\/rml\/|semweb\.mmlab\.be\/ns\/rml#|tag:stardog:api:mapping:/;
+/** The vocabularies of R2RML, RML and SMS1; the keyword of SMS2; a column in an SMS1 name. */
+const mappingMarks =
+  /w3\.org\/ns\/r2rml#|w3id\.org\/rml\/|mmlab\.be\/ns\/rml#|tag:stardog:api:mapping:|^\s*MAPPING(\s|$)|\S\{#?[\w.-]+\}/im;
 
 export const isConnectionUrl = (path: string): boolean => connectionUrl.test(path);
 export const isRdfFile = (path: string): boolean => rdfFile.test(path);
@@ -95,7 +97,13 @@ async function startsWithMapping([first, ...others]: readonly string[], expected
   if (first === undefined || recordFile.test(first)) return false;
   if (!isRdfFile(first)) return others.length > 0 || expected || !/\.(txt|dat)$/i.test(first);
   if (expected || !others.every(isRdfFile)) return true;
-  const file = await open(first).catch(() => undefined);
+  return holdsMapping(first);
+}
+
+/** Whether the start of a file, if it exists, has the marks of a mapping language. */
+export async function holdsMapping(path: string): Promise<boolean> {
+  const file = await open(path).catch(() => undefined);
   const head = await file?.read(Buffer.alloc(65_536)).finally(() => file.close());
-  return mappingVocabulary.test(head?.buffer.toString() ?? '');
+  // Strings go, so that data which only speaks of mappings stays data.
+  return mappingMarks.test(head?.buffer.toString().replace(/"(?:[^"\\\n]|\\.)*"/g, '') ?? '');
 }

@@ -117,12 +117,14 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
     if (s.term === undefined || p.term === undefined || o.term === undefined || g.term === undefined) return [];
     const terms = [s.term, p.term, o.term, g.term] as const;
     const needs = [...new Set([s, p, o, g].flatMap((term) => term.needs)), ...guard];
-    const determined = new Set([s, p, o, g].flatMap((term) => term.determines));
-    const unique =
-      !o.join &&
-      child.context.scope.explosionsOf(needs).length === 0 &&
-      (s.uniqueToRow || o.uniqueToRow || child.keys.some((key) => key.every((name) => determined.has(name))));
-    return [{ run, read: child.read, terms, needs, unique, join: o.join }];
+    const oncePerRow = !o.join && child.context.scope.explosionsOf(needs).length === 0;
+    const tellRowsApart = (...placed: Pick<PlacedTerm, 'determines' | 'uniqueToRow'>[]): boolean => {
+      const determined = new Set(placed.flatMap((term) => term.determines));
+      const holdKey = child.keys.some((key) => key.every((name) => determined.has(name)));
+      return oncePerRow && (holdKey || placed.some((term) => term.uniqueToRow));
+    };
+    const [unique, subjectIsKey] = [tellRowsApart(s, p, o, g), tellRowsApart(s)];
+    return [{ run, read: child.read, terms, needs, unique, subjectIsKey, join: o.join }];
   };
 
   return { rules: mapping.rules.flatMap(compileRule), faults };

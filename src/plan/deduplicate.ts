@@ -1,4 +1,4 @@
-import { allPresent, unionAll } from '../sql/conditions.js';
+import { allOf, allPresent, anyOf, unionAll } from '../sql/conditions.js';
 import type { Dialect, Sql } from '../sql/dialect.js';
 import { collisionGroups } from './collisions.js';
 import { groupBy } from './group-by.js';
@@ -15,9 +15,10 @@ export function deduplicate(rules: readonly QuadRule[], dialect: Dialect, namesp
     return names.get(select) as string;
   };
   const once = [...groupBy(rules, ({ relation, terms, needs }) => JSON.stringify([relation, terms, needs])).values()];
-  const distinct = collisionGroups(once.map(([first]) => first)).map((group) =>
-    group.length > 1 ? merged(group, dialect, stageFor) : withoutRepeats(group[0], stageFor),
-  );
+  const distinct = collisionGroups(once.map(([first]) => first)).flatMap((group) => {
+    if (group.length === 1) return withoutRepeats(group[0], stageFor);
+    return meetOnlyInOneRow(group) ? yieldingToEarlier(group, dialect) : merged(group, dialect, stageFor);
+  });
   return {
     stages: [...names].map(([select, name]) => ({ name, purpose: 'drop repeated quads', select })),
     rules: distinct,
@@ -29,6 +30,41 @@ function withoutRepeats(rule: QuadRule, stageFor: StageFor): QuadRule {
   const needs = columnsOf(rule.terms);
   const select = `SELECT DISTINCT ${needs.join(', ') || '1 AS one'} FROM ${rule.relation} WHERE ${allPresent(rule.needs)}`;
   return { ...rule, relation: stageFor(select), needs, unique: true };
+}
+
+/** Each pair of rules is compared, which past this many costs more than one DISTINCT. */
+const mostCompared = 32;
+
+function meetOnlyInOneRow([first, ...others]: readonly [QuadRule, ...QuadRule[]]): boolean {
+  const rowsOf = ({ relation, terms, subjectIsKey }: QuadRule): string =>
+    JSON.stringify([relation, terms[0], subjectIsKey]);
+  return (
+    first.subjectIsKey === true &&
+    others.length < mostCompared &&
+    others.every((rule) => rowsOf(rule) === rowsOf(first))
+  );
+}
+
+/** A rule gives nothing in a row where an earlier one gives the same quad. No hash table is needed. */
+function yieldingToEarlier(group: readonly QuadRule[], dialect: Dialect): QuadRule[] {
+  return group.map((rule, position) => {
+    const repeats = group.slice(0, position).map((earlier) => {
+      const equalities = rule.terms.flatMap((term, at) => equality(term, earlier.terms[at] as QuadTerm, dialect));
+      return allOf([...equalities, allPresent(earlier.needs.filter((need) => !rule.needs.includes(need)))]);
+    });
+    return position === 0
+      ? rule
+      : { ...rule, needs: [...rule.needs, `CASE WHEN ${anyOf(repeats)} THEN NULL ELSE 1 END`] };
+  });
+}
+
+function equality(left: QuadTerm, right: QuadTerm, dialect: Dialect): Sql[] {
+  const { rests } = commonForm([left, right], '');
+  // Escaping is one-to-one, so where the terms are of one form their columns can be compared as they are.
+  const bare = varyingTerms(rests).filter(({ prefix, suffix }) => prefix + suffix === '');
+  const [one, other] =
+    bare.length === 2 ? bare.map(({ column }) => column) : rests.map((rest) => concatSql([rest], dialect));
+  return one === other ? [] : [`${one} = ${other}`];
 }
 
 function merged(group: readonly [QuadRule, ...QuadRule[]], dialect: Dialect, stageFor: StageFor): QuadRule {

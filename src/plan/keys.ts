@@ -1,6 +1,6 @@
 import type { Sql } from '../sql/dialect.js';
 import { groupBy } from './group-by.js';
-import type { Plan, QuadRule, Stage } from './plan.js';
+import type { Plan, QuadRule, QuadTerm, Stage } from './plan.js';
 import { columnsOf, usedColumns } from './term-sql.js';
 
 /** A column of a relation. It is a key if no value stands in it twice. */
@@ -23,8 +23,11 @@ export function keyCandidates(rules: readonly QuadRule[]): KeyCandidate[] {
 export function withKeys(rules: readonly QuadRule[], keys: readonly KeyCandidate[]): QuadRule[] {
   const names = new Set(keys.map(nameOf));
   return rules.map((rule) => {
-    const hasKey = columnsOf(rule.terms).some((column) => names.has(nameOf({ relation: rule.relation, column })));
-    return hasKey ? { ...rule, unique: true } : rule;
+    const hasKey = (terms: readonly QuadTerm[]): boolean =>
+      columnsOf(terms).some((column) => names.has(nameOf({ relation: rule.relation, column })));
+    return hasKey(rule.terms)
+      ? { ...rule, unique: true, subjectIsKey: rule.subjectIsKey || hasKey([rule.terms[0]]) }
+      : rule;
   });
 }
 

@@ -38,16 +38,11 @@ export interface Survey {
 export function planMappings(
   mappings: readonly Mapping[],
   reads: readonly (LoadedRead & { readonly facts: Facts })[],
-  engine: { readonly dialect: Dialect; readonly cheapQueries: boolean },
+  dialect: Dialect,
   settings: PlanSettings,
 ): RowPlan & { readonly surveys: readonly Survey[] } {
   const sources = reads.map(({ read, table, facts }, position) =>
-    sourceRows(
-      { read, table },
-      position,
-      new Scope(engine.dialect, table.relation, facts, engine.cheapQueries),
-      settings,
-    ),
+    sourceRows({ read, table }, position, new Scope(dialect, table.relation, facts), settings),
   );
   const bySource = new Map(reads.map(({ read }, position) => [sourceKey(read.from), sources[position]]));
   const compiled = mappings.map((mapping, run) =>
@@ -76,6 +71,7 @@ function sourceRows({ read, table }: LoadedRead, position: number, scope: Scope,
         return column?.multiple ? { ...column, sql: scope.defineEach(`coalesce(${column.sql}, ${noItem})`) } : column;
       },
       rowNumber: scope.define(table.rowNumber),
+      rowLabel: settings.skolemPrefix === undefined ? undefined : contentLabel(table, scope),
       seeds: { job: settings.jobSeed, source: sourceSeed.slice(0, 12) },
       now: settings.now,
       base: settings.base,
@@ -84,4 +80,13 @@ function sourceRows({ read, table }: LoadedRead, position: number, scope: Scope,
       decimalMark: table.decimalMark,
     },
   };
+}
+
+/** Follows a row's values, not its position, so a minted IRI names the same record in every job. Equal rows are numbered. */
+function contentLabel({ columns, rowNumber }: Table, scope: Scope): Sql {
+  const { textType } = scope.dialect;
+  const cells = columns.map(({ sql }) => `coalesce(md5(CAST(${sql} AS ${textType})), '-')`);
+  const content = `md5(concat(${["''", ...cells].join(', ')}))`;
+  const occurrence = `row_number() OVER (PARTITION BY ${content} ORDER BY ${rowNumber})`;
+  return scope.define(`${content} || '-' || CAST(${occurrence} AS ${textType})`);
 }

@@ -62,9 +62,9 @@ export function planRows(
   const joins = new Map<Sql, string>();
   const relations = new Map([...sets.values()].map((set) => [set, relationOf(set)]));
   const planned = placed.map(({ rule, set, parent }): QuadRule => {
-    const { run, terms, needs, unique } = rule;
+    const { run, terms, needs, unique, subjectIsKey } = rule;
     const relation = relations.get(set) as Sql;
-    if (!parent) return { run, relation, terms, needs, unique };
+    if (!parent) return { run, relation, terms, needs, unique, subjectIsKey };
     const select = joinSelect(rule, relation, relations.get(parent) as Sql);
     if (!joins.has(select)) joins.set(select, `${namespace}join_${joins.size}`);
     const [subject, predicate, parentTerm, graph] = terms;

@@ -22,6 +22,8 @@ export interface QuadRule {
   readonly needs: readonly Sql[];
   /** Proved to give no quad twice. */
   readonly unique: boolean;
+  /** Proved to give another subject in each row. */
+  readonly subjectIsKey?: boolean;
 }
 
 /** A relation that the engine computes once and keeps. */

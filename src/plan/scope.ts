@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Dialect, Sql } from '../sql/dialect.js';
+import type { Dialect, DialectName, Sql } from '../sql/dialect.js';
 
 /** What surveys have found: for each condition, whether any row meets it. */
 export type Facts = ReadonlyMap<Sql, boolean>;
@@ -12,6 +12,12 @@ interface Definition {
   /** The exploding definitions among it and all that it uses. */
   readonly explosions: readonly string[];
 }
+
+/** Spark pushes a filter down by inlining every name, in time exponential in the depth. It cannot pass a generator. */
+const fences: Readonly<Record<DialectName, (from: Sql) => Sql>> = {
+  duckdb: (from) => from,
+  spark: (from) => `(SELECT inline(array(struct(*))) FROM ${from}) AS fenced`,
+};
 
 const definedName = /\bv_[0-9a-f]{12}\b/g;
 
@@ -29,7 +35,6 @@ export class Scope {
     readonly dialect: Dialect,
     private readonly relation: Sql,
     private readonly facts: Facts,
-    private readonly cheapQueries: boolean,
   ) {}
 
   /** Names `sql`, so that it is computed once a row, and not at all if nothing uses the name. */
@@ -51,7 +56,7 @@ export class Scope {
 
   /** Whether it is cheap to prove that no row meets the condition, and none does. For dropping slow paths. */
   never(condition: Sql): boolean {
-    return this.cheapQueries && this.isStored(condition) && !this.ever(condition);
+    return this.isStored(condition) && !this.ever(condition);
   }
 
   /** Whether `sql` uses only the relation's own columns. */
@@ -82,10 +87,11 @@ export class Scope {
       const layer = explosions.includes(name) ? name : String(depth);
       layers.set(layer, [...(layers.get(layer) ?? []), `${sql} AS ${name}`]);
     }
-    return [...layers.values()].reduce(
+    const layered = [...layers.values()].reduce(
       (inner, items, layer) => `(SELECT *, ${items.join(', ')}\nFROM ${inner}) AS layer${layer}`,
       this.relation,
     );
+    return layers.size > 3 ? fences[this.dialect.name](layered) : layered;
   }
 
   /** A name is a digest of its SQL, so equal work is shared and facts stay true from one compilation to the next. */

@@ -6,8 +6,6 @@ export type TextRow = Readonly<Record<string, string | null>>;
 /** One job's session on DuckDB or Spark. Calls run one at a time, and stop when the job's signal aborts. */
 export interface Engine {
   readonly dialect: Dialect;
-  /** False where each query starts a remote job, so the planner asks only what it must. */
-  readonly cheapQueries: boolean;
   /** A scratch folder that the engine can read and write. `close` removes it. */
   readonly workDir: string;
   run(statement: Sql): Promise<void>;
