@@ -1,4 +1,7 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { snapshotQuads } from '../../snapshot/snapshot.js';
+import type { Sql } from '../../sql/dialect.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
 import { defaultGraph } from '../../sql/quads.js';
 import { ownedGraphs, readMarkers } from './bookkeeping.js';
 import { claim, settle, supersededError } from './claim.js';
@@ -42,7 +45,7 @@ export async function begin(write: StoreWrite): Promise<boolean> {
   const foreign = state.write.mode === 'replace' ? filled.find((graph) => !clearable.has(graph)) : undefined;
   if (foreign !== undefined) throw foreignGraphError(foreign);
   write.state = { ...write.state, filled };
-  await save(write, { way: state.way === 'staged' ? 'staged' : chooseWay(write) });
+  await save(write, { way: state.way === 'staged' ? 'staged' : await chooseWay(write) });
   return true;
 }
 
@@ -66,14 +69,27 @@ async function claimGraphs(write: StoreWrite): Promise<Set<string>> {
 }
 
 /** The cheapest way that keeps the write promise. */
-function chooseWay({ client: { profile, target }, state, delta, remote, stageFirst }: StoreWrite): WayName {
+async function chooseWay(write: StoreWrite): Promise<WayName> {
+  const { client, state, delta, remote, stageFirst } = write;
+  const { profile, target } = client;
   if (delta || remote || stageFirst) return 'staged';
   if (profile.transactions) return 'transaction';
-  const { quads, blankQuads } = state.summary;
+  const { blankQuads } = state.summary;
   const empty = state.filled?.length === 0;
   if (profile.swap === 'copy') return empty && blankQuads === 0 ? 'batches' : 'staged';
   if (!profile.atomicPost || target.batchBytes !== undefined) return 'staged';
   // Only in graphs that were empty would the count show blank nodes that a repeated request had doubled.
   if (clearedGraphs(state).length === 0) return empty || blankQuads === 0 ? 'request' : 'staged';
-  return profile.atomicPut && state.claimed?.length === 1 && quads > 0 ? 'request' : 'staged';
+  return profile.streamsUpdates && !(await hasResolvableIri(write)) ? 'request' : 'staged';
+}
+
+/** A SPARQL parser resolves IRIs, which changes one with a `.` or `..` segment, or a relative `file:` or `http:` one. */
+async function hasResolvableIri({ engine, snapshot }: StoreWrite): Promise<boolean> {
+  const resolvable = (term: Sql): Sql =>
+    `(contains(${term}, '/.') AND ${duckdb.finds(term, '/[.][.]?[/?#>]')}) OR ${duckdb.finds(term, '^<(file:|https?:[^/])')}`;
+  const { select } = snapshotQuads(snapshot, duckdb);
+  return (
+    (await engine.query(`SELECT 1 FROM (${select}) WHERE ${['s', 'p', 'o'].map(resolvable).join(' OR ')} LIMIT 1`))
+      .length > 0
+  );
 }

@@ -25,10 +25,16 @@ export const expectedWhole = (write: StoreWrite): Expected =>
   write.remote ? { ...write.remote, sizes: write.state.summary.graphs } : expectedOf(write, write.snapshot);
 
 /**
- * Fails where a graph has fewer triples than were sent, unless the store's merging of equal values explains it.
- * Gives a sentence for the user where it does.
+ * Fails where a graph has more triples than were sent, or fewer than the store's merging of equal values explains.
+ * Gives a sentence for the user where that does explain it.
  */
-export async function refuseShortfall({ sizes, engine, quads }: Expected, found: Sizes): Promise<string | undefined> {
+export async function checkCounts(
+  { sizes, engine, quads }: Expected,
+  found: Sizes,
+  mayExceed = false,
+): Promise<string | undefined> {
+  const over = Object.entries(found).find(([graph, size]) => size > (sizes[graph] ?? 0));
+  if (over && !mayExceed) throw countError(over[0], over[1], sizes);
   const short = Object.entries(found).filter(([graph, size]) => size < (sizes[graph] ?? 0));
   if (short.length === 0) return undefined;
   const fewest = await fewestAfterMerging(engine, quads);
@@ -36,13 +42,6 @@ export async function refuseShortfall({ sizes, engine, quads }: Expected, found:
   if (lost) throw countError(lost[0], lost[1], sizes);
   const merged = short.reduce((sum, [graph, size]) => sum + (sizes[graph] ?? 0) - size, 0);
   return `The store holds ${merged} triples fewer than were sent, since it merges literals of equal value, such as 1 and 01.`;
-}
-
-/** For graphs that only this write can reach. */
-export async function checkExactly(expected: Expected, found: Sizes): Promise<void> {
-  const over = Object.entries(found).find(([graph, size]) => size > (expected.sizes[graph] ?? 0));
-  if (over) throw countError(over[0], over[1], expected.sizes);
-  await refuseShortfall(expected, found);
 }
 
 const countError = (graph: string, found: number, sizes: Sizes): QuadrilleError =>

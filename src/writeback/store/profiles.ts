@@ -35,13 +35,14 @@ export interface Profile {
   readonly takesQuads: boolean;
   /** A chunked, gzipped POST of any size is one transaction, which a broken connection rolls back. */
   readonly atomicPost: boolean;
-  /** So is a PUT. */
-  readonly atomicPut: boolean;
+  /** So is an update, which the store applies while it reads it. */
+  readonly streamsUpdates: boolean;
+  /** See `deletingHiddenDecimals`. */
+  readonly hidesDecimals?: boolean;
   readonly transactions?: TransactionApi;
   /** A parameter for a faster load, where the `Server` header shows a release in which that load is atomic. */
   readonly bulkLoad?: { readonly parameter: string; readonly server: RegExp };
   readonly gzip: boolean;
-  readonly triplesType: string;
   readonly batchBytes: number;
   /** How many batches travel at once. */
   readonly writers: number;
@@ -71,9 +72,8 @@ const generic: Profile = {
   serialWrites: false,
   takesQuads: false,
   atomicPost: false,
-  atomicPut: false,
+  streamsUpdates: false,
   gzip: false,
-  triplesType: 'text/turtle; charset=utf-8',
   batchBytes: 8e6,
   writers: 1,
   defaultGraph: 'plain',
@@ -83,7 +83,6 @@ const generic: Profile = {
 const transactional: Profile = {
   ...generic,
   takesQuads: true,
-  triplesType: 'application/n-triples',
   batchBytes: 32e6,
   updateField: undefined,
 };
@@ -125,7 +124,8 @@ export const profiles: Readonly<Record<StoreKind, Profile>> = {
     dataset: (url) => url.replace(/(\/\/[^/]+\/.+)\/(sparql|query|update|data)$/, '$1'),
     endpoints: (url) => ({ query: url, update: url, graphStore: url }),
     atomicPost: true,
-    atomicPut: true,
+    streamsUpdates: true,
+    hidesDecimals: true,
     serialWrites: true,
     gzip: true,
     defaultGraph: '<urn:x-arq:DefaultGraph>',
@@ -171,7 +171,6 @@ export const profiles: Readonly<Record<StoreKind, Profile>> = {
         graphStore: `${url}/sparql-graph-crud${auth}`,
       };
     },
-    triplesType: 'text/turtle',
     swap: 'copy',
     autocommit: 'DEFINE sql:log-enable 3 ',
     writers: 2,

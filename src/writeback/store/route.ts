@@ -2,17 +2,16 @@ import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import { hasBlankNode, quadLine, tripleLine } from '../../sql/quads.js';
 import type { Call } from './profiles.js';
-import type { StoreClient } from './store-client.js';
 
 export const nQuads = 'application/n-quads';
+export const nTriples = 'application/n-triples';
 
 /** Where the quads of an upload go: as N-Quads to one address, or as triples to an address for each graph. */
 export type Route =
   | { readonly kind: 'quads'; readonly call: Call; readonly graph: Sql }
   | { readonly kind: 'triples'; call(graph: string): Call };
 
-export const contentType = ({ profile }: StoreClient, route: Route): string =>
-  route.kind === 'quads' ? nQuads : profile.triplesType;
+export const contentType = (route: Route): string => (route.kind === 'quads' ? nQuads : nTriples);
 
 export const groundOf = (from: Sql): Sql => `(FROM ${from} WHERE NOT ${hasBlankNode})`;
 

@@ -2,9 +2,9 @@ import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { begin } from './begin.js';
 import { eachGraph, guardOf, inBooks, q } from './bookkeeping.js';
-import { expectedWhole, refuseShortfall } from './check-counts.js';
+import { checkCounts, expectedWhole } from './check-counts.js';
 import { rivals, settle, standingOf, supersededError } from './claim.js';
-import { countGraphs, graphName } from './graphs.js';
+import { countGraphs } from './graphs.js';
 import { inChunks } from './in-chunks.js';
 import { update, updateEach } from './sparql.js';
 import { removeWrite, stagingGraphsOf } from './staging-graphs.js';
@@ -60,17 +60,14 @@ export async function confirm(write: StoreWrite): Promise<void> {
     );
   }
   const found = await countGraphs(client, state.write.mode === 'replace' ? (state.claimed ?? []) : wholeGraphs(state));
-  const merged = await refuseShortfall(expectedWhole(write), found).catch(async (error) => {
+  // Others may add to a graph that we add to, but a surplus after a replace is old data, or doubled blank nodes.
+  const mayExceed = state.write.mode === 'add' && state.summary.blankQuads === 0;
+  const merged = await checkCounts(expectedWhole(write), found, mayExceed).catch(async (error) => {
     if ((await rivals(write, q.done)).length > 0) throw supersededError();
     await disown(write);
     throw error;
   });
   if (merged) write.notice(merged);
-  const [over] = Object.entries(found).filter(([graph, size]) => size > (state.summary.graphs[graph] ?? 0));
-  if (over)
-    write.notice(
-      `Something else writes to ${graphName(over[0])} too: it holds ${over[1]} triples, more than were sent.`,
-    );
   await save(write, { confirmed: found });
 }
 
@@ -94,14 +91,10 @@ export async function discard(ledger: Ledger): Promise<string> {
   const done = state.confirmed || (await settle(ledger)).done;
   await removeWrite(client, state.id, stagingGraphsOf(state));
   if (done) return 'The store had already committed the new graph.';
-  return state.touched && !isCertain(ledger) ? outcomeOf(ledger) : unchanged;
+  return client.profile.swap === 'copy' ? outcomeOf(ledger) : unchanged;
 }
 
 const unchanged = 'The target is unchanged.';
-
-/** Whether a write that the store does not show as done has changed nothing. A PUT carries no marker. */
-const isCertain = ({ client: { profile }, state }: Ledger): boolean =>
-  profile.swap !== 'copy' && !(profile.atomicPut && state.way === 'request' && state.write.mode === 'replace');
 
 /** What is known of the target after a failure, without asking the store. */
 export function outcomeOf({ client, state }: Ledger): string {

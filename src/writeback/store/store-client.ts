@@ -168,14 +168,14 @@ export class StoreClient {
         method,
         url: url.href,
         data,
-        headers: { ...headers, ...login },
+        // A store that unzips a stream may leave its last chunk unread, and take that for the next request.
+        headers: { ...headers, ...login, ...(data instanceof Readable && { Connection: 'close' }) },
       });
       this.server = String(reply.headers.server ?? '');
       // A store that refuses early reads no more, and the unfinished request must not hold its connection.
       if (data instanceof Readable && !data.readableEnded) {
-        reply.data.once('close', () => reply.request.destroy());
         data.unpipe();
-        reply.data.once('close', () => data.destroy());
+        reply.data.once('close', () => [reply.request, data].map((stream) => stream.destroy()));
       }
       return { status: reply.status, headers: { ...reply.headers } as OpenReply['headers'], body: reply.data };
     } catch (error) {

@@ -56,7 +56,10 @@ export interface RemoteQuads {
   post(posts: readonly StagingPost[]): Promise<Snapshot | undefined>;
 }
 
-/** What turns the result of the write `marker` into the new graphs. Removals come first, and have no blank nodes. */
+/**
+ * What turns the result of the write `marker` into the new graphs. Removals come first, and have no blank nodes.
+ * Where one is a typed literal, the additions hold all the typed literals that its subject and predicate keep.
+ */
 export interface Delta {
   readonly additions: Snapshot;
   readonly removals: Snapshot;

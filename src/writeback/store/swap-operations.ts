@@ -1,5 +1,6 @@
 import { doneTriple, guardOf, inBooks, liveTriple, q, subjectOf, writeIri } from './bookkeeping.js';
 import { into, within } from './graphs.js';
+import { deletingHiddenDecimals } from './hidden-decimals.js';
 import { disownedGraphs, markingDone, newMarks } from './marks.js';
 import type { Profile } from './profiles.js';
 import { stagingGraph } from './staging-graphs.js';
@@ -9,10 +10,18 @@ import { clearedGraphs, type Delta, type WriteState, writtenGraphs } from './sto
 export function clearing(profile: Profile, state: WriteState, delta?: Delta): string[] {
   const remove = (graph: string, source: string): string =>
     `DELETE { ${within(profile, graph)} } WHERE { ${guardOf(state.id)} ${within(profile, source)} }`;
-  if (!delta) return clearedGraphs(state).map((graph) => remove(graph, graph));
-  return Object.keys(delta.removals.manifest.graphs).map((graph) =>
-    remove(graph, stagingGraph(state, graph, 'remove')),
-  );
+  if (!delta) {
+    return clearedGraphs(state).flatMap((graph) => [
+      remove(graph, graph),
+      ...deletingHiddenDecimals(profile, graph, guardOf(state.id)),
+    ]);
+  }
+  return Object.keys(delta.removals.manifest.graphs).flatMap((graph) => {
+    const removals = stagingGraph(state, graph, 'remove');
+    // The additions bring back the survivors of each subject and predicate that loses a decimal.
+    const losing = `${guardOf(state.id)} ${into(removals, '?s ?p ?lost')} FILTER (isNumeric(?lost))`;
+    return [...deletingHiddenDecimals(profile, graph, losing), remove(graph, removals)];
+  });
 }
 
 export const addedGraphs = (state: WriteState, delta?: Delta): string[] =>

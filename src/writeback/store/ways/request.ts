@@ -1,61 +1,89 @@
 import { Readable } from 'node:stream';
-import { bookkeepingGraph, doneTriple, q } from '../bookkeeping.js';
+import type { Sql } from '../../../sql/dialect.js';
+import { defaultGraph, quadLine, tripleLine } from '../../../sql/quads.js';
+import { bookkeepingGraph, doneTriple } from '../bookkeeping.js';
 import { announceCommit, commitOnce } from '../claim.js';
-import { forgetting, forgettingOldMarks, markingDone, newMarks } from '../marks.js';
-import { contentType, linesOf, type Route, withScopedLabels } from '../route.js';
+import { deletingHiddenDecimals } from '../hidden-decimals.js';
+import { forgettingOldMarks, markingDone, newMarks } from '../marks.js';
+import { nQuads, withScopedLabels } from '../route.js';
 import { linePieces, slicesOf } from '../slices.js';
-import { graphUrl, update, withBulkLoad } from '../sparql.js';
-import { clearedGraphs, type StoreWrite } from '../store-write.js';
+import { update, withBulkLoad } from '../sparql.js';
+import { clearedGraphs, type StoreWrite, writtenGraphs } from '../store-write.js';
 import { gzipped } from '../upload.js';
 import type { Way } from './way.js';
 
-/** One streamed request, which the store commits whole or not at all: a PUT of one graph, or a POST that only adds. */
+interface Document {
+  readonly url: string;
+  readonly type: string;
+  readonly opening: string;
+  /** Gives a quad's line. */
+  readonly line: Sql;
+  readonly ending: string;
+}
+
+/** One streamed request, which the store commits whole or not at all. It carries the marks, which tell if it did. */
 export const request: Way = {
   stage: async () => {},
-  swap: (write) => commitOnce(write, () => (clearedGraphs(write.state).length > 0 ? put(write) : post(write))),
+  swap: (write) =>
+    commitOnce(write, async () =>
+      stream(write, clearedGraphs(write.state).length > 0 ? replacing(write) : await adding(write)),
+    ),
 };
 
-/** It cannot carry the marker. So the graph has none from before it until after it, and it is safe to repeat. */
-async function put(write: StoreWrite): Promise<void> {
-  const { client, state } = write;
-  const [graph = ''] = clearedGraphs(state);
-  await update(client, forgetting(state.id, [graph], q.marker));
-  const url = graphUrl(client, graph);
-  await stream(write, { kind: 'triples', call: () => ({ method: 'PUT', url }) }, '');
-  await update(client, markingDone(state));
-}
-
-/** The marks travel with the quads, so they tell whether the request took effect. */
-async function post(write: StoreWrite): Promise<void> {
-  const { client, state } = write;
+async function adding({ client, state }: StoreWrite): Promise<Document> {
+  // A POST cannot remove them.
   await update(client, forgettingOldMarks(state));
-  const marks = [...newMarks(state), doneTriple(state.id)].map((triple) => `${triple} ${bookkeepingGraph} .\n`);
-  const url = withBulkLoad(client, client.target.endpoints.graphStore, state.summary.quads);
-  await stream(write, { kind: 'quads', call: { method: 'POST', url }, graph: 'g' }, marks.join(''));
+  return {
+    url: withBulkLoad(client, client.target.endpoints.graphStore, state.summary.quads),
+    type: nQuads,
+    opening: '',
+    line: quadLine,
+    ending: [...newMarks(state), doneTriple(state.id)].map((triple) => `${triple} ${bookkeepingGraph} .\n`).join(''),
+  };
 }
 
-async function stream(write: StoreWrite, route: Route, ending: string): Promise<void> {
+/** An update, since a PUT takes one graph and no marks, and on TDB2 leaves some decimals behind. */
+function replacing({ client: { profile, target }, state }: StoreWrite): Document {
+  const emptying = (state.claimed ?? []).flatMap((graph) =>
+    graph === defaultGraph
+      ? ['CLEAR DEFAULT', ...deletingHiddenDecimals(profile, graph)]
+      : `DROP SILENT GRAPH ${graph}`,
+  );
+  const [first, ...others] = writtenGraphs(state);
+  const shared = first && others.length === 0 ? `GRAPH ${first} {` : '';
+  return {
+    url: target.endpoints.update,
+    type: 'application/sparql-update',
+    opening: [...emptying, `INSERT DATA { ${shared}\n`].join(' ;\n'),
+    line: shared
+      ? tripleLine
+      : `CASE WHEN g = '' THEN ${tripleLine} ELSE concat('GRAPH ', g, ' { ', ${tripleLine}, ' }') END`,
+    ending: [shared ? '} }' : '}', ...markingDone(state)].join(' ;\n'),
+  };
+}
+
+async function stream(write: StoreWrite, { url, type, opening, line, ending }: Document): Promise<void> {
   const { client, engine, snapshot, state } = write;
   const slices = await slicesOf(engine, snapshot);
-  async function* body(): AsyncGenerator<Buffer> {
+  async function* parts(): AsyncGenerator<Buffer> {
+    yield Buffer.from(opening);
     for (const [at, slice] of slices.entries()) {
       const quads = state.summary.blankQuads > 0 ? withScopedLabels(slice, state.id) : slice;
-      yield* linePieces(engine, linesOf(route, quads), 1 << 20);
+      yield* linePieces(engine, `SELECT ${line} FROM ${quads}`, 1 << 20);
       write.progress('sending', (at + 1) / slices.length);
     }
     // Until the body ends, breaking off undoes it.
     await announceCommit(write, state.summary.quads);
+    write.progress('committing');
     yield Buffer.from(ending);
   }
-  const ended: Promise<unknown>[] = [];
-  const open = (): Readable => {
-    const lines = Readable.from(body());
-    ended.push(new Promise((closed) => lines.once('close', closed)));
-    return gzipped(lines);
+  const closed: Promise<unknown>[] = [];
+  const body = (): Readable => {
+    const text = Readable.from(parts());
+    closed.push(new Promise((done) => text.once('close', done)));
+    return gzipped(text);
   };
-  const headers = { 'Content-Type': contentType(client, route), 'Content-Encoding': 'gzip' };
+  const headers = { 'Content-Type': type, 'Content-Encoding': 'gzip' };
   // A body that was broken off may still be using the engine.
-  await client
-    .send({ ...(route.kind === 'quads' ? route.call : route.call('')), headers, body: open })
-    .finally(() => Promise.all(ended));
+  await client.send({ method: 'POST', url, headers, body }).finally(() => Promise.all(closed));
 }

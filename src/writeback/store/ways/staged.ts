@@ -1,11 +1,11 @@
 import type { Snapshot } from '../../../snapshot/snapshot.js';
 import { q } from '../bookkeeping.js';
-import { checkExactly, type Expected, expectedOf, expectedWhole } from '../check-counts.js';
+import { checkCounts, type Expected, expectedOf, expectedWhole } from '../check-counts.js';
 import { announceCommit, commitOnce } from '../claim.js';
 import { countGraphs } from '../graphs.js';
 import { forgetting, markingDone, ownerMarks, recording } from '../marks.js';
 import { refuseSharedBlankNodes } from '../refusals.js';
-import type { Route } from '../route.js';
+import { nTriples, type Route } from '../route.js';
 import { graphUrl, updateEach, updateOnce, withBulkLoad } from '../sparql.js';
 import { registerStagingGraphs, type Side, stagingGraph, stagingGraphSql } from '../staging-graphs.js';
 import { StoreClient } from '../store-client.js';
@@ -81,10 +81,10 @@ function routeTo({ client, state }: StoreWrite, { manifest }: Snapshot, side: Si
 }
 
 function stagingPosts({ client, state }: StoreWrite): StagingPost[] {
-  const { triplesType, gzip } = client.profile;
+  const { gzip } = client.profile;
   return writtenGraphs(state).map((g) => {
     const url = withBulkLoad(client, graphUrl(client, stagingGraph(state, g)), state.summary.graphs[g] ?? 0);
-    const headers = { 'Content-Type': triplesType, ...client.loginHeaders('POST', new URL(url)) };
+    const headers = { 'Content-Type': nTriples, ...client.loginHeaders('POST', new URL(url)) };
     return { g, url, headers, gzip, retryStatuses, batchBytes: batchBytes(client) };
   });
 }
@@ -95,7 +95,7 @@ async function count({ client, state }: StoreWrite, expected: Expected, side: Si
     client,
     graphs.map((graph) => stagingGraph(state, graph, side)),
   );
-  await checkExactly(expected, Object.fromEntries(graphs.map((g) => [g, found[stagingGraph(state, g, side)] ?? 0])));
+  await checkCounts(expected, Object.fromEntries(graphs.map((g) => [g, found[stagingGraph(state, g, side)] ?? 0])));
 }
 
 /** How many triples the swap may have to delete and insert. */
