@@ -10,7 +10,7 @@ import { expandInputs } from '../sources/files/expand-inputs.js';
 import { loadFiles } from '../sources/files/load-files.js';
 import type { LoadOptions, Properties } from '../sources/source.js';
 import type { Engine } from '../sql/engine.js';
-import type { VirtualGraph } from './virtual-graph.js';
+import { isRdfFile, type VirtualGraph } from './virtual-graph.js';
 
 export interface Starter {
   readonly source: 'csv' | 'json' | 'database';
@@ -45,6 +45,13 @@ export async function starterMapping(
   const properties = resolveSecrets(graph.properties);
   const base = checkedBase(graph.base ?? properties.base ?? `virtual://${iriSafe(name)}`);
   if (inputs.length === 0) return databaseStarter(properties, base, signal);
+  const rdf = inputs.find(isRdfFile);
+  if (rdf !== undefined) {
+    throw new QuadrilleError('usage', `${rdf} is RDF, which takes no mapping.`, {
+      kind: 'usage',
+      hint: 'A mapping is made for CSV, TSV, Parquet, JSON or a database.',
+    });
+  }
 
   const load: LoadOptions = {
     engine,
@@ -82,7 +89,11 @@ async function databaseStarter(properties: Properties, base: string, signal: Abo
     });
   }
   const { describeDatabase } = await import('../sources/sql/describe-database.js');
-  const tables = await describeDatabase(properties, { signal });
+  const tables = await describeDatabase(properties, { signal }).catch((cause) => {
+    if (cause.code !== 'unsupported-database') throw cause;
+    const message = 'A mapping can be generated only for PostgreSQL, MySQL and MariaDB.';
+    throw new QuadrilleError(cause.code, message, { hint: 'Write a mapping for this database.', cause });
+  });
   if (tables.length === 0) {
     throw new QuadrilleError('no-tables', 'The database has no table to map.', {
       hint: "Check the user's privileges, and list other schemas in sql.schemas.",

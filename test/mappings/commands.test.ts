@@ -36,6 +36,12 @@ describe('generateMapping', () => {
     await expect(importToText(inputs)).rejects.toThrow('JSON cannot be imported without a mapping');
   });
 
+  it('keeps JSON objects without an id apart, and their arrays too', async () => {
+    const inputs = [scratch({ 'a.json': '[{"x":{"größe":1}},{"x":{"größe":2}},{"x":{"tags":[3]}}]' })('a.json')];
+    const { text } = await importToText({ inputs, mapping: { text: await generateMapping(inputs, { base }) } });
+    expectSameGraph(text, `@prefix : <${base}#> . [] :x [ :größe 1 ] . [] :x [ :größe 2 ] . [] :x [ :tags 3 ] .`);
+  });
+
   it('does not lose a column that only a later file has', async () => {
     const path = scratch({ 'a.csv': 'id\n1\n', 'b.csv': 'id,extra\n2,x\n' });
     await expect(importToText([path('a.csv'), path('b.csv')])).rejects.toThrow('extra');

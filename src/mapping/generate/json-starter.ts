@@ -5,7 +5,14 @@ import { asFolder, Bindings, iriIn, iriSafe, mappingText, type Property, quoted,
 type Outline =
   | { readonly kind: 'value'; readonly variable: string }
   | { readonly kind: 'array'; readonly item: Outline }
-  | { readonly kind: 'object'; readonly members: readonly (readonly [string, Outline])[]; readonly id?: string };
+  | ObjectOutline;
+
+interface ObjectOutline {
+  readonly kind: 'object';
+  readonly members: readonly (readonly [string, Outline])[];
+  /** The member that tells the samples apart. */
+  readonly id?: string;
+}
 
 const deepest = 20;
 
@@ -64,6 +71,44 @@ function sampleLines(node: Outline): string[] {
 
 const itemOf = (node: Outline): Outline => (node.kind === 'array' ? itemOf(node.item) : node);
 
+function variablesOf(node: Outline, intoArrays: boolean): string[] {
+  if (node.kind === 'value') return [node.variable];
+  if (node.kind === 'array') return intoArrays ? variablesOf(node.item, true) : [];
+  return node.members.flatMap(([, value]) => variablesOf(value, intoArrays));
+}
+
+interface Named {
+  readonly subject: string;
+  /** A variable whose text differs from that of every other node. */
+  readonly key: string;
+}
+
+/** Arrays repeat a document's row, so a node is named by what it holds, under its parent's name. */
+function nameNode(
+  node: ObjectOutline,
+  wish: string,
+  parent: Named | string,
+  repeats: boolean,
+  bindings: Bindings,
+): Named {
+  const id = node.members.find(([key]) => key === node.id)?.[1];
+  const identity = repeats ? variablesOf(id ?? node, false) : [];
+  if (typeof parent === 'string' && id) {
+    const subject = bindings.bind(`template(${quoted(`${parent}{${identity[0]}}`)})`, wish);
+    return { subject, key: subject };
+  }
+  const start = typeof parent === 'string' ? [quoted(parent)] : [`STR(?${parent.key})`, quoted(`/${iriSafe(wish)}/`)];
+  const parts = identity.map((variable) => `COALESCE(ENCODE_FOR_URI(STR(?${variable})), ""), ";"`);
+  const key = bindings.bind(`CONCAT(${[...start, ...parts].join(', ')})`, `${wish}_key`);
+  const values = variablesOf(node, true).map((variable) => `?${variable}`);
+  // COALESCE() has no value, so a parent that lacks this member gets no link.
+  const blank =
+    typeof parent === 'string'
+      ? `BNODE(?${key})`
+      : `IF(BOUND(COALESCE(${values.join(', ')})), BNODE(?${key}), COALESCE())`;
+  return { subject: bindings.bind(blank, `${wish}_node`), key };
+}
+
 /** A starter for JSON: a node for each object, and a triple for each member. */
 export function jsonStarter(name: string, base: string, samples: readonly unknown[]): string {
   const bindings = new Bindings([]);
@@ -78,44 +123,24 @@ export function jsonStarter(name: string, base: string, samples: readonly unknow
   const root = outline(samples, [], bindings, leftOut);
   const blocks: string[][] = [];
 
-  /** Arrays repeat a document's row, so a node is named by what it holds, under its parent's name. */
-  const describe = (node: Outline, wish: string, parentKey?: string): string | undefined => {
-    if (node.kind !== 'object') return node.kind === 'value' ? node.variable : describe(node.item, wish, parentKey);
-    const scalars = node.members.flatMap(([key, value]) =>
-      value.kind === 'value' && (node.id ?? key) === key ? [value.variable] : [],
-    );
-    const start = parentKey ? [`?${parentKey}`, quoted(`/${iriSafe(wish)}/`)] : [quoted(asFolder(base))];
-    const parts = scalars.flatMap((variable, at) => [
-      ...(at > 0 ? ['";"'] : []),
-      `COALESCE(ENCODE_FOR_URI(STR(?${variable})), "")`,
-    ]);
-    const hasIri = parentKey === undefined && node.id !== undefined;
-    const key = bindings.bind(
-      hasIri ? `template(${quoted(`${asFolder(base)}{${scalars[0]}}`)})` : `CONCAT(${[...start, ...parts].join(', ')})`,
-      hasIri ? wish : `${wish}_key`,
-    );
-    const present = scalars.map((variable) => `BOUND(?${variable})`).join(' || ');
-    const blank = parentKey && present ? `IF(${present}, BNODE(?${key}), COALESCE())` : `BNODE(?${key})`;
-    const subject = hasIri ? key : bindings.bind(blank, `${wish}_node`);
-    const ownKey =
-      hasIri && node.members.some(([, value]) => itemOf(value).kind === 'object')
-        ? bindings.bind(`STR(?${key})`, `${wish}_key`)
-        : key;
+  const describe = (node: Outline, wish: string, parent: Named | string, repeats: boolean): string => {
+    if (node.kind !== 'object') return node.kind === 'value' ? node.variable : describe(node.item, wish, parent, true);
+    const named = nameNode(node, wish, parent, repeats, bindings);
     const position = blocks.push([]) - 1;
     const properties = node.members.map(
       ([member, value]): Property => ({
         predicate: iriIn('', `${base}#`, iriSafe(member)),
-        object: `?${describe(value, member, ownKey)}`,
+        object: `?${describe(value, member, named, false)}`,
       }),
     );
-    blocks[position] = subjectBlock(`?${subject}`, properties);
-    return subject;
+    blocks[position] = subjectBlock(`?${named.subject}`, properties);
+    return named.subject;
   };
-  const top = describe(root, 'document');
+  const top = describe(root, 'document', asFolder(base), true);
   const to = itemOf(root).kind === 'object' ? blocks.flat() : [`[] :value ?${top} .`];
   return [
     '# The sample document has the members of the first documents. An array repeats for each item.',
-    '# An object is known by its "id", which it must then have, or else by all of its plain members together.',
+    '# An object is known by its "id", which it must then have, or else by all of its values that are not in arrays.',
     ...leftOut.map(
       (path) => `# Left out, for its name, its depth or its mix of objects, arrays and plain values: ${quoted(path)}`,
     ),

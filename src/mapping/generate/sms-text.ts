@@ -1,5 +1,6 @@
 import { checkIriText, hasScheme } from '../check-constants.js';
 import { invalidMapping } from '../mapping-errors.js';
+import { variablePattern } from '../sms/tokens.js';
 import { uniqueNames } from '../unique-names.js';
 
 // Names from a source reach a generated mapping only through this file, so they stay text.
@@ -27,11 +28,12 @@ export function checkedBase(base: string): string {
 
 export const asFolder = (base: string): string => (/[/:]$/.test(base) ? base : `${base}/`);
 
+const wholeVariable = new RegExp(`^${variablePattern}$`);
+const isVariableName = (name: string): boolean => wholeVariable.test(`?${name}`) && name !== '_ROW_NUMBER_';
+
 /** `local` is IRI-safe. */
 export const iriIn = (prefix: string, namespace: string, local: string): string =>
-  /^\w[\w-]*$/.test(local) ? `${prefix}:${local}` : `<${namespace}${local}>`;
-
-const isVariableName = (name: string): boolean => /^\w+$/.test(name) && name !== '_ROW_NUMBER_';
+  /^\w[\w-]*$/.test(local) || isVariableName(local) ? `${prefix}:${local}` : `<${namespace}${local}>`;
 
 /** The variables and BINDs of one mapping. */
 export class Bindings {
@@ -45,13 +47,8 @@ export class Bindings {
 
   /** A name like `wish` that hides no column, without its `?`. */
   name(wish: string): string {
-    return this.unique(
-      wish
-        .normalize('NFD')
-        .replace(/\p{M}/gu, '')
-        .replace(/\W+/g, '_')
-        .replace(/^_$|^$/, 'column'),
-    );
+    const words = Array.from(wish, (character) => (isVariableName(character) ? character : ' ')).join('');
+    return this.unique(words.trim().replace(/ +/g, '_') || 'column');
   }
 
   bind(expression: string, wish: string): string {

@@ -33,7 +33,7 @@ function refuse({ token, message, context: { ruleStack } }: IRecognitionExceptio
 
 /**
  * The SMS grammars are built from their own few rules, not patched onto Traqula's SPARQL parser, whose hundred other
- * tokens and rules would cost each start some 50 ms.
+ * tokens and rules would more than double the time to build it.
  */
 export function buildParser<Result>(
   start: GrammarRule<Result>,

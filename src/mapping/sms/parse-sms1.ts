@@ -1,6 +1,7 @@
 import type { Place } from '../../errors/quadrille-error.js';
 import { call, expressionKey, named } from '../build-expression.js';
 import { absoluteIri } from '../check-constants.js';
+import { checkLimit } from '../limits.js';
 import type { LogicalSource } from '../logical-source.js';
 import type { Expression, Mapping, MappingDocument } from '../mapping.js';
 import { invalidMapping, unsupported } from '../mapping-errors.js';
@@ -116,6 +117,8 @@ function sourceFinder(blocks: readonly Block[]): (block: Block) => readonly Logi
 export function parseSms1(text: string, options: ParseOptions): Omit<MappingDocument, 'language'> {
   const context = new ParseContext(text, options, terms);
   const blocks = parse(context);
+  const count = blocks.reduce((sum, { patterns, sources }) => sum + patterns.length * sources.length, 0);
+  checkLimit('rules', count, { file: options.file });
   const sourcesOf = sourceFinder(blocks);
   const mappings = new Map<string, Mapping & { rules: Pattern[] }>();
   for (const block of blocks) {
@@ -132,7 +135,7 @@ export function parseSms1(text: string, options: ParseOptions): Omit<MappingDocu
         base,
         place: block.place,
       };
-      mapping.rules.push(...block.patterns);
+      for (const pattern of block.patterns) mapping.rules.push(pattern);
       mappings.set(key, mapping);
     }
   }
