@@ -33,7 +33,7 @@ export interface Outcome {
 export interface Runner {
   engine: Engine;
   /** Whether `Scope.never` may drop slow paths. */
-  dropsSlowPaths: boolean;
+  dropsSlowPaths?: boolean;
 }
 
 export function useLocalEngine() {
@@ -99,7 +99,7 @@ export async function evaluate({ engine, dropsSlowPaths }: Runner, problems: rea
 
   const facts = new Map();
   for (;;) {
-    const scope = new Scope(dialect, 'cells', facts, true);
+    const scope = new Scope(dialect, 'cells', facts);
     if (!dropsSlowPaths) scope.never = () => false;
     const values = problems.map(({ columns, settings }, at) =>
       compileExpression(withTermVariables(expressions[at], columns), testContext(scope, columns, nameOf, settings)),

@@ -36,7 +36,7 @@ function byValue(term: string | null) {
 /** The rows in which we and Oxigraph disagree. An error and a fault both count as no value. */
 export async function disagreements(runner: Runner, problems: readonly Problem[]) {
   const outcomes = await evaluateInBatches(runner, problems);
-  return problems.flatMap((problem, at) =>
+  const found = problems.flatMap((problem, at) =>
     oxigraphTerms(problem).flatMap((theirs, row) => {
       const ours = outcomes[at][row].term;
       const used = Object.entries(problem.columns).filter(([name]) => problem.expression.includes(`?${name}`));
@@ -46,4 +46,5 @@ export async function disagreements(runner: Runner, problems: readonly Problem[]
         : [`${problem.expression} with ${cells}: ours ${ours}, Oxigraph's ${theirs}`];
     }),
   );
+  return [...new Set(found)];
 }

@@ -67,7 +67,7 @@ export async function agreesOnErrors(runner: Runner) {
       columns: { x: pairs.y },
     })),
   ];
-  expect([...new Set(await disagreements(runner, problems))]).toEqual([]);
+  expect(await disagreements(runner, problems)).toEqual([]);
 }
 
 const places = 80n;
@@ -166,4 +166,58 @@ export async function writesShortestDoubles(runner: Runner, rows: number) {
       .replace(/^(-?\d)e/, '$1.0e')
       .replace(/e\+?/, 'E');
   expect(outcomes.map(({ term }) => term)).toEqual(numbers.map((number) => `"${canonical(number)}"^^double`));
+}
+
+const messyPieces = [
+  ...'01123459-+.,:/ TZeE\n%\\P'.split(''),
+  '2024',
+  '12',
+  '00',
+  '13/',
+  '2024-02-29',
+  '10:00:00',
+  'Mar',
+  ' BC',
+  'INF',
+  'D',
+  'M',
+  'S',
+  'é',
+  '99999999999999999999',
+];
+
+/** Each cast, on text that nearly fits it. Whatever does not become a value must be reported. */
+export async function castsOfMessyText(runner: Runner, rows: number) {
+  const values = fc.sample(fc.string({ unit: fc.constantFrom(...messyPieces), maxLength: 5 }), {
+    seed,
+    numRuns: rows,
+    unbiased: true,
+  });
+  const problem = (expression, type) => ({ expression, columns: { x: { type, values } } });
+  const problems = [
+    ...[
+      'integer',
+      'byte',
+      'decimal',
+      'double',
+      'float',
+      'date',
+      'dateTime',
+      'time',
+      'gYear',
+      'duration',
+      'hexBinary',
+    ].map((name) => problem(`xsd:${name}(?x)`, 'string')),
+    ...['decimal', 'date', 'dateTime', 'duration'].map((type) => problem('?x', type)),
+    problem('xsd:integer(STR(xsd:integer(?x) * xsd:integer(?x)))', 'string'),
+    problem('IRI(?x)', 'string'),
+  ].map((one) => ({ ...one, settings: { base: 'http://example.com/a/b' } }));
+  const outcomes = await evaluate(runner, problems);
+  expect(outcomes.flat().filter(({ term, faults }) => term === null && faults.length === 0)).toEqual([]);
+  return outcomes.flatMap((own, at) =>
+    own.map(
+      ({ term, faults }, row) =>
+        `${problems[at].expression} ${JSON.stringify(values[row])}: ${term ?? faults[0].reason}`,
+    ),
+  );
 }

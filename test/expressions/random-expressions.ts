@@ -76,7 +76,8 @@ function grammar(depth: number): typeof leaves {
   const signed = (of) => joined`${oneOf('ABS', 'CEIL', 'FLOOR', '-', '+')}(${of})`;
   const sum = (of) => joined`(${of} ${oneOf('+', '-')} (${of}))`;
   // Oxigraph fails on zero times a fraction, and on an ordering of NaN, where XPath gives 0 and false.
-  const product = (of, by, zero = '0.0') => joined`COALESCE((${of}) * (${by}), ${oneOf(zero)})`;
+  // It also rounds -0.59 to 0, so the examples test ROUND below zero.
+  const product = (of, by, zero = 'xsd:decimal(0)') => joined`COALESCE((${of}) * (${by}), ${oneOf(zero)})`;
   const cut = (of) => [
     joined`${oneOf('UCASE', 'LCASE')}(${of})`,
     joined`${oneOf('STRBEFORE', 'STRAFTER', 'CONCAT')}(${of}, ${of})`,
@@ -92,7 +93,7 @@ function grammar(depth: number): typeof leaves {
       product(integer, leaves.integer, '0'),
       joined`STRLEN(${string})`,
       joined`${oneOf('YEAR', 'MONTH', 'DAY', 'HOURS', 'MINUTES')}(${moment})`,
-      joined`xsd:integer(${fc.oneof(exact, boolean)})`,
+      joined`xsd:integer(${fc.oneof(joined`+(${exact})`, boolean)})`,
     ),
     exact: choice(
       'exact',
@@ -101,7 +102,7 @@ function grammar(depth: number): typeof leaves {
       signed(exact),
       sum(exact),
       product(exact, oneOf('?i', '3')),
-      joined`ROUND(${exact})`,
+      joined`ROUND(ABS(${exact}))`,
       joined`((${exact}) / ${oneOf('2', '(-8)', '0', 'IF(?b, 5, 0)')})`,
       joined`SECONDS(${moment})`,
     ),

@@ -1,15 +1,22 @@
-import { afterAll, beforeAll, describe, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { available } from '../services/service.js';
 import { sparkConnect } from '../services/spark.js';
 import { openTestEngine, useSpark } from '../support/spark.js';
 import { castExamples } from './cast-examples.js';
-import type { Runner } from './evaluate.js';
+import { type Runner, useLocalEngine } from './evaluate.js';
 import { expectExamples } from './example.js';
 import { functionExamples } from './function-examples.js';
-import { agreesOnErrors, agreesWithOxigraph, isExactTo38Digits, writesShortestDoubles } from './properties.js';
+import {
+  agreesOnErrors,
+  agreesWithOxigraph,
+  castsOfMessyText,
+  isExactTo38Digits,
+  writesShortestDoubles,
+} from './properties.js';
 
 describe.runIf(await available(sparkConnect))('expressions on Spark', () => {
   const spark = useSpark();
+  const local = useLocalEngine();
   // Every slow path stays in, and each fast path is a branch of it.
   const runner = { dropsSlowPaths: false } as Runner;
   beforeAll(async () => {
@@ -26,5 +33,8 @@ describe.runIf(await available(sparkConnect))('expressions on Spark', () => {
   test('arithmetic on short numbers among long ones is exact', () =>
     isExactTo38Digits(runner, 100, 12, 6, [['0.1234567', '0.1234567']]));
   test('arithmetic on long numbers is exact', () => isExactTo38Digits(runner, 300, 38, 38));
+  test('messy text gives what it gives on DuckDB', async () => {
+    expect(await castsOfMessyText(runner, 500)).toEqual(await castsOfMessyText(local, 500));
+  });
   test('doubles have the shortest digits', () => writesShortestDoubles(runner, 1000));
 });
