@@ -5,7 +5,8 @@ import { build } from 'esbuild';
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 /** Every import loads these, and one bundled file loads several times faster than their many small ones. */
-const inlined = /^(@duckdb\/node-api$|@traqula\/|commander$|env-paths$|fastest-levenshtein$|relative-to-absolute-iri$)/;
+const inlined =
+  /^(@duckdb\/node-api$|@traqula\/|commander$|n3$|env-paths$|fastest-levenshtein$|relative-to-absolute-iri$)/;
 const outdir = process.argv[2] ?? 'dist';
 
 rmSync(outdir, { recursive: true, force: true });
@@ -17,6 +18,7 @@ const { metafile } = await build({
   splitting: true,
   format: 'esm',
   platform: 'node',
+  mainFields: ['module', 'main'],
   target: 'node20.19',
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !inlined.test(name)),
   // Inlined CommonJS packages call `require`.

@@ -32,7 +32,12 @@ export interface CompileSettings {
 export interface CompiledRule extends Omit<QuadRule, 'relation' | 'run'> {
   readonly run: number;
   readonly read: number;
-  readonly join?: { readonly read: number; readonly childKeys: readonly Sql[]; readonly parentKeys: readonly Sql[] };
+  readonly join?: {
+    readonly read: number;
+    readonly childKeys: readonly Sql[];
+    readonly parentKeys: readonly Sql[];
+    readonly subjectIsKey: boolean;
+  };
 }
 
 export interface CompiledFault extends Fault {
@@ -106,7 +111,9 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
     const parent = open(from);
     const childKeys = conditions.map((condition) => joinKey(child, condition.child));
     const parentKeys = conditions.map((condition) => joinKey(parent, condition.parent));
-    return { ...place(parent, subject, 'subject'), needs: [], join: { read: parent.read, childKeys, parentKeys } };
+    const placed = place(parent, subject, 'subject');
+    const subjectIsKey = tellRowsApart(parent, [placed], [...placed.needs, ...parentKeys]);
+    return { ...placed, needs: [], join: { read: parent.read, childKeys, parentKeys, subjectIsKey } };
   };
 
   const compileRule = ({ subject, predicate, object, graph }: Rule): CompiledRule[] => {
@@ -117,17 +124,23 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
     if (s.term === undefined || p.term === undefined || o.term === undefined || g.term === undefined) return [];
     const terms = [s.term, p.term, o.term, g.term] as const;
     const needs = [...new Set([s, p, o, g].flatMap((term) => term.needs)), ...guard];
-    const oncePerRow = !o.join && child.context.scope.explosionsOf(needs).length === 0;
-    const tellRowsApart = (...placed: Pick<PlacedTerm, 'determines' | 'uniqueToRow'>[]): boolean => {
-      const determined = new Set(placed.flatMap((term) => term.determines));
-      const holdKey = child.keys.some((key) => key.every((name) => determined.has(name)));
-      return oncePerRow && (holdKey || placed.some((term) => term.uniqueToRow));
-    };
-    const [unique, subjectIsKey] = [tellRowsApart(s, p, o, g), tellRowsApart(s)];
+    const unique = !o.join && tellRowsApart(child, [s, p, o, g], needs);
+    const subjectIsKey = tellRowsApart(child, [s], [...needs, ...(o.join?.childKeys ?? [])]);
     return [{ run, read: child.read, terms, needs, unique, subjectIsKey, join: o.join }];
   };
 
   return { rules: mapping.rules.flatMap(compileRule), faults };
+}
+
+/** Whether the terms differ in every row of the source, and no UNNEST behind `columns` repeats a row. */
+function tellRowsApart(
+  { keys, context }: Side,
+  terms: readonly Pick<PlacedTerm, 'determines' | 'uniqueToRow'>[],
+  columns: readonly Sql[],
+): boolean {
+  const determined = new Set(terms.flatMap((term) => term.determines));
+  const holdKey = keys.some((key) => key.every((name) => determined.has(name)));
+  return (holdKey || terms.some((term) => term.uniqueToRow)) && context.scope.explosionsOf(columns).length === 0;
 }
 
 function boundValue(step: Exclude<Step, { kind: 'filter' }>, context: ExpressionContext): Value {

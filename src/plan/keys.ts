@@ -1,13 +1,6 @@
-import type { Sql } from '../sql/dialect.js';
 import { groupBy } from './group-by.js';
-import type { Plan, QuadRule, QuadTerm, Stage } from './plan.js';
+import type { KeyCandidate, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
 import { columnsOf, usedColumns } from './term-sql.js';
-
-/** A column of a relation. It is a key if no value stands in it twice. */
-export interface KeyCandidate {
-  readonly relation: Sql;
-  readonly column: Sql;
-}
 
 const nameOf = ({ relation, column }: KeyCandidate): string => `${relation}.${column}`;
 
@@ -15,7 +8,9 @@ const nameOf = ({ relation, column }: KeyCandidate): string => `${relation}.${co
 export function keyCandidates(rules: readonly QuadRule[]): KeyCandidate[] {
   const subjects = rules
     .filter(({ unique }) => !unique)
-    .flatMap(({ relation, terms }) => columnsOf([terms[0]]).map((column) => ({ relation, column })));
+    .flatMap(
+      ({ relation, terms, uniqueIf }) => uniqueIf ?? columnsOf([terms[0]]).map((column) => ({ relation, column })),
+    );
   return [...groupBy(subjects, nameOf).values()].map(([first]) => first);
 }
 
@@ -23,6 +18,7 @@ export function keyCandidates(rules: readonly QuadRule[]): KeyCandidate[] {
 export function withKeys(rules: readonly QuadRule[], keys: readonly KeyCandidate[]): QuadRule[] {
   const names = new Set(keys.map(nameOf));
   return rules.map((rule) => {
+    if (rule.uniqueIf?.every((side) => names.has(nameOf(side)))) return { ...rule, unique: true };
     const hasKey = (terms: readonly QuadTerm[]): boolean =>
       columnsOf(terms).some((column) => names.has(nameOf({ relation: rule.relation, column })));
     return hasKey(rule.terms)
@@ -47,5 +43,8 @@ export function planEntities(rules: readonly QuadRule[], namespace: string): Pla
     stages.push({ name, purpose: 'drop repeated entities', select });
     for (const rule of members) moved.set(rule, name);
   }
-  return { stages, rules: rules.map((rule) => ({ ...rule, relation: moved.get(rule) ?? rule.relation })) };
+  return {
+    stages,
+    rules: rules.map((rule) => ({ ...rule, relation: moved.get(rule) ?? rule.relation, uniqueIf: undefined })),
+  };
 }

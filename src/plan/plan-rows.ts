@@ -65,12 +65,27 @@ export function planRows(
     const { run, terms, needs, unique, subjectIsKey } = rule;
     const relation = relations.get(set) as Sql;
     if (!parent) return { run, relation, terms, needs, unique, subjectIsKey };
-    const select = joinSelect(rule, relation, relations.get(parent) as Sql);
+    const parentRelation = relations.get(parent) as Sql;
+    const select = joinSelect(rule, relation, parentRelation);
     if (!joins.has(select)) joins.set(select, `${namespace}join_${joins.size}`);
     const [subject, predicate, parentTerm, graph] = terms;
     const object = typeof parentTerm === 'string' ? parentTerm : { ...parentTerm, column: 'parent_term' };
     const joinedTerms = [subject, predicate, object, graph] as const;
-    return { run, relation: joins.get(select) as string, terms: joinedTerms, needs: columnsOf(joinedTerms), unique };
+    const uniqueIf =
+      typeof subject === 'string' || typeof parentTerm === 'string'
+        ? undefined
+        : [
+            ...(subjectIsKey ? [] : [{ relation, column: subject.column }]),
+            ...(rule.join?.subjectIsKey ? [] : [{ relation: parentRelation, column: parentTerm.column }]),
+          ];
+    return {
+      run,
+      relation: joins.get(select) as string,
+      terms: joinedTerms,
+      needs: columnsOf(joinedTerms),
+      unique,
+      uniqueIf,
+    };
   });
 
   const firstRules = groupBy(rules, (rule) => rule.read);

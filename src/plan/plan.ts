@@ -12,6 +12,12 @@ export interface VaryingTerm {
 /** A term's N-Triples text. Rows carry only the part that varies, and the constant parts are joined on last. */
 export type QuadTerm = string | VaryingTerm;
 
+/** A column of a relation. It is a key if no value stands in it twice. */
+export interface KeyCandidate {
+  readonly relation: Sql;
+  readonly column: Sql;
+}
+
 /** Gives a quad for each row of `relation` in which every column of `needs` has a value. */
 export interface QuadRule {
   /** The position of its mapping; or, where rules of several were merged, the column that holds it. */
@@ -24,6 +30,8 @@ export interface QuadRule {
   readonly unique: boolean;
   /** Proved to give another subject in each row. */
   readonly subjectIsKey?: boolean;
+  /** For a join: its child's and its parent's subject. If both are keys, no two pairs of rows give one quad. */
+  readonly uniqueIf?: readonly KeyCandidate[];
 }
 
 /** A relation that the engine computes once and keeps. */
