@@ -30,6 +30,7 @@ describe('a file as people save it', () => {
     ['a trailing separator in the rows', 'id,name\n1,Zoë,\n2,"Smith, J",\n'],
     ['header case and spaces', ' ID ,Name\n1,Zoë\n2,"Smith, J"\n'],
     ['a space after each separator', 'id, name\n1, Zoë\n2, "Smith, J"\n'],
+    ['a space after each separator, but not before a quote', 'id, name\n1, Zoë\n2,"Smith, J"\n'],
     ['spaces around quotes', '"id",  "name" \n1,Zoë\n2,  "Smith, J"  \n'],
     ['other columns, in another order', ',name,note,id\n0,Zoë,,1\n1,"Smith, J",x,2\n'],
     ['UTF-16', utf16(clean)],

@@ -14,7 +14,7 @@ async function expectNumbered(files, rows: number, text: string, options = {}) {
   try {
     const { table, rejects } = await loadTable(files, ['id', 'text'], { engine, ...options });
     const right = `count(*) FILTER (ltrim(c0, 'n') = (${table.rowNumber})::VARCHAR AND c1 = ${text})`;
-    expect(await engine.query(`SELECT count(*) AS total, ${right} AS right FROM loaded`)).toEqual([
+    expect(await engine.query(`SELECT count(*) AS total, ${right} AS right FROM ${table.relation}`)).toEqual([
       { total: `${rows}`, right: `${rows}` },
     ]);
     expect(readdirSync(engine.workDir).filter((name) => name.startsWith('parts'))).toEqual([]);
@@ -46,6 +46,14 @@ describe('row numbers over many buffers and parts', () => {
       'd.csv': `id,text\n${part(3)}`,
     };
     expect(await expectNumbered(files, 1_039_999, plainText)).toMatchObject([{ row: 259_999, line: 260_006 }]);
+  });
+
+  it('in rows so long that one vector of them would not fit in memory', async () => {
+    await expectNumbered(
+      `id,text\n${lines(440, (id) => `${id},${'x'.repeat(500_000)}\n`)}`,
+      440,
+      "repeat('x', 500000)",
+    );
   });
 
   it('in one JSON array', async () => {

@@ -7,6 +7,7 @@ import { expandInputs } from './expand-inputs.js';
 import type { FileLoad, LoadedFiles } from './file-load.js';
 import { fileSettings } from './file-settings.js';
 import { inputFile } from './input-file.js';
+import { sliceLongRows } from './slice-long-rows.js';
 
 /** Loads CSV, Parquet and JSON files into a local engine. */
 export const loadFiles: LoadTables = async (reads, options) => {
@@ -35,9 +36,9 @@ async function loadRead(read: Read, options: LoadOptions): Promise<Table> {
   const files = (await expandInputs(inputPatterns(from, options.inputs))).map(inputFile);
   const report = (rows: number, done = false): void =>
     options.onProgress({ relation, partition: 0, partitions: 1, rows, done });
-  const { rows, ...loaded } = await loadFormat({ read, files, settings, options, onRows: report });
+  const { rows, bytes = 0, ...loaded } = await loadFormat({ read, files, settings, options, onRows: report });
   report(rows, true);
-  return { relation, keys: [], ...loaded, ...settings.spellings };
+  return sliceLongRows({ relation, keys: [], ...loaded, ...settings.spellings }, rows, bytes, options.engine);
 }
 
 async function loadFormat(load: FileLoad): Promise<LoadedFiles> {

@@ -15,8 +15,8 @@ export const isStandard = ({ separator, quote, escape: mark, spaced }: CsvDialec
 export const literally = (text: string): string =>
   text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** A pattern for what stands between a cell's quotes. */
-export function quotedBody({ quote, escape: mark = '' }: Pick<CsvDialect, 'quote' | 'escape'>): string {
+/** A pattern for what stands between a cell's quotes. `escapes` is the quantifier of its escapes. */
+export function quotedBody({ quote, escape: mark = '' }: Pick<CsvDialect, 'quote' | 'escape'>, escapes = '*'): string {
   const ordinary = `[^${literally(quote + mark)}]*`;
-  return `${ordinary}(?:(?:${literally(quote + quote)}${mark && `|${literally(mark)}[^]`})${ordinary})*`;
+  return `${ordinary}(?:(?:${literally(quote + quote)}${mark && `|${literally(mark)}[^]`})${ordinary})${escapes}`;
 }

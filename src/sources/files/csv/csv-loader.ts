@@ -16,6 +16,7 @@ const batchBytes = 2 * Math.min(availableParallelism(), 16) * partBytes;
 export class CsvLoader {
   /** Records so far, malformed ones too. */
   rows = 0;
+  bytes = 0;
   /** The numbers of the malformed records, each of which holds its place with an empty row. */
   readonly skipped: number[] = [];
   private open: { readonly layout: CsvLayout; readonly parts: PartFiles; longest: number } | undefined;
@@ -33,6 +34,7 @@ export class CsvLoader {
     await this.flush();
     const rows = await appendDirectly(file, ownLayout(file), this.table, this.settings, this.options.signal);
     if (rows === undefined) return false;
+    this.bytes += file.size;
     this.rows += rows;
     this.onRows(this.rows);
     return true;
@@ -52,6 +54,7 @@ export class CsvLoader {
       if (rows === 0) return;
       open.parts.write(records);
       open.longest = Math.max(open.longest, records.length);
+      this.bytes += records.length;
       this.rows += rows;
       this.onRows(this.rows);
       if (open.parts.bytes >= batchBytes) await this.loadParts();

@@ -44,6 +44,7 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
     rowNumber: skipped.length > 0 ? await dropRows(options.engine, read.relation, skipped) : rowNumberByOrder,
     files: starts,
     rows: loader.rows - skipped.length,
+    bytes: loader.bytes,
   };
 }
 

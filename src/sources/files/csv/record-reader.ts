@@ -20,10 +20,9 @@ export function recordReader(dialect: CsvDialect): ReadRecord {
     ...(separator.length > 1 ? [`(?!${literally(separator)})${literally(separator.charAt(0))}`] : []),
   ];
   const bare = new RegExp(lookalikes.length > 0 ? `${other}(?:(?:${lookalikes.join('|')})${other})*` : other, 'y');
-  const quoted = new RegExp(
-    `${padding}${literally(quote)}(${quotedBody(dialect)})(${literally(quote)}${padding})?`,
-    'y',
-  );
+  const opening = new RegExp(padding + literally(quote), 'y');
+  const closing = new RegExp(literally(quote) + padding, 'y');
+  const bodyPiece = new RegExp(quotedBody(dialect, '{0,10000}'), 'y');
   const lineEnd = /\r\n?|\n/g;
   // An escape before anything else stays, so that `C:\data` keeps its backslash.
   const escaped = `${literally(mark)}(${[mark, quote, separator].filter(Boolean).map(literally).join('|')})`;
@@ -36,6 +35,12 @@ export function recordReader(dialect: CsvDialect): ReadRecord {
     lineEnd.lastIndex = from;
     return lineEnd.test(text) ? lineEnd.lastIndex : text.length;
   };
+  // A cell may hold millions of quotes, which one match would need too much stack for.
+  const endOfBody = (text: string, from: number): number => {
+    let end = from;
+    for (bodyPiece.lastIndex = from; bodyPiece.test(text) && bodyPiece.lastIndex > end; ) end = bodyPiece.lastIndex;
+    return end;
+  };
   const endsCell = (text: string, at: number): boolean =>
     text[at] === '\n' || text[at] === '\r' || text.startsWith(separator, at);
 
@@ -43,17 +48,18 @@ export function recordReader(dialect: CsvDialect): ReadRecord {
     const cells: (string | undefined)[] = [];
     for (let at = start; ; at += separator.length) {
       if (spaced && at > start && text[at] === ' ') at++;
-      quoted.lastIndex = at;
-      const match = quote && (text[at] === quote || text[at] === ' ') ? quoted.exec(text) : null;
-      const body = match?.[1] ?? '';
-      if (match && match[2] === undefined) {
+      opening.lastIndex = at;
+      const isQuoted = quote !== '' && opening.test(text);
+      closing.lastIndex = isQuoted ? endOfBody(text, opening.lastIndex) : at;
+      const body = isQuoted ? text.slice(opening.lastIndex, closing.lastIndex) : '';
+      if (isQuoted && !closing.test(text)) {
         return last ? { fault: 'opens a quote that is never closed', end: endOfLine(text, at) } : undefined;
       }
-      if (match && endsCell(text, quoted.lastIndex)) {
+      if (isQuoted && endsCell(text, closing.lastIndex)) {
         cells.push(unquote(body));
-        at = quoted.lastIndex;
+        at = closing.lastIndex;
       } else {
-        const fault = match && closingFault(body, separator);
+        const fault = isQuoted && closingFault(body, separator);
         if (fault) return { fault, end: endOfLine(text, at) };
         bare.lastIndex = at;
         bare.test(text);

@@ -92,7 +92,7 @@ function cleanRecord({ quote, escape: mark = '', spaced }: CsvHead, layout: CsvL
   const separator = literally(layout.separator);
   const bare = `${spaced ? '(?! )' : ''}[^"${separator}${literally(quote + mark)}\\r\\n]*`;
   const inner = `[^"${literally(mark)}]*`;
-  const cell = quote === '"' ? `(?:"${inner}(?:""${inner})*"|${bare})` : bare;
+  const cell = quote === '"' ? `(?:"${inner}(?:""${inner}){0,10000}"|${bare})` : bare;
   const blank = `[${separator} \\t"]*[\\r\\n]`;
   return new RegExp(`(?!${blank})(?:${cell}${separator}){${layout.width - 1}}${cell}${literally(layout.lineEnd)}`, 'y');
 }

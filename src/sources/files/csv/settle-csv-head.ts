@@ -93,7 +93,7 @@ function parseRecords(text: string, dialect: Marks, count: number): HeadRecord[]
   const { separator, quote } = dialect;
   const isPadded = quote !== '' && separator !== ' ' && (text.includes(` ${quote}`) || text.includes(`${quote} `));
   const records: HeadRecord[] = [];
-  parse(isPadded ? text.replace(paddedCells(dialect), '$2') : text, {
+  parse(isPadded ? text.replace(paddedCells(dialect), '$1') : text, {
     delimiter: separator,
     record_delimiter: '\n',
     quote: quote || null,
@@ -116,12 +116,13 @@ function parseRecords(text: string, dialect: Marks, count: number): HeadRecord[]
 function paddedCells(dialect: Marks): RegExp {
   const edge = `${literally(dialect.separator)}|\\n`;
   const quote = literally(dialect.quote);
-  return new RegExp(`(?<=^|${edge})( *)(${quote}${quotedBody(dialect)}${quote}) *(?=$|${edge})`, 'g');
+  return new RegExp(`(?<=^|${edge}) *(${quote}${quotedBody(dialect)}${quote}) *(?=$|${edge})`, 'g');
 }
 
-/** Whether a space starts every cell that follows a separator, in the header and in the rows below it. */
+/** Whether a space starts every unquoted cell that follows a separator, in the header and in the rows below it. */
 function isSpaced(text: string, dialect: Marks): boolean {
-  const unquoted = dialect.quote ? text.replace(paddedCells(dialect), '$1x') : text;
-  const cells = unquoted.split('\n', spacedLines).flatMap((line) => line.split(dialect.separator).slice(1));
-  return cells.some(Boolean) && cells.every((cell) => cell === '' || cell.startsWith(' '));
+  const bare = (quoted: string): string => (quoted.startsWith(' ') ? ' x' : '');
+  const unquoted = dialect.quote ? text.replace(paddedCells(dialect), bare) : text;
+  const rows = unquoted.split('\n', spacedLines).map((line) => line.split(dialect.separator).slice(1));
+  return Boolean(rows[0]?.some(Boolean)) && rows.flat().every((cell) => cell === '' || cell.startsWith(' '));
 }

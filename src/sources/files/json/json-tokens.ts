@@ -72,6 +72,7 @@ export function wordEnd(bytes: Buffer, start: number, end: number, word: string)
 
 const causes: readonly (readonly [RegExp, string])[] = [
   [/^(\/[/*]|#)/, 'JSON has no comments'],
+  [/^[\]}]/, 'look for a comma too many, or the wrong bracket'],
   [/^'/, 'JSON strings take double quotes'],
   [/^(NaN|Infinity|None|True|False|undefined)/, 'the only words without quotes are true, false and null'],
 ];

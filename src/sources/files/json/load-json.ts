@@ -39,6 +39,7 @@ export async function loadJson(load: FileLoad): Promise<LoadedFiles> {
     );
   }
 
+  const bytes = collector.writers.reduce((total, writer) => total + writer.parts.bytes, 0);
   const parts = collector.writers.map((writer) => writer.parts.take());
   const select = selectRows(extraction, collector, parts);
   await engine
@@ -57,6 +58,7 @@ export async function loadJson(load: FileLoad): Promise<LoadedFiles> {
     rowNumber: '(place + 1)',
     files: starts,
     rows: Number(counted?.total),
+    bytes,
   };
 }
 
