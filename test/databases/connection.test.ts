@@ -19,7 +19,8 @@ describe('parseConnection', () => {
     ['jdbc:mariadb:sequential://a,b:3307/d', { vendor: 'mysql', label: 'mariadb://a:3306,b:3307/d' }],
     ['postgres://ann:p@ss/w%25rd@h:1/d', { user: 'ann', password: 'p@ss/w%rd', label: 'postgres://h:1/d' }],
     ['mysql+pymysql://ann:100%@h/d', { vendor: 'mysql', password: '100%' }],
-    ['postgresql:///d?host=/run/postgresql', { database: 'd' }],
+    ['postgresql:///d?host=/run/postgresql', { addresses: [{ host: '/run/postgresql', port: 5432 }] }],
+    ['postgresql://?host=h&port=1&dbname=d', { label: 'postgresql://h:1/d' }],
   ])('reads %s', (url, expected) => expect(parse(url)).toMatchObject(expected));
 
   it('takes parameters from ext.* keys, under those of the URL', () => {
@@ -51,6 +52,7 @@ describe('parseConnection', () => {
     ['jdbc:oracle:thin:ann/hunter2@h:1521/d', 'unsupported-database'],
     ['jdbc:postgresql://h/d;password=hunter2', 'bad-database-url'],
     ['postgres://ann:hunter2?x@h/d', 'bad-database-url'],
+    ['postgres://hunter2:1?x=y@h/d', 'bad-database-url'],
     ['postgres://ann:hunter2', 'bad-database-url'],
     ['jdbc:mysql://h/d?password=hunter2&sslMode=on', 'bad-database-url'],
     ['jdbc:mysql://h/d?password=hunter2&trustCertificateKeyStoreUrl=file:/t.jks', 'bad-database-url'],
@@ -65,15 +67,15 @@ describe('parseConnection', () => {
 
 describe('the shape of a query', () => {
   it.each([
-    ['SELECT * FROM t', 't'],
-    ['-- all\nselect a, "b c" AS d\nfrom s."T t" x where f(a) > 1 order by a', 's."T t"'],
+    ['SELECT * FROM t', { path: ['t'], whole: true }],
+    ['-- all\nselect a, "b c" AS d\nfrom s."T t" x where f(a) > 1 order by a', { path: ['s', 'T t'], whole: false }],
     ['SELECT * FROM a, b', undefined],
     ['SELECT * FROM a JOIN b USING (id)', undefined],
     ['SELECT id, unnest(tags) FROM a', undefined],
     ['SELECT id FROM a ORDER BY unnest(tags)', undefined],
     ['SELECT id FROM a WHERE x GROUP BY ROLLUP (id)', undefined],
     ['SELECT id FROM a UNION ALL SELECT id FROM a', undefined],
-  ])('finds the only table of %j', (query, table) => expect(singleTable(query)).toBe(table));
+  ])('finds the only table of %j', (query, table) => expect(singleTable(query)).toEqual(table));
 
   it.each([
     ['SELECT id, credit_limit FROM t', true],

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { inspect } from 'node:util';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { describeError } from '../../src/index.js';
@@ -29,6 +30,19 @@ onEachServer((server, name) => {
     const { url } = await server.createDatabase();
     const hosts = url.replace('@', `@127.0.0.1:${await freePort()},`);
     expect(await testDatabase({ 'jdbc.url': hosts })).toMatch(new RegExp(`^${name}\\w* \\d`, 'i'));
+  });
+
+  it('connects through a Unix socket', async () => {
+    const { url } = await server.createDatabase();
+    const at = scratch();
+    const path = at('.s.PGSQL.5432');
+    const relay = createServer((client) =>
+      pipeline(client, connect(server.port, '127.0.0.1'), client, () => {}),
+    ).listen(path);
+    await once(relay, 'listening');
+    onTestFinished(() => void relay.close());
+    const local = `${url.replace(`:${server.port}/`, `:${await freePort()}/`)}?${isPostgres ? `host=${at()}` : `localSocket=${path}`}`;
+    expect((await load({ 'jdbc.url': local }, 'SELECT 1 AS v', ['v'])).rows).toEqual([['1']]);
   });
 
   it('names the source for a wrong password, in one message', async () => {

@@ -1,6 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { importVirtualGraph } from '../../src/index.js';
 import { mariadb } from '../services/mariadb.js';
@@ -9,26 +7,22 @@ import { available } from '../services/service.js';
 import { sortedLines } from '../support/graphs.js';
 import { testR2rmlSuite } from '../support/r2rml-suite.js';
 import { scratch } from '../support/scratch.js';
-import { suiteFolder } from '../support/suites.js';
+import { smsCases } from '../support/sms-suite.js';
 import { useServer } from './load.js';
 
-const folder = suiteFolder('sms');
-const index: Record<string, string>[] = folder
-  ? parse(readFileSync(join(folder, 'INDEX.tsv')), { columns: true, delimiter: '\t', quote: false })
-  : [];
-const smsCases = index.filter((row) => row.from_kind.endsWith('SQL') && row.has_data.startsWith('yes'));
+const sqlCases = smsCases().filter(({ kind, data }) => kind.endsWith('SQL') && data.length > 0);
 
 async function importCase(server, name: string) {
-  const { has_data, mapping_file } = smsCases.find((row) => row.case === name);
-  const read = (file: string) => readFileSync(join(folder, name, file), 'utf8');
-  const scripts = has_data.split(' ').slice(1).map(read).join('\n');
+  const { data, mapping } = sqlCases.find((one) => one.name === name);
+  const read = (path: string) => readFileSync(path, 'utf8');
+  const scripts = data.map(read).join('\n');
   const { properties } = await server.createDatabase(scripts);
   const output = scratch()('output.nt');
   // These scripts make a database of their own.
   const schema = /^USE (\w+)/m.exec(scripts)?.[1];
   await importVirtualGraph(output, {
     properties: { ...properties, ...(schema && { 'sql.default.schema': schema }) },
-    mapping: { text: read(mapping_file) },
+    mapping: { text: read(mapping) },
   });
   return sortedLines(readFileSync(output, 'utf8'));
 }
@@ -42,8 +36,8 @@ describe.runIf(await available(mariadb))('on MariaDB', () => {
   const server = useServer(mariadb);
   describe('W3C R2RML', () => testR2rmlSuite('mysql', server));
 
-  describe.runIf(folder)("Stardog's examples", () => {
-    it.each(smsCases.map((row) => row.case))('imports %s', async (name) => {
+  describe.runIf(sqlCases.length > 0)("Stardog's examples", () => {
+    it.each(sqlCases.map(({ name }) => name))('imports %s', async (name) => {
       const triples = await importCase(server, name);
       expect(triples.length).toBeGreaterThan(0);
       expect(new Set(triples).size).toBe(triples.length);

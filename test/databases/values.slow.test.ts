@@ -5,7 +5,7 @@ import { describeDatabase } from '../../src/sources/sql/describe-database.js';
 import { withJdbcReads } from '../../src/sources/sql/jdbc-reads.js';
 import { openSession } from '../../src/sources/sql/session.js';
 import { load, loadAll, readOf, triplesOf } from './load.js';
-import { onEachServer } from './servers.js';
+import { numbers, onEachServer } from './servers.js';
 
 /** A column's type, a value in SQL, and its literal, with `^name` for an XSD datatype. */
 type Case = [type: string, value: string, literal: string];
@@ -161,6 +161,23 @@ onEachServer((server, name) => {
     expect(rows.map(([text, size]) => text === 'é'.repeat(size >> 1))).toEqual(sizes.map(() => true));
   });
 
+  it('numbers the rows across spool segments, in one partition', async () => {
+    const { properties } = await server.createDatabase(
+      `CREATE TABLE t (n int PRIMARY KEY); INSERT INTO t SELECT n FROM ${numbers(100)}`,
+    );
+    const read = { ...readOf("SELECT n, repeat('x', 400000) AS s FROM t", ['n', 's']), countsRows: true };
+    const [{ rows, sizes }] = await loadAll(properties, [read], { partitionColumn: 'n' });
+    expect(sizes).toEqual([100]);
+    expect(rows.map((row) => Number(row[2])).sort((a, b) => a - b)).toEqual(Array.from(rows, (_, at) => at + 1));
+  });
+
+  it.runIf(name === 'mariadb')('refuses text that is not Unicode', async () => {
+    const { properties } = await server.createDatabase();
+    await expect(load(properties, "SELECT _utf8mb4 x'EDA080' AS s", ['s'])).rejects.toMatchObject({
+      code: 'not-unicode',
+    });
+  });
+
   it('leaves out only the triples that need a NULL', async () => {
     const { properties } = await server.createDatabase(
       'CREATE TABLE t (n int, nothing text); INSERT INTO t VALUES (5, NULL), (NULL, NULL)',
@@ -207,13 +224,15 @@ onEachServer((server, name) => {
   it('reports a key only where it holds for the rows that were fetched', async () => {
     const { properties } = await server.createDatabase(`
       CREATE TABLE t (a int, b int, optional int UNIQUE, other int NOT NULL UNIQUE, PRIMARY KEY (a, b));
-      CREATE VIEW doubled AS SELECT t.* FROM t, t u`);
+      CREATE VIEW t_doubled AS SELECT t.* FROM t, t u;
+      CREATE SCHEMA views; CREATE VIEW views.t AS SELECT t.* FROM t, t u`);
     const keysOf = async (source, columns) => (await load(properties, source, columns)).table.keys;
     expect(await keysOf('t', ['a', 'b', 'optional', 'other'])).toEqual([['a', 'b'], ['other']]);
     expect(await keysOf('t', ['a'])).toEqual([]);
     expect(await keysOf('SELECT other AS id FROM t x WHERE a > 0', ['id'])).toEqual([['id']]);
     for (const source of [
-      'doubled',
+      't_doubled',
+      'views.t',
       'SELECT t.* FROM t, t u',
       'SELECT * FROM t WHERE a > 0 UNION ALL SELECT * FROM t',
     ]) {

@@ -50,8 +50,9 @@ export function parseDatabaseUrl(properties: Properties): DatabaseUrl {
     });
   }
   const parts = shape.exec(rest.replace(failoverMode, ''))?.groups;
-  // An `@` after a `?` that follows no path is the end of a password with a `?` in it.
-  if (!parts || /^\/\/[^/?]*\?[^=]*@/.test(rest)) throw malformed();
+  // Such an `@` ends a password that has a `?` in it, whose start would be shown as the host and port.
+  const splitsPassword = /[?&][^=&]*@/.test(rest) || (!jdbc && /^\/\/[^/?@]*\?.*@/s.test(rest));
+  if (!parts || splitsPassword) throw malformed();
   const extensions = Object.entries(properties).filter(([key]) => key.startsWith('ext.'));
   const [user, password] = parts.credentials?.split(/:(.*)/s) ?? [];
   const pairs = [
@@ -62,14 +63,17 @@ export function parseDatabaseUrl(properties: Properties): DatabaseUrl {
     ['password', password && decode(password)],
     ...queryPairs(parts.query ?? '', jdbc !== undefined && known.vendor === 'postgresql'),
   ];
+  const parameters = new Map(
+    pairs.flatMap(([name, value]) => (name && value !== undefined ? [[name.toLowerCase(), value]] : [])),
+  );
+  // libpq also takes these three as parameters. A host that is a path names the folder of a socket.
+  const hosts = parameters.get('host')?.replace(/^\/.*/s, encodeURIComponent) ?? parts.hosts ?? '';
   return {
     vendor: known.vendor,
     scheme,
-    addresses: (parts.hosts ?? '').split(',').map((host) => parseAddress(host, known.port)),
-    database: decode(parts.database ?? '') || undefined,
-    parameters: new Map(
-      pairs.flatMap(([name, value]) => (name && value !== undefined ? [[name.toLowerCase(), value]] : [])),
-    ),
+    addresses: hosts.split(',').map((host) => parseAddress(host, Number(parameters.get('port') ?? known.port))),
+    database: parameters.get('dbname') ?? (decode(parts.database ?? '') || undefined),
+    parameters,
   };
 }
 
@@ -84,7 +88,7 @@ function queryPairs(query: string, plusIsSpace: boolean): string[][] {
 function parseAddress(text: string, defaultPort: number): Address {
   const parts = hostAndPort.exec(text.trim())?.groups;
   const port = Number(parts?.port ?? defaultPort);
-  if (!parts || port < 1 || port > 65535) throw malformed();
+  if (!parts || !(port >= 1 && port <= 65535)) throw malformed();
   return { host: parts.ipv6 ?? (decode(parts.name ?? '') || 'localhost'), port };
 }
 

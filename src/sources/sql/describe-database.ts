@@ -4,7 +4,7 @@ import type { ColumnType } from '../../plan/table.js';
 import type { Properties } from '../source.js';
 import { listItems, parseConnection } from './connection.js';
 import { queryError } from './database-error.js';
-import { keyPositions } from './describe-read.js';
+import { isOwnOrigin, keyPositions } from './describe-read.js';
 import { queryBuilder } from './query-builder.js';
 import { openSession, type Session } from './session.js';
 import type { ForeignKey, TableName } from './vendor.js';
@@ -86,7 +86,7 @@ async function describeTable(
   const sql = (inDefaultSchema ? [name] : [schema, name]).map(vendor.identifier).join('.');
   const columns = await session.describe(`SELECT * FROM ${sql}`);
   const origin = columns[0]?.origin;
-  const isOwn = origin && (origin.schema === undefined || origin.table === name);
+  const isOwn = origin && isOwnOrigin(session, [schema, name], origin);
   const declared = (isOwn ? await vendor.uniqueKeys(session, knex, origin) : []).flatMap((key) =>
     (keyPositions(key, columns) ?? []).map((positions) => ({
       ...key,

@@ -7,7 +7,7 @@ import { queryError } from './database-error.js';
 import { queryBuilder } from './query-builder.js';
 import { singleTable } from './query-shape.js';
 import type { Session } from './session.js';
-import type { ResultColumn, UniqueKey } from './vendor.js';
+import type { Origin, ResultColumn, UniqueKey } from './vendor.js';
 
 /** What the database says of a read, before any row is fetched. */
 export interface DescribedRead extends ColumnNames {
@@ -31,14 +31,16 @@ export async function describeRead(session: Session, read: Read): Promise<Descri
   const columnNames = { names: columns.map(({ name }) => name), ignoresCase: session.vendor.ignoresCase };
   const needed = neededPositions(read.needs, columnNames);
   const origin = columns.find((column) => column.origin)?.origin;
-  // MySQL may give the table behind a view as a column's origin.
-  const table = singleTable(select)?.toLowerCase();
-  const isOwnTable = origin && table && (origin.schema === undefined || table.includes(origin.table.toLowerCase()));
-  const declared = isOwnTable
-    ? await session.vendor.uniqueKeys(session, await queryBuilder(session.vendor), origin)
-    : [];
+  const isKeyed = origin && isOwnOrigin(session, singleTable(select)?.path ?? [], origin);
+  const declared = isKeyed ? await session.vendor.uniqueKeys(session, await queryBuilder(session.vendor), origin) : [];
   const keys = declared.filter(({ strict }) => strict).flatMap((key) => keyPositions(key, columns) ?? []);
   return { read, select, columns, ...columnNames, needed, keys };
+}
+
+/** Whether a column comes from the table at `path` itself. MySQL, whose origins have names, may see through a view. */
+export function isOwnOrigin(session: Session, path: readonly string[], { schema, table }: Origin): boolean {
+  if (schema === undefined) return path.length > 0;
+  return path.at(-1) === table && (path.at(-2) ?? session.schema) === schema;
 }
 
 /** A list of one, or undefined where the result lacks a column of the key. */

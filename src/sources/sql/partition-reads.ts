@@ -5,7 +5,7 @@ import type { Sql } from '../../sql/dialect.js';
 import type { LoadOptions } from '../source.js';
 import { type DescribedRead, readError } from './describe-read.js';
 import { queryBuilder } from './query-builder.js';
-import { isRepeatable } from './query-shape.js';
+import { isRepeatable, singleTable } from './query-shape.js';
 import { rangePredicates } from './range-predicates.js';
 import { exactValue, rowsName, sourceColumn, withRows } from './select-rows.js';
 import type { Session } from './session.js';
@@ -52,7 +52,8 @@ async function predicatesOf(
   const firstOfKeys = keys.map(([first]) => first as number);
   const position = namedPosition(described, options) ?? firstOfKeys.find((at) => hasRanges(session, columns[at]));
   if (position === undefined) return undefined;
-  const count = options.partitions ?? (options.partitionColumn ? usualPartitions : await countBySize(session, select));
+  const rows = (await session.vendor.estimateRows?.(session, select)) ?? 0;
+  const count = options.partitions ?? (options.partitionColumn ? usualPartitions : countBySize(session, rows));
   if (count < 2) return undefined;
   const knex = await queryBuilder(session.vendor);
   const key = sourceColumn(position);
@@ -63,17 +64,22 @@ async function predicatesOf(
   const sorted = knex(sample.as('sampled'))
     .select(knex.raw(`${exactValue(described, position)} AS bound`))
     .orderByRaw(`${key} IS NOT NULL, ${key}`);
-  const values = (await session.query(withRows(described, sorted.toQuery()))).map(({ bound }) => bound ?? null);
+  const candidates = { columns, select: thinned(session, described, (2 * count * samplesPerPartition) / rows) };
+  const values = (await session.query(withRows(candidates, sorted.toQuery()))).map(({ bound }) => bound ?? null);
   const { type } = columns[position] as ResultColumn;
   const cuts = quantiles(values, count).flatMap((cut) => session.vendor.literal(cut, type) ?? []);
   return rangePredicates(knex, key, cuts, !keys.flat().includes(position));
 }
 
 /** Where connections cannot share a snapshot, a read is split only on request. */
-async function countBySize(session: Session, select: Sql): Promise<number> {
-  if (session.connection.maxConnections === 1) return 1;
-  const rows = (await session.vendor.estimateRows?.(session, select)) ?? 0;
-  return Math.min(usualPartitions, Math.floor(rows / rowsPerPartition));
+function countBySize({ connection }: Session, rows: number): number {
+  return connection.maxConnections === 1 ? 1 : Math.min(usualPartitions, Math.floor(rows / rowsPerPartition));
+}
+
+/** A query on a whole table, cut down to about `share` of its rows. Only a real table has a key, and can be sampled. */
+function thinned({ vendor }: Session, { select, keys }: DescribedRead, share: number): Sql {
+  const canThin = share < 0.1 && keys.length > 0 && singleTable(select)?.whole;
+  return canThin && vendor.sampleClause ? `${select}\n${vendor.sampleClause(share)}` : select;
 }
 
 /** The values that start each part but the first, from a sorted sample with its NULLs first. Ties give fewer parts. */

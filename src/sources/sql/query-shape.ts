@@ -12,8 +12,15 @@ const combinesRows = /\b(?:UNION|INTERSECT|EXCEPT|GROUP|ROLLUP)\b|\bORDER BY .*\
 const unrepeatable =
   /\b(?:LIMIT|OFFSET|FETCH|TABLESAMPLE|OVER|DISTINCT\s+ON|CURRENT_(?:DATE|TIME\w*)|LOCALTIME\w*)\b|:=|\b(?:RAND(?:OM)?|NOW|\w*UUID\w*|\w+_TIMESTAMP|SYSDATE|CURDATE)\s*\(/i;
 
-/** The table's name as written, where a query only picks columns and rows of one table. */
-export function singleTable(select: Sql): Sql | undefined {
+export interface SingleTable {
+  /** The parts of its name, without quotes. */
+  readonly path: readonly string[];
+  /** Whether nothing follows the table and its alias. */
+  readonly whole: boolean;
+}
+
+/** The table of a query that only picks columns and rows of one. */
+export function singleTable(select: Sql): SingleTable | undefined {
   const match = plainSelect.exec(
     select
       .replace(/^\s*--.*$/gm, '')
@@ -22,7 +29,9 @@ export function singleTable(select: Sql): Sql | undefined {
   );
   if (!match || combinesRows.test(match.groups?.rest ?? '')) return undefined;
   const head = match[0].slice(0, match[0].length - (match.groups?.rest?.length ?? 0));
-  return head.match(/\bFROM\b/gi)?.length === 1 ? match[1] : undefined;
+  if (head.match(/\bFROM\b/gi)?.length !== 1) return undefined;
+  const parts = match[1]?.match(new RegExp(name, 'gu')) ?? [];
+  return { path: parts.map((part) => part.replace(/^["`](.*).$/, '$1')), whole: head === match[0] };
 }
 
 /** Whether a query gives the same rows each time that it runs on one snapshot, as each partition runs it again. */

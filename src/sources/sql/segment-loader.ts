@@ -10,13 +10,16 @@ import type { Segment } from './spool.js';
 /** The column that numbers the rows, where a mapping uses their numbers. */
 export const numberColumn = 'n';
 
+/** The engine copies the rows of a small insertion twice, and on one thread. */
+const batchBytes = 256 << 20;
 const usualBufferBytes = 4 << 20;
 /** COPY's escapes. `\\` waits as `\!`, so that what follows it is not read as an escape. */
 const escapes = Object.entries({ '\\': '\\!', n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', v: '\v', '!': '\\' });
 
-/** Moves segments into their reads' tables, one at a time and while more are fetched. */
+/** Moves segments into their reads' tables, a batch at a time and while more are fetched. */
 export class SegmentLoader {
   private last: Promise<void> = Promise.resolve();
+  private readonly batches = new Map<DescribedRead, Segment[]>();
   private readonly loadedRows = new Map<DescribedRead, number>();
 
   constructor(
@@ -31,18 +34,14 @@ export class SegmentLoader {
   }
 
   add(described: DescribedRead, segment: Segment): void {
-    const before = this.loadedRows.get(described) ?? 0;
-    this.loadedRows.set(described, before + segment.rows);
-    this.enqueue(async () => {
-      await this.engine.run(insertion(described, segment, before)).catch((error) => {
-        throw notUnicode(described, error) ?? error;
-      });
-      await rm(segment.path);
-    });
+    const batch = [...(this.batches.get(described) ?? []), segment];
+    this.batches.set(described, batch);
+    if (batch.reduce((sum, { bytes }) => sum + bytes, 0) >= batchBytes) this.load(described, batch);
   }
 
-  /** Waits for what was added, and checks that the engine has every row that was fetched. */
+  /** Loads what is left, and checks that the engine has every row that was fetched. */
   async finish(): Promise<void> {
+    for (const [described, batch] of this.batches) this.load(described, batch);
     await this.last;
     for (const [{ read }, fetched] of this.loadedRows) {
       const [{ loaded } = {}] = await this.engine.query(`SELECT count(*) AS loaded FROM ${read.relation}`);
@@ -57,6 +56,21 @@ export class SegmentLoader {
     return this.last.catch(() => {});
   }
 
+  private load(described: DescribedRead, batch: readonly Segment[]): void {
+    const before = this.loadedRows.get(described) ?? 0;
+    this.loadedRows.set(
+      described,
+      batch.reduce((sum, { rows }) => sum + rows, before),
+    );
+    this.batches.delete(described);
+    this.enqueue(async () => {
+      await this.engine.run(insertion(described, batch, before)).catch((error) => {
+        throw notUnicode(described, error) ?? error;
+      });
+      await Promise.all(batch.map(({ path }) => rm(path)));
+    });
+  }
+
   private enqueue(work: () => Promise<void>): void {
     this.last = this.last.then(work);
     this.last.catch(this.onError);
@@ -67,7 +81,7 @@ export class SegmentLoader {
 export const paddedFields = (fields: readonly Sql[], padding: Sql): Sql[] =>
   [...fields, padding, padding].slice(0, Math.max(2, fields.length));
 
-function insertion(described: DescribedRead, { path, longestLine }: Segment, rowsBefore: number): Sql {
+function insertion(described: DescribedRead, batch: readonly Segment[], rowsBefore: number): Sql {
   const columns = neededColumns(described);
   const values = columns.map((column, index) =>
     column.type === 'string' ? unescaped(`c${index}`) : finishedText(column, `c${index}`),
@@ -77,14 +91,14 @@ function insertion(described: DescribedRead, { path, longestLine }: Segment, row
     columns.map(() => ''),
     '',
   ).map((_, index) => `c${index}: 'VARCHAR'`);
-  const lineBytes = longestLine + 16;
+  const lineBytes = Math.max(...batch.map(({ longestLine }) => longestLine)) + 16;
   const format = [
     `columns = {${fields.join(', ')}}, auto_detect = false, header = false, compression = 'none'`,
     `delim = '\t', new_line = '\\n', quote = '', escape = '', nullstr = '\\N', hive_partitioning = false`,
     `max_line_size = ${lineBytes}, buffer_size = ${Math.max(usualBufferBytes, 2 * lineBytes)}`,
   ];
-  const file = `read_csv(${duckdb.text(escapeGlob(path))}, ${format.join(', ')})`;
-  return `INSERT INTO ${described.read.relation} SELECT ${values.join(', ')} FROM ${file}`;
+  const paths = duckdb.list(batch.map(({ path }) => duckdb.text(escapeGlob(path))));
+  return `INSERT INTO ${described.read.relation} SELECT ${values.join(', ')} FROM read_csv(${paths}, ${format.join(', ')})`;
 }
 
 function unescaped(column: Sql): Sql {

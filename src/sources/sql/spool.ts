@@ -7,6 +7,7 @@ import { toQuadrilleError } from '../../errors/describe-error.js';
 export interface Segment {
   readonly path: string;
   readonly rows: number;
+  readonly bytes: number;
   readonly longestLine: number;
 }
 
@@ -43,12 +44,12 @@ export class Spool {
   finish(): void {
     if (!this.open) return;
     const { path, file, firstRow } = this.open;
-    const { longestLine } = this;
+    const { bytes, longestLine } = this;
     closeSync(file);
     this.open = undefined;
     this.bytes = 0;
     this.longestLine = 0;
-    this.onSegment({ path, rows: this.rows - firstRow, longestLine });
+    this.onSegment({ path, rows: this.rows - firstRow, bytes, longestLine });
   }
 
   /** Removes the segment that is not finished. */

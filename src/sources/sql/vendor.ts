@@ -75,6 +75,8 @@ export interface Vendor {
   /** The types whose distinct values always have distinct canonical text. */
   readonly keyTypes: readonly ColumnType[];
   readonly random: Sql;
+  /** Follows a table's name, and keeps about this share of its rows. */
+  sampleClause?(share: number): Sql;
   identifier(name: string): Sql;
   /** The text that `copy` gives for a value, as a string in SQL. */
   asText(value: Sql): Sql;

@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import { checkServerIdentity } from 'node:tls';
 import pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
@@ -13,7 +12,6 @@ export async function connectPostgres(connection: Connection, dial: Dial): Promi
   const { user, password, database, parameters, tls } = connection;
   const client = new pg.Client({
     ...dial.address,
-    ...('path' in dial.target && { host: dirname(dial.target.path) }),
     user,
     password,
     database,

@@ -52,14 +52,12 @@ export const postgres: Vendor = {
   rangeTypes: ['integer', 'decimal', 'double', 'date', 'time', 'dateTime', 'string'],
   keyTypes: ['integer', 'decimal', 'date', 'dateTime', 'binary', 'boolean', 'string'],
   random: 'random()',
+  sampleClause: (share) => `TABLESAMPLE BERNOULLI (${100 * share})`,
   identifier: pg.escapeIdentifier,
   // A cast to text would strip the padding of CHAR(n), and IS NULL is true of a row of NULLs.
   asText: (value) => `CASE WHEN num_nulls(${value}) = 0 THEN concat(${value}) END`,
   literal: (text) => pg.escapeLiteral(text),
-  socketPath({ parameters }, { host, port }) {
-    const folder = parameters.get('host') ?? host;
-    return folder.startsWith('/') ? `${folder}/.s.PGSQL.${port}` : undefined;
-  },
+  socketPath: (_, { host, port }) => (host.startsWith('/') ? `${host}/.s.PGSQL.${port}` : undefined),
   connect: connectPostgres,
   begin: (connection, snapshot) => [
     'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY',
