@@ -1,1 +1,12 @@
-export {};
+import type { JobResult } from '../jobs/job.js';
+import type { PipeOptions } from '../jobs/pipe/run-pipeline.js';
+
+export type { PipeOptions };
+
+/**
+ * Runs an RDF pipeline, written in RDFpro's syntax as one text or as its words:
+ * `pipe('@read in.nt.gz @smush @unique @write out.nt')`. Every input is read and checked before a target changes.
+ */
+export async function pipe(steps: string | readonly string[], options: PipeOptions = {}): Promise<JobResult> {
+  return (await import('../jobs/pipe/run-pipeline.js')).runPipeline(steps, options);
+}

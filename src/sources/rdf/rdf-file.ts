@@ -59,7 +59,7 @@ export async function locateRdf(input: string, spool: Spool): Promise<RdfFile[]>
 }
 
 export async function saveStream(
-  body: AsyncIterable<string | Uint8Array>,
+  body: AsyncIterable<string | Uint8Array> | readonly string[],
   { workDir, signal }: Spool,
 ): Promise<string> {
   const path = join(workDir, `rdf-${randomUUID()}`);

@@ -26,8 +26,6 @@ interface LineFile {
 export interface RdfReaderOptions {
   readonly reject: RejectSink;
   readonly signal?: AbortSignal;
-  /** What relative IRIs resolve against. Default: each file's own address. */
-  readonly base?: string;
 }
 
 /** Reads one job's RDF files on local compute. Call `select` only within `attempt`. */
@@ -119,12 +117,11 @@ export class RdfReader {
   }
 
   private async copy(file: RdfFile, format: RdfFormat): Promise<LineFile> {
-    const { reject, base = file.base } = this.options;
+    const { reject } = this.options;
     const declare = (name: string, namespace: string): void => {
       if (!Object.hasOwn(this.prefixes, name)) this.prefixes[name] = namespace;
     };
-    const lines =
-      format.parser === 'engine' ? numberLines(file, reject) : convertDocument({ ...file, base }, format, declare);
+    const lines = format.parser === 'engine' ? numberLines(file, reject) : convertDocument(file, format, declare);
     const copy = { file, format, path: await saveStream(lines, this.spool), packing: 'none', isCopy: true };
     const isBad = (holdsGraphs: boolean): Sql => `${canonical(holdsGraphs, `'${badLine}'`)} = '${badLine}'`;
     const bad = `SELECT * FROM (${linesOf([copy])}) WHERE ${isBad(format.holdsGraphs)}`;

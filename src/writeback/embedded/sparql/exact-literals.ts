@@ -92,7 +92,7 @@ export function exactText({ text, tree, prologue, iri }: Operation, inData: bool
         visit(argument, at >= (passesOn[name] ?? Number.POSITIVE_INFINITY) ? asValue : !readsTerms.has(name));
       }
     } else {
-      const compares = 'subType' in node && ['filter', 'having', 'order'].includes(node.subType);
+      const compares = 'subType' in node && ['filter', 'having', 'order'].includes(node.subType ?? '');
       for (const child of childrenOf(node)) visit(child, compares);
     }
   };

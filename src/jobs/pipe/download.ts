@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { summarize } from '../../compute/write-snapshot.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Prefixes } from '../../rdf/vocabulary.js';
+import { saveStream } from '../../sources/rdf/rdf-file.js';
+import { acceptRdf, formatOfMediaType, nQuads } from '../../sources/rdf/rdf-format.js';
+import type { RdfReader } from '../../sources/rdf/rdf-reader.js';
+import { unionAll } from '../../sql/conditions.js';
+import type { Sql } from '../../sql/dialect.js';
+import type { Engine } from '../../sql/engine.js';
+import { distinctQuads, inGraph, noQuads, relabelled } from '../../sql/quad-selects.js';
+import { defaultGraph } from '../../sql/quads.js';
+import { queryEmbedded } from '../../writeback/embedded/query-embedded.js';
+import { readEmbedded } from '../../writeback/embedded/read-embedded.js';
+import { ownPrefix } from '../../writeback/store/bookkeeping.js';
+import { countGraphs, graphName, within } from '../../writeback/store/graphs.js';
+import { graphUrl, openQuery, select } from '../../writeback/store/sparql.js';
+import { type OpenReply, StoreClient } from '../../writeback/store/store-client.js';
+import { openWholeQuery, type Queryable } from '../query-target.js';
+import { workspaceOf } from './workspace.js';
+
+export interface Download {
+  readonly target: Queryable;
+  /** A `g` term, whose triples arrive in the default graph. With no graph and no query, every graph arrives as it is. */
+  readonly graph?: string;
+  /** A CONSTRUCT or a DESCRIBE. */
+  readonly query?: string;
+  readonly prefixes?: Prefixes;
+  readonly signal: AbortSignal;
+}
+
+/** A set of quads, held by the local engine that `reader` uses. */
+export async function download(
+  engine: Engine,
+  reader: RdfReader,
+  { target, graph, query, prefixes, signal }: Download,
+): Promise<Sql> {
+  const hold = async (quads: Sql): Promise<Sql> => `SELECT * FROM ${await workspaceOf(engine).hold(quads)}`;
+  const receive = async (
+    mediaType: string | undefined,
+    body: AsyncIterable<Uint8Array> | string[],
+    into = defaultGraph,
+  ): Promise<Sql> => {
+    const path = await saveStream(body, { workDir: engine.workDir, signal });
+    const name = target.kind === 'store' ? target.url : target.name;
+    const file = { name, path, base: name, format: formatOfMediaType(mediaType) ?? refuseMediaType(mediaType) };
+    return reader.attempt(async () =>
+      hold(distinctQuads(inGraph(await reader.select([file]), engine.dialect.text(into)))),
+    );
+  };
+
+  if (target.kind === 'embedded') {
+    if (query !== undefined) {
+      const accept = `${nQuads.mediaType}, */*;q=0.1`;
+      const { mediaType, body } = await queryEmbedded(engine, target.folder, query, { accept, prefixes, signal });
+      return receive(mediaType, [body]);
+    }
+    return readEmbedded(target.folder, (view) => {
+      const quads = graph === undefined ? view.quads().select : inGraph(view.quads([graph]).select, "''");
+      return hold(relabelled(quads, `'d${randomUUID().slice(0, 8)}'`));
+    });
+  }
+
+  const client = new StoreClient(target, { signal });
+  if (query !== undefined) {
+    const { headers, body } = await openWholeQuery(client, query, `${acceptRdf}, */*;q=0.1`, prefixes);
+    return receive(headers['content-type'], body);
+  }
+  const selects: Sql[] = [];
+  for (const [name, size] of Object.entries(
+    await countGraphs(client, graph === undefined ? await graphsOf(client) : [graph]),
+  )) {
+    if (size === 0) continue;
+    const { headers, body } = await openGraph(client, name);
+    const quads = await receive(headers['content-type'], body, graph === undefined ? name : defaultGraph);
+    const received = (await summarize(engine, quads)).quads;
+    if (received < size) {
+      throw new QuadrilleError(
+        'short-download',
+        `The store counts ${size} triples in ${graphName(name)}, but sent ${received}.`,
+        {
+          hint: "If it was being written, try again. Otherwise raise the store's limit on results, such as Virtuoso's ResultSetMaxRows.",
+        },
+      );
+    }
+    selects.push(quads);
+  }
+  return unionAll(selects) || noQuads;
+}
+
+async function graphsOf(client: StoreClient): Promise<string[]> {
+  const rows = await select(client, 'SELECT DISTINCT ?g WHERE { GRAPH ?g { ?s ?p ?o } }');
+  const named = rows.flatMap(({ g = '' }) => (g.startsWith(ownPrefix) ? [] : `<${g}>`));
+  return client.profile.defaultGraph === 'none' ? named : [defaultGraph, ...named];
+}
+
+/** A store streams a graph where it may build a CONSTRUCT in memory, but a bare endpoint has only queries. */
+function openGraph(client: StoreClient, graph: string): Promise<OpenReply> {
+  if (['generic', 'virtuoso'].includes(client.target.profile)) {
+    return openQuery(client, `CONSTRUCT { ?s ?p ?o } WHERE { ${within(client.profile, graph)} }`, acceptRdf);
+  }
+  return client.retrying(() =>
+    client.open({ method: 'GET', url: graphUrl(client, graph), headers: { Accept: acceptRdf } }),
+  );
+}
+
+function refuseMediaType(mediaType = 'no media type'): never {
+  throw new QuadrilleError('not-rdf', `The store answered with ${mediaType}, which is not RDF.`, {
+    hint: 'A query to download must be a CONSTRUCT or a DESCRIBE.',
+  });
+}

@@ -1,0 +1,154 @@
+import { emptyFlow, type Flow, held } from '../../pipeline/flow.js';
+import {
+  allSteps,
+  constantGraphs,
+  inputsOf,
+  type OutputStep,
+  outputsOf,
+  type Pipeline,
+} from '../../pipeline/pipeline.js';
+import { parsePipeline } from '../../pipeline/syntax/parse-pipeline.js';
+import { shown, syntaxError } from '../../pipeline/syntax/words.js';
+import { VOID } from '../../pipeline/vocabulary.js';
+import { OWL, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
+import type { Engine } from '../../sql/engine.js';
+import { fileFormat } from '../../writeback/file/file-format.js';
+import type { Target } from '../../writeback/target.js';
+import type { Write } from '../../writeback/write.js';
+import { checkTarget, deliver } from '../deliver.js';
+import { graphTerm } from '../graph-term.js';
+import type { Job, JobCounts, JobOptions, JobResult } from '../job.js';
+import { materialize } from '../materialize.js';
+import { registeredGraph } from '../registered-graph.js';
+import { resolveTarget } from '../resolve-target.js';
+import { runJob } from '../run-job.js';
+import { localFiles } from '../virtual-graph.js';
+import { withEngine } from '../with-engine.js';
+import { digest, type PipeRun, type PipeRunOptions, pipeFiles, withPipeRun } from './pipe-run.js';
+import { clearedGraphs, place, settle } from './settle.js';
+import { workspaceOf } from './workspace.js';
+
+export interface PipeOptions extends PipeRunOptions, JobOptions {
+  /** A registered compute, or its properties file. Default: `local`. */
+  readonly compute?: string;
+  /** Replace the graphs of `@upload`, and the files of `@write` that exist. Default: add, and refuse such a file. */
+  readonly removeAll?: boolean;
+  /** Let a replace leave a graph or a file empty. */
+  readonly allowShrink?: boolean;
+  /** Mint stable IRIs in place of blank nodes. */
+  readonly skolemize?: boolean;
+  /** Variables of `@virtual` mappings that may name no column. */
+  readonly allowUnbound?: readonly string[];
+}
+
+interface Output {
+  readonly step: OutputStep;
+  readonly target: Target;
+  readonly write: Write;
+  readonly graph: string;
+}
+
+const isFile = ({ target }: Output): boolean => target.kind === 'file' || target.kind === 'stdout';
+
+/** `triples` counts what all the targets were given. */
+export async function runPipeline(steps: string | readonly string[], options: PipeOptions = {}): Promise<JobResult> {
+  const pipeline = parsePipeline(steps, options.prefixes);
+  const sources = inputsOf(pipeline);
+  if (sources.length === 0) syntaxError('The pipeline reads nothing.', 'Start it with @read, @virtual or @download.');
+  const names = sources.flatMap((step) => (step.kind === 'virtual' ? step.name : []));
+  const graphs = await Promise.all(names.map((name) => registeredGraph(name, options)));
+  const inputs = [await pipeFiles(pipeline), ...(await Promise.all(graphs.map(localFiles)))].flat();
+  const outputs = await openOutputs(pipeline, inputs, options);
+
+  const work = (job: Job, engine: Engine): Promise<JobCounts> => {
+    const virtual = (name: string) => {
+      const graph = graphs[names.indexOf(name)] as (typeof graphs)[number];
+      return materialize(job, engine, { ...graph, prefixes: { ...graph.prefixes, ...options.prefixes } }, options);
+    };
+    return withPipeRun(job, engine, pipeline, { ...options, virtual }, async (pipe) => {
+      const skolemSeed = options.skolemize ? digest([inputs, sources]) : undefined;
+      const triples = await writeOutputs({ job, engine, pipeline, inputs, skolemSeed }, pipe, outputs);
+      return { ...pipe.counts(), triples };
+    });
+  };
+  return runJob({ operation: 'Pipe', subject: graphs[0]?.name ?? '' }, options, (job) =>
+    withEngine(job, { compute: options.compute }, work),
+  );
+}
+
+async function openOutputs(pipeline: Pipeline, inputs: readonly string[], options: PipeOptions): Promise<Output[]> {
+  const { removeAll, allowShrink = false, signal } = options;
+  const outputs: Output[] = [];
+  for (const step of outputsOf(pipeline)) {
+    if (step.kind === 'write') fileFormat(step.db);
+    const target = await resolveTarget(step.db, step.kind === 'write' ? {} : options);
+    const graph = graphTerm(step.graph);
+    const write: Write = {
+      mode: removeAll ? 'replace' : 'add',
+      allowShrink,
+      graphs: [graph],
+      owner: digest([inputs, inputsOf(pipeline), graph]),
+    };
+    if (
+      target.kind === 'file' &&
+      outputs.some((other) => other.target.kind === 'file' && other.target.path === target.path)
+    ) {
+      syntaxError(`Two steps write ${shown(step.db)}.`, 'Merge the branches, and write once after them.');
+    }
+    await checkTarget(target, write, inputs, signal);
+    outputs.push({ step, target, write, graph });
+  }
+  if (outputs.length === 0)
+    syntaxError('The pipeline writes nothing.', 'End it with @write FILE, @write - or @upload DB.');
+  if (outputs.filter((output) => !isFile(output)).length > 1) {
+    syntaxError(
+      'A pipeline can upload only once, since two uploads could not be atomic together.',
+      "To fill several graphs, give each branch a @transform '=c IRI', and upload after them.",
+    );
+  }
+  // A store comes last, so that a job which is resumed has nothing else left to write.
+  return outputs.sort((left, right) => Number(isFile(right)) - Number(isFile(left)));
+}
+
+interface Writing {
+  readonly job: Job;
+  readonly engine: Engine;
+  readonly pipeline: Pipeline;
+  readonly inputs: readonly string[];
+  readonly skolemSeed?: string;
+}
+
+/** A lone file is written by the pass that reads. Otherwise all is computed and checked before any target changes. */
+async function writeOutputs(
+  { job, engine, pipeline, inputs, skolemSeed }: Writing,
+  pipe: PipeRun,
+  outputs: readonly Output[],
+): Promise<number> {
+  const flows = new Map<OutputStep, Flow>();
+  const take = async (step: OutputStep, flow: Flow): Promise<Flow> => {
+    const taken = outputs.length > 1 ? await held(flow, workspaceOf(engine)) : flow;
+    flows.set(step, taken);
+    return taken;
+  };
+  const describes = allSteps(pipeline).some(({ kind }) => kind === 'stats');
+  const prepare = async (output: Output): Promise<() => Promise<number>> => {
+    const { step, target, write, graph } = output;
+    const flow = place(flows.get(step) as Flow, { graph, skolemSeed }, engine);
+    const set = isFile(output) ? undefined : await settle(flow, engine);
+    const graphs = set ? clearedGraphs(set, graph, constantGraphs(pipeline)) : write.graphs;
+    const prefixes = { rdf: RDF, rdfs: RDFS, xsd: XSD, owl: OWL, ...(describes && { void: VOID }), ...pipe.prefixes() };
+    return async () =>
+      (await deliver(job, engine, set ?? { select: flow.select }, target, { ...write, graphs }, { prefixes, inputs }))
+        .triples;
+  };
+  const [first] = outputs as [Output];
+  if (outputs.length === 1 && isFile(first)) return pipe.run(emptyFlow, take, async () => (await prepare(first))());
+  const deliveries = await pipe.run(emptyFlow, take, async () => {
+    const prepared = [];
+    for (const output of outputs) prepared.push(await prepare(output));
+    return prepared;
+  });
+  let triples = 0;
+  for (const delivery of deliveries) triples += await delivery();
+  return triples;
+}

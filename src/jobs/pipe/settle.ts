@@ -1,0 +1,35 @@
+import { summarize } from '../../compute/write-snapshot.js';
+import { type Flow, held, unique } from '../../pipeline/flow.js';
+import type { Sql } from '../../sql/dialect.js';
+import type { Engine } from '../../sql/engine.js';
+import { inGraph, skolemized } from '../../sql/quad-selects.js';
+import { defaultGraph, type QuadSummary, type Quads } from '../../sql/quads.js';
+import { workspaceOf } from './workspace.js';
+
+export interface Placement {
+  /** The `g` that the default graph's triples go to. */
+  readonly graph: string;
+  /** Where blank nodes are to become IRIs: what makes these differ from those of other inputs. */
+  readonly skolemSeed?: string;
+}
+
+export type QuadSet = Quads & { readonly summary: QuadSummary };
+
+export function place(flow: Flow, { graph, skolemSeed }: Placement, { dialect: { text } }: Engine): Flow {
+  const moved: Sql = `CASE WHEN g = '' THEN ${text(graph)} ELSE g END`;
+  const placed = graph === defaultGraph ? flow : { select: inGraph(flow.select, moved) };
+  if (skolemSeed === undefined) return placed;
+  return { ...placed, select: skolemized(placed.select, text(`<urn:quadrille:genid:${skolemSeed.slice(0, 12)}-`)) };
+}
+
+/** A set that is computed and counted, so that no data error is left for its writer to meet. */
+export async function settle(flow: Flow, engine: Engine): Promise<QuadSet> {
+  const { select } = await held(unique(flow), workspaceOf(engine));
+  return { select, summary: await summarize(engine, select) };
+}
+
+/** As `Write.graphs`. Quads that all name their own graphs leave the default graph alone. */
+export function clearedGraphs({ summary }: QuadSet, graph: string, constants: readonly string[]): string[] {
+  const usesGraph = graph !== defaultGraph || summary.quads === 0 || defaultGraph in summary.graphs;
+  return [...new Set([...(usesGraph ? [graph] : []), ...constants])];
+}

@@ -1,0 +1,46 @@
+import { randomUUID } from 'node:crypto';
+import type { Expression } from '../../mapping/mapping.js';
+import { compileExpression } from '../../plan/expression/compile-expression.js';
+import type { ExpressionContext } from '../../plan/expression/context.js';
+import { effectiveBoolean } from '../../plan/expression/effective-boolean.js';
+import { termValue } from '../../plan/expression/term-value.js';
+import { Scope } from '../../plan/scope.js';
+import { countWhere } from '../../sql/conditions.js';
+import type { Sql } from '../../sql/dialect.js';
+import { type Flow, held, type Workspace } from '../flow.js';
+
+const columns = { s: 's', p: 'p', o: 'o', c: 'g' };
+
+/** SPARQL's FILTER: a quad stays where the expression is true, and an error is false. */
+export async function filter(input: Flow, expression: Expression, workspace: Workspace): Promise<Flow> {
+  const { dialect } = workspace;
+  const facts = new Map<Sql, boolean>();
+  const [job, now] = [randomUUID(), new Date().toISOString().replace(/\.?0*Z$/, 'Z')];
+  for (let flow = input; ; ) {
+    const scope = new Scope(dialect, `(${flow.select}) AS quads`, facts);
+    const context: ExpressionContext = {
+      scope,
+      variables: new Map(Object.entries(columns).map(([name, column]) => [name, termValue(column, { scope })])),
+      column: () => undefined,
+      rowNumber: dialect.hash(Object.values(columns)),
+      seeds: { job, source: 'filter' },
+      now,
+      relativeIris: 'resolve',
+      percentEncode: true,
+      decimalMark: '.',
+    };
+    const { sql } = effectiveBoolean(compileExpression(expression, context), context);
+    const questions = [...scope.questions];
+    if (questions.length === 0) {
+      const tested = `SELECT s, p, o, g, ${sql} AS keep FROM ${scope.from([sql])}`;
+      return { select: `SELECT s, p, o, g FROM (${tested}) AS tested WHERE keep`, isSet: flow.isSet };
+    }
+    // Arithmetic is compiled for the sizes of the numbers that it meets, which takes a look at them.
+    if (!flow.isHeld) flow = await held(flow, workspace);
+    else {
+      const counts = questions.map((question, at) => `${countWhere(question)} AS q${at}`);
+      const [row] = await workspace.query(`SELECT ${counts.join(', ')} FROM ${scope.from(questions)}`);
+      for (const [at, question] of questions.entries()) facts.set(question, row?.[`q${at}`] !== '0');
+    }
+  }
+}

@@ -1,0 +1,3 @@
+import { testSteps } from './step-properties.js';
+
+testSteps(2);
