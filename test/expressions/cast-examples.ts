@@ -163,6 +163,7 @@ const natural = [
       [`n${long}`, integer(long)],
       ['n1.50', decimal('1.5')],
       ['n12.345678901234567890123e2', double('1.2345678901234567890123E3')],
+      ['n1e99999999999', double('1e99999999999')],
       ['btrue', yes],
       [null, null],
     ],

@@ -42,7 +42,7 @@ describe('a mistake in the mapping is refused before any row is read', () => {
   });
 
   test('a date format that is none', () =>
-    expect(compile('xsd:date("9/3/24")', { dateFormat: 'european' })).rejects.toThrow(/csv.date.format/));
+    expect(compile('xsd:date(?x)', { dateFormat: 'yyyy-dd-MM' })).rejects.toThrow(/csv.date.format/));
 });
 
 test('a pattern from the row runs on DuckDB, and is refused on Spark', async () => {

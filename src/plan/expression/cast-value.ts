@@ -5,6 +5,7 @@ import { truthOf } from './effective-boolean.js';
 import { floatTypes, floatVariant } from './numbers/float-variant.js';
 import { type Family, failure, mapOperands, type Operand, typeError } from './operands.js';
 import { cases, type Primitives, primitives, when } from './primitives.js';
+import { parseDateFormat } from './spelling/date-format.js';
 import { fixedSpelling, numericFamilies, writtenSpelling } from './spelling/spellings.js';
 import { varying } from './text.js';
 import type { Value, Variant } from './value.js';
@@ -27,6 +28,8 @@ export function readText(
   const isWritten = xsdName(type) === 'string' && !(typeof text === 'string' && fitsPattern(text, datatype));
   const spelling = (sql: Sql) =>
     isWritten ? writtenSpelling(sql, datatype, context) : fixedSpelling(datatype, primitives(context.scope.dialect));
+  // A format that cannot be honoured is refused even where every value looks like an ISO date.
+  if (isWritten && context.dateFormat !== undefined) parseDateFormat(context.dateFormat);
   const hasFraction = numericFamilies.includes(datatype.family) && datatype.family !== 'integer';
   const distrusts = isWritten && hasFraction && context.decimalMark === ',';
   return convertText(source, { datatype, spelling, distrusts, keepsValid, column }, context.scope);

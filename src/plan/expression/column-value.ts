@@ -40,8 +40,9 @@ function jsonValue({ name, sql }: Column, scope: Scope): Value {
   const values = kinds.map(([type, condition]) => {
     const text = kinds.length === 1 ? `substr(${sql}, 2)` : when(condition, `substr(${sql}, 2)`);
     if (type !== 'double') return natural(text, type, name, scope);
-    // It is not rounded to a double, which could lose digits.
-    const digits = when(condition, scientific(`substr(${sql}, 2)`, primitives(scope.dialect)));
+    // It is not rounded to a double, which could lose digits. An exponent past SQL's INT stays as written.
+    const [ops, number] = [primitives(scope.dialect), `substr(${sql}, 2)`];
+    const digits = when(condition, when(ops.finds(sql, '[eE][+-]?\\d{9}'), number, scientific(number, ops)));
     return only({ type: xsdType(type), text: varying(scope.define(digits)), needsNoEscape: true });
   });
   const { variants, faults } = unite(values, scope);

@@ -13,10 +13,8 @@ import { datatypes } from './xsd/datatypes.js';
 /** The types whose canonical forms have only unreserved characters. */
 const safeFamilies: readonly unknown[] = ['integer', 'decimal', 'float', 'double', 'boolean', 'duration', 'hexBinary'];
 
-const isSafe = ({ type, canonical, uniqueToRow, needsNoEscape }: Variant): boolean =>
-  canonical
-    ? safeFamilies.includes(datatypes.get(xsdName(type) ?? '')?.family)
-    : !!uniqueToRow && !!needsNoEscape && type.kind === 'blank';
+const isSafe = ({ type, canonical }: Variant): boolean =>
+  !!canonical && safeFamilies.includes(datatypes.get(xsdName(type) ?? '')?.family);
 
 /** Joins strings. The result differs wherever a part does only if the parts can be told apart in it. */
 export function joinStrings(parts: readonly Variant[], scope: Scope, areDelimited = false): Variant {

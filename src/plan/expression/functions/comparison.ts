@@ -1,6 +1,7 @@
 import type { Sql } from '../../../sql/dialect.js';
 import type { Scope } from '../../scope.js';
 import { asFloat } from '../cast-value.js';
+import { lexicalForm } from '../lexical-form.js';
 import { inCommonSize } from '../numbers/bounded.js';
 import {
   allPresent,
@@ -14,8 +15,8 @@ import {
 } from '../operands.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { textSql } from '../text.js';
-import type { Value } from '../value.js';
-import { booleanVariant, only, withFaults, xsdName } from '../variants.js';
+import type { Evaluated, Value, Variant } from '../value.js';
+import { booleanVariant, only, xsdName } from '../variants.js';
 import { isNegative, unsigned, wholePart } from '../xsd/decimals.js';
 import { durationTotals } from '../xsd/durations.js';
 import { instantKey } from '../xsd/instants.js';
@@ -138,24 +139,25 @@ function compare(comparator: Comparator, left: Operand, right: Operand, scope: S
 const comparing = (comparator: Comparator, left: Value, right: Value, { scope }: Call): Value =>
   mapOperandPairs(left, right, scope, (first, second) => compare(comparator, first, second, scope));
 
-/** The types whose values are equal just where their canonical texts are. */
-const listable: readonly unknown[] = ['string', 'integer', undefined];
+/** Names the types whose values are equal just where their texts are. */
+function listType({ type, canonical }: Variant): string | undefined {
+  const name = type.kind === 'iri' ? 'iri' : xsdName(type);
+  return name === 'iri' || name === 'string' || (name === 'integer' && canonical) ? name : undefined;
+}
 
-function membership(call: Call, value: Value, items: readonly Value[]) {
-  const [variant, ...others] = value.variants;
-  const isListed = ({ variants: [item, ...more], faults }: Value): boolean =>
-    typeof item?.text === 'string' &&
-    more.length + others.length + faults.length === 0 &&
-    [variant, item].every((each) => each && listable.includes(xsdName(each.type))) &&
-    JSON.stringify(item.type) === JSON.stringify(variant?.type) &&
-    (item.type.kind === 'iri' || xsdName(item.type) === 'string' || !!(item.canonical && variant?.canonical));
-  const { dialect } = call.scope;
-  const texts = items.filter(isListed).flatMap(({ variants }) => variants.map(({ text }) => textSql(text, dialect)));
-  const listed = variant && texts.length > 0 ? [`${textSql(variant.text, dialect)} IN (${texts.join(', ')})`] : [];
-  const tests = [
-    ...listed.map((sql) => withFaults(truthValue({ sql, faults: [] }, call), value)),
-    ...items.filter((item) => !isListed(item)).map((item) => comparing('=', value, item, call)),
-  ];
+/** Constants of the value's own type go into one SQL IN. Each other item is an = of its own. */
+function membership(call: Call, value: Value, items: readonly Value[]): Evaluated {
+  const sole = ({ variants }: Value): Variant | undefined => (variants.length === 1 ? variants[0] : undefined);
+  const variant = sole(value);
+  const type = variant && listType(variant);
+  const isListed = (item: Value): boolean => {
+    const constant = sole(item);
+    return !!type && typeof constant?.text === 'string' && listType(constant) === type;
+  };
+  const tests = items.filter((item) => !isListed(item)).map((item) => comparing('=', value, item, call));
+  const [sought, ...listed] = [value, ...items.filter(isListed)].map((each) => lexicalForm(each, call).sql);
+  if (listed.length > 0)
+    tests.push(truthValue({ sql: `${sought} IN (${listed.join(', ')})`, faults: value.faults }, call));
   return connect('OR', tests, call);
 }
 

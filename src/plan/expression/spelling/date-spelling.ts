@@ -124,7 +124,10 @@ const settled = (format: DateFormat, datatype: Datatype, ops: Primitives): Spell
 /** Settles the column's date order, from `csv.date.format` or from the values that only one order can read. */
 export function dateSpelling(text: Sql, datatype: Datatype, { scope, dateFormat }: ExpressionContext): Spelling {
   const ops = primitives(scope.dialect);
-  if (dateFormat !== undefined) return settled(parseDateFormat(dateFormat), datatype, ops);
+  if (dateFormat !== undefined) {
+    const reason = `is not an xsd:${datatype.name}, with csv.date.format=${dateFormat}`;
+    return { ...settled(parseDateFormat(dateFormat), datatype, ops), doubts: [{ when: 'true', reason }] };
+  }
   const written = (first: string, second: string, year = '\\d{4}'): Sql =>
     ops.finds(text, `\\A${space}*${first}[-/.] ?${second}[-/.] ?${year}(?:\\D|\\z)`);
   const [pastTwelve, month, any] = ['(?:1[3-9]|2\\d|3[01])', '(?:0?[1-9]|1[0-2])', '\\d\\d?'];
