@@ -63,7 +63,7 @@ export const caches = catalogSection<Cache>({
   takenHint: 'Refresh it, or drop it first.',
 });
 
-const historyLength = 20;
+export const historyLength = 20;
 
 /** Accepts `NAME` and `cache://NAME`. */
 export const cacheName = (nameOrIri: string): string => nameOrIri.replace(/^cache:\/\//, '');

@@ -1,7 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { dataSources } from '../catalog/data-sources.js';
 import { targetPrefixes } from '../jobs/deliver.js';
 import { importVirtualGraph } from '../jobs/import-virtual-graph.js';
+import { findJournal } from '../jobs/journal.js';
 import { isLocalCompute } from '../jobs/open-engine.js';
 import { registeredGraph } from '../jobs/registered-graph.js';
 import { defaultPrefixes } from '../rdf/vocabulary.js';
@@ -39,8 +41,14 @@ export async function answerJob(
   const location = `/jobs/${name}`;
   response.setHeader('location', location);
   if (/(^|,)\s*respond-async\s*(,|;|$)/i.test(String(request.headers.prefer))) {
+    await Promise.race([journalled(home, name), result]);
     sendJson(response, 202, { job: name, location }, { 'preference-applied': 'respond-async' });
   } else {
     sendJson(response, 200, await result, {});
   }
+}
+
+/** A job starts before its journal is on disk, and its address must work from the moment it is given. */
+async function journalled(home: string, name: string): Promise<void> {
+  for (let tries = 0; tries < 1000 && !(await findJournal(home, name)); tries++) await sleep(5);
 }

@@ -1,5 +1,8 @@
-import { type Cache, caches } from '../catalog/caches.js';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { type Cache, caches, historyLength } from '../catalog/caches.js';
 import { refreshCache } from '../jobs/cache/refresh-cache.js';
+import { jobFolder, jobLock } from '../jobs/journal.js';
 import type { ProxyJobs } from './proxy-jobs.js';
 
 const tickMs = 500;
@@ -20,11 +23,20 @@ export function refreshOnInterval(
   const dueAt = ({ name, history: [attempt], refreshSeconds = fallbackSeconds ?? Infinity }: Cache): number =>
     Math.max(attempt ? Date.parse(attempt.time) : 0, ended.get(name) ?? 0) + refreshSeconds * 1000;
 
+  const journals = new Map<string, string[]>();
+  /** Otherwise a short interval would fill the disk with journals. */
+  const keepLatest = async (name: string, job: string): Promise<void> => {
+    const kept = [job, ...(journals.get(name) ?? [])];
+    journals.set(name, kept.slice(0, historyLength));
+    const old = kept[historyLength];
+    if (old && !existsSync(jobLock(home, old))) await rm(jobFolder(home, old), { recursive: true, force: true });
+  };
+
   const refresh = async (name: string): Promise<void> => {
     ended.set(name, Infinity);
     await jobs
       .start((options) => refreshCache(name, options))
-      .then(({ result }) => result)
+      .then(({ name: job, result }) => result.finally(() => keepLatest(name, job)))
       .catch(onError);
     ended.set(name, Date.now());
   };

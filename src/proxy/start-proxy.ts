@@ -94,11 +94,13 @@ export async function startProxy(options: ProxyOptions = {}): Promise<RunningPro
   await listen(server, port, host);
   const stopRefreshing = refreshOnInterval(context.jobs, { home, fallbackSeconds: options.refreshSeconds }, onError);
 
+  let closing: Promise<void> | undefined;
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     close(graceSeconds = 30) {
       stopRefreshing();
-      return shutDown(server, context, graceSeconds);
+      closing ??= shutDown(server, context, graceSeconds);
+      return closing;
     },
   };
 }

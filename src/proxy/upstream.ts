@@ -62,7 +62,9 @@ export class Upstream {
     const { authorization, login } = caller;
     const url = (authorization === undefined ? this.anonymous : this.loggedIn)[operation.kind];
     const headers = without(request.headers, ownRequestHeaders);
-    const { verbatim } = operation;
+    // Virtuoso 7.2.5 never answers a POST whose body is bare SPARQL.
+    const needsForm = this.target.profile === 'virtuoso' && request.method === 'POST';
+    const verbatim = needsForm ? undefined : operation.verbatim;
     const search = [url.search.slice(1), verbatim?.search].filter(Boolean).join('&');
     const body = verbatim ? verbatim.body : this.form(operation);
     if (!verbatim) headers['content-type'] = formType;

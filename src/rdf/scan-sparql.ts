@@ -13,8 +13,8 @@ const token = new RegExp(
     String.raw`(#[^\r\n]*)`,
     String.raw`(<[^\x00-\x20<>"{}|^\x60]*>)`,
     `(${quoted('"')}|${quoted("'")})`,
-    // A variable, a number, or a keyword or prefixed name, which may have dots inside.
-    String.raw`([?$@][\w\u00b7-\uffff]+|[\d-]+|(?!\.)(?:${nameCharacter}+|\\.|\.(?=${nameCharacter}))+)`,
+    // A variable, a number, a boolean (which a dot may follow), or a keyword or prefixed name, which may hold dots.
+    String.raw`([?$@][\w\u00b7-\uffff]+|[\d-]+|(?:true|false)(?=\.)|(?!\.)(?:${nameCharacter}+|\\.|\.(?=${nameCharacter}))+)`,
     String.raw`(\S)`,
   ].join('|'),
   'g',

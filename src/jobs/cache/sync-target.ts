@@ -157,10 +157,7 @@ async function sendDelta(
   try {
     const local = engine instanceof LocalEngine ? engine : undefined;
     const { marker, sizes } = await deliverSnapshot(job, step.snapshot, target, step.write, { delta, engine: local });
-    const triples = totalOf(sizes);
-    return triples > step.snapshot.manifest.quads
-      ? drifted
-      : { mode: sent > 0 ? 'delta' : 'unchanged', marker, triples, sent };
+    return { mode: sent > 0 ? 'delta' : 'unchanged', marker, triples: totalOf(sizes), sent };
   } catch (error) {
     if (hasCode(error, 'stale-baseline', 'count-mismatch')) return drifted;
     throw error;

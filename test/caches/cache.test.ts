@@ -1,0 +1,86 @@
+import { cpSync, writeFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { cacheStatus, createCache, refreshCache, removeTarget } from '../../src/index.js';
+import { readBaseline } from '../../src/jobs/cache/baseline.js';
+import { sortedLines } from '../support/graphs.js';
+import { scratch } from '../support/scratch.js';
+import { cachedGraph, peopleCsv, peopleMapping } from './cached-graph.js';
+
+describe('creating a cache', () => {
+  it.each([
+    [{ refreshScript: 'CLEAR ALL', compute: 'cluster' }, 'usage'],
+    [{ compute: 'cluster' }, 'unknown-data-source'],
+    [{ graph: 'virtual://Poeple' }, 'unknown-virtual-graph'],
+    [{ target: 'out.nt' }, 'unknown-target'],
+  ])('refuses %j', async (more, code) => {
+    const cached = await cachedGraph();
+    await expect(cached.create(more)).rejects.toMatchObject({ code });
+  });
+
+  it('refuses a name that is a path', async () => {
+    const { options } = await cachedGraph();
+    await expect(createCache('cache://../x', { ...options, graph: 'People' })).rejects.toMatchObject({
+      code: 'bad-name',
+    });
+  });
+
+  it('keeps nothing of a first load that fails, and never overwrites a filled cache', async () => {
+    const cached = await cachedGraph(undefined, { 'people.csv': 'id,nmae\n1,Ann\n' });
+    await expect(cached.create()).rejects.toThrow('name');
+    expect(await cacheStatus([], cached.options)).toEqual([]);
+    cached.write(peopleCsv(3));
+    await cached.create();
+    await expect(cached.create()).rejects.toMatchObject({ code: 'name-taken' });
+    await expect(removeTarget('kg', { ...cached.options, force: true })).rejects.toThrow(cached.cache);
+    expect(sortedLines(await cached.read())).toHaveLength(3);
+  });
+
+  it('leaves a registered cache empty until its first refresh', async () => {
+    const cached = await cachedGraph();
+    expect(await cached.create({ registerOnly: true })).toBeUndefined();
+    expect(await cached.read()).toBe('');
+    expect(await cached.refresh()).toMatchObject({ triples: 10, added: 10 });
+  });
+
+  it('puts the triples of every named graph in the one graph, once', async () => {
+    const mapping = peopleMapping('GRAPH :a { ?s :name ?name } GRAPH :b { ?s :name ?name ; a :Person }');
+    const cached = await cachedGraph(undefined, { 'people.sms': mapping });
+    expect(await cached.create()).toMatchObject({ triples: 20 });
+    expect([sortedLines(await cached.read()).length, await cached.read('urn:ex:a')]).toEqual([20, '']);
+  });
+});
+
+describe('refreshing', () => {
+  it('remembers the error policy, and runs two refreshes one after the other', async () => {
+    const mapping = peopleMapping('?s :n "?name"^^xsd:integer');
+    const cached = await cachedGraph(undefined, { 'people.sms': mapping, 'people.csv': 'id,name\n1,1\n2,2\n' });
+    await cached.create({ onError: 'skip' });
+    cached.write('id,name\n1,1\n2,2\n3,3\n4,four\n');
+    const results = await Promise.all([cached.refresh(), cached.refresh()]);
+    expect(results.map(({ added, skipped }) => [added, skipped]).sort()).toEqual([
+      [0, 1],
+      [1, 1],
+    ]);
+    await expect(cached.refresh({ onError: 'fail' })).rejects.toMatchObject({ code: 'data-error' });
+  });
+
+  it('suggests the nearest cache', async () => {
+    const cached = await cachedGraph();
+    await cached.create({ registerOnly: true });
+    await expect(refreshCache(`${cached.cache}x`, cached.options)).rejects.toMatchObject({
+      hint: expect.stringContaining(`"${cached.cache.slice(8)}"`),
+    });
+  });
+
+  it('opens a baseline of version 1, and refuses a newer one', async () => {
+    const path = scratch();
+    cpSync('test/fixtures/stored/cache-baseline-v1', path(), { recursive: true });
+    expect(await readBaseline(path())).toMatchObject({
+      marker: '1700000000000-00',
+      triples: 1,
+      snapshot: { manifest: { quads: 2 } },
+    });
+    writeFileSync(path('baseline.json'), '{"version":2}');
+    await expect(readBaseline(path())).rejects.toMatchObject({ code: 'newer-format' });
+  });
+});
