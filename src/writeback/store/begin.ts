@@ -13,6 +13,7 @@ import {
   refuseMissingDefaultGraph,
   unionError,
 } from './refusals.js';
+import { takesStreams } from './send-stream.js';
 import { clearedGraphs, type StoreWrite, save, type WayName, writtenGraphs } from './store-write.js';
 import { rollBack } from './transaction.js';
 
@@ -71,13 +72,13 @@ async function claimGraphs(write: StoreWrite): Promise<Set<string>> {
 /** The cheapest way that keeps the write promise. */
 async function chooseWay(write: StoreWrite): Promise<WayName> {
   const { client, state, delta, remote, stageFirst } = write;
-  const { profile, target } = client;
+  const { profile } = client;
   if (delta || remote || stageFirst) return 'staged';
   if (profile.transactions) return 'transaction';
   const { blankQuads } = state.summary;
   const empty = state.filled?.length === 0;
   if (profile.swap === 'copy') return empty && blankQuads === 0 ? 'batches' : 'staged';
-  if (!profile.atomicPost || target.batchBytes !== undefined) return 'staged';
+  if (!takesStreams(client)) return 'staged';
   // Only in graphs that were empty would the count show blank nodes that a repeated request had doubled.
   if (clearedGraphs(state).length === 0) return empty || blankQuads === 0 ? 'request' : 'staged';
   return profile.streamsUpdates && !(await hasResolvableIri(write)) ? 'request' : 'staged';

@@ -1,7 +1,9 @@
+import type { Snapshot } from '../../snapshot/snapshot.js';
 import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import { hasBlankNode, quadLine, tripleLine } from '../../sql/quads.js';
 import type { Call } from './profiles.js';
+import type { StoreWrite } from './store-write.js';
 
 export const nQuads = 'application/n-quads';
 export const nTriples = 'application/n-triples';
@@ -27,4 +29,18 @@ export function withScopedLabels(from: Sql, scope: string): Sql {
 export function linesOf(route: Route, from: Sql, graph?: string): Sql {
   if (route.kind === 'quads') return `SELECT ${quadLine} FROM (SELECT s, p, o, ${route.graph} AS g FROM ${from})`;
   return `SELECT ${tripleLine} FROM ${from}${graph === undefined ? '' : ` WHERE g = ${duckdb.text(graph)}`}`;
+}
+
+/** The requests that `from` needs on this route: one, or one for each graph. */
+export async function partsOf(
+  { engine }: StoreWrite,
+  { manifest }: Snapshot,
+  route: Route,
+  from: Sql,
+): Promise<[Call, Sql][]> {
+  if (route.kind === 'quads') return [[route.call, linesOf(route, from)]];
+  const [only, ...others] = Object.keys(manifest.graphs);
+  if (others.length === 0) return [[route.call(only as string), linesOf(route, from)]];
+  const present = await engine.query(`SELECT DISTINCT g FROM ${from}`);
+  return present.map(({ g }) => [route.call(g as string), linesOf(route, from, g as string)]);
 }

@@ -6,6 +6,7 @@ import { checkCounts, expectedWhole } from './check-counts.js';
 import { rivals, settle, standingOf, supersededError } from './claim.js';
 import { countGraphs } from './graphs.js';
 import { inChunks } from './in-chunks.js';
+import { refusesStreams } from './send-stream.js';
 import { update, updateEach } from './sparql.js';
 import { removeWrite, stagingGraphsOf } from './staging-graphs.js';
 import { hasCode, StoreError } from './store-error.js';
@@ -34,9 +35,7 @@ export async function swap(write: StoreWrite): Promise<void> {
   try {
     await ways[write.state.way as WayName].swap(write);
   } catch (error) {
-    // A proxy may limit what the store would take, or want to be told the length.
-    if (write.state.way !== 'request' || !(error instanceof StoreError && [411, 413].includes(error.status)))
-      throw error;
+    if (write.state.way !== 'request' || !refusesStreams(error)) throw error;
     await save(write, { way: 'staged' });
     await staged.stage(write);
     await staged.swap(write);

@@ -47,6 +47,7 @@ export class StoreClient {
   /** The `Server` header of the last reply, once there has been one. */
   server: string | undefined;
   private readonly http: AxiosInstance;
+  private readonly ca: Buffer | undefined;
   private digest: Signer | undefined;
   private challenged: Promise<void> | undefined;
 
@@ -55,10 +56,9 @@ export class StoreClient {
     readonly options: ClientOptions = {},
   ) {
     this.profile = profiles[target.profile];
-    const agent = { keepAlive: true };
+    this.ca = target.caFile === undefined ? undefined : readFileSync(target.caFile);
     this.http = axios.create({
-      httpAgent: new http.Agent(agent),
-      httpsAgent: new https.Agent({ ...agent, ca: target.caFile && readFileSync(target.caFile) }),
+      ...this.newAgents(),
       timeout: (target.timeoutSeconds ?? 3600) * 1000,
       signal: options.signal,
       transport,
@@ -151,6 +151,13 @@ export class StoreClient {
     return headers;
   }
 
+  private newAgents(): { httpAgent: http.Agent; httpsAgent: https.Agent } {
+    return {
+      httpAgent: new http.Agent({ keepAlive: true }),
+      httpsAgent: new https.Agent({ keepAlive: true, ca: this.ca }),
+    };
+  }
+
   private takeChallenge({ status, headers }: Omit<OpenReply, 'body'>): boolean {
     const { login } = this.target;
     if (status !== 401 || login?.kind !== 'password') return false;
@@ -161,6 +168,11 @@ export class StoreClient {
 
   private async exchange({ method, headers, body }: StoreRequest, url: URL, login: object): Promise<OpenReply> {
     const data = typeof body === 'function' ? body() : body;
+    // A stream's connection is not used again: the store may refuse early, or leave the last chunk unread.
+    const agents = data instanceof Readable ? this.newAgents() : {};
+    const close = (): void => {
+      for (const part of [data, ...Object.values(agents)]) (part as Partial<Readable> | undefined)?.destroy?.();
+    };
     let bodyError: Error | undefined;
     if (data instanceof Readable) data.once('error', (error) => (bodyError = error));
     try {
@@ -168,19 +180,15 @@ export class StoreClient {
         method,
         url: url.href,
         data,
-        // A store that unzips a stream may leave its last chunk unread, and take that for the next request.
-        headers: { ...headers, ...login, ...(data instanceof Readable && { Connection: 'close' }) },
+        headers: { ...headers, ...login },
+        ...agents,
       });
       this.server = String(reply.headers.server ?? '');
-      // A store that refuses early reads no more, and the unfinished request must not hold its connection.
-      if (data instanceof Readable && !data.readableEnded) {
-        data.unpipe();
-        reply.data.once('close', () => [reply.request, data].map((stream) => stream.destroy()));
-      }
+      reply.data.once('close', close);
       return { status: reply.status, headers: { ...reply.headers } as OpenReply['headers'], body: reply.data };
     } catch (error) {
       const ours = bodyError;
-      if (data instanceof Readable) data.destroy();
+      close();
       this.options.signal?.throwIfAborted();
       throw ours ?? networkError(this.target, error as Error);
     }

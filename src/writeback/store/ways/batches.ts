@@ -1,9 +1,9 @@
 import { announceCommit } from '../claim.js';
 import { forgettingOldMarks, markingDone, ownerMarks, recording } from '../marks.js';
 import type { Route } from '../route.js';
+import { batchBytes, sendGroundQuads } from '../send-ground-quads.js';
 import { graphUrl, updateEach } from '../sparql.js';
 import { save } from '../store-write.js';
-import { batchBytes, sendGroundQuads } from '../upload.js';
 import type { Way } from './way.js';
 
 /** Ground triples straight into empty graphs, on a store where no swap would be atomic either. */

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import type { Sql } from '../../../sql/dialect.js';
 import { defaultGraph, quadLine, tripleLine } from '../../../sql/quads.js';
 import { bookkeepingGraph, doneTriple } from '../bookkeeping.js';
@@ -6,10 +5,10 @@ import { announceCommit, commitOnce } from '../claim.js';
 import { deletingHiddenDecimals } from '../hidden-decimals.js';
 import { forgettingOldMarks, markingDone, newMarks } from '../marks.js';
 import { nQuads, withScopedLabels } from '../route.js';
+import { sendStream, streamPieceBytes } from '../send-stream.js';
 import { linePieces, slicesOf } from '../slices.js';
 import { update, withBulkLoad } from '../sparql.js';
 import { clearedGraphs, type StoreWrite, writtenGraphs } from '../store-write.js';
-import { gzipped } from '../upload.js';
 import type { Way } from './way.js';
 
 interface Document {
@@ -69,7 +68,7 @@ async function stream(write: StoreWrite, { url, type, opening, line, ending }: D
     yield Buffer.from(opening);
     for (const [at, slice] of slices.entries()) {
       const quads = state.summary.blankQuads > 0 ? withScopedLabels(slice, state.id) : slice;
-      yield* linePieces(engine, `SELECT ${line} FROM ${quads}`, 1 << 20);
+      yield* linePieces(engine, `SELECT ${line} FROM ${quads}`, streamPieceBytes);
       write.progress('sending', (at + 1) / slices.length);
     }
     // Until the body ends, breaking off undoes it.
@@ -77,13 +76,5 @@ async function stream(write: StoreWrite, { url, type, opening, line, ending }: D
     write.progress('committing');
     yield Buffer.from(ending);
   }
-  const closed: Promise<unknown>[] = [];
-  const body = (): Readable => {
-    const text = Readable.from(parts());
-    closed.push(new Promise((done) => text.once('close', done)));
-    return gzipped(text);
-  };
-  const headers = { 'Content-Type': type, 'Content-Encoding': 'gzip' };
-  // A body that was broken off may still be using the engine.
-  await client.send({ method: 'POST', url, headers, body }).finally(() => Promise.all(closed));
+  await sendStream(client, { method: 'POST', url }, type, parts);
 }

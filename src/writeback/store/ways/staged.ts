@@ -6,6 +6,8 @@ import { countGraphs } from '../graphs.js';
 import { forgetting, markingDone, ownerMarks, recording } from '../marks.js';
 import { refuseSharedBlankNodes } from '../refusals.js';
 import { nTriples, type Route } from '../route.js';
+import { sendBlankQuads } from '../send-blank-quads.js';
+import { batchBytes, sendGroundQuads } from '../send-ground-quads.js';
 import { graphUrl, updateEach, updateOnce, withBulkLoad } from '../sparql.js';
 import { registerStagingGraphs, type Side, stagingGraph, stagingGraphSql } from '../staging-graphs.js';
 import { StoreClient } from '../store-client.js';
@@ -13,7 +15,6 @@ import { hasCode, retryStatuses } from '../store-error.js';
 import { clearedGraphs, type StagingPost, type StoreWrite, save, writtenGraphs } from '../store-write.js';
 import { addedGraphs, clearing, guardedSwap, inserting } from '../swap-operations.js';
 import { clearInTransaction, commitTransaction, inTransaction, openTransaction } from '../transaction.js';
-import { batchBytes, sendBlankQuads, sendGroundQuads } from '../upload.js';
 import type { Way } from './way.js';
 
 /** Batches to a staging graph for each graph, then one swap. An upload resumes where it stopped. */

@@ -1,9 +1,10 @@
 import { announceCommit, commitOnce } from '../claim.js';
 import { markingDone } from '../marks.js';
 import type { Route } from '../route.js';
+import { sendBlankQuads } from '../send-blank-quads.js';
+import { sendGroundQuads } from '../send-ground-quads.js';
 import { updateOnce } from '../sparql.js';
 import { clearInTransaction, commitTransaction, inTransaction, openTransaction } from '../transaction.js';
-import { sendBlankQuads, sendGroundQuads } from '../upload.js';
 import type { Way } from './way.js';
 
 /** Batches within one of the store's own transactions. No staging graph is ever visible, and a retry starts anew. */

@@ -1,0 +1,36 @@
+import { pipeline, Readable } from 'node:stream';
+import { createGzip } from 'node:zlib';
+import type { Call } from './profiles.js';
+import type { StoreClient } from './store-client.js';
+import { StoreError } from './store-error.js';
+
+/** RDF shrinks tenfold even so, and a higher level would be slower than a fast store. */
+export const quickly = { level: 1, chunkSize: 1 << 18 };
+
+export const streamPieceBytes = 1 << 20;
+
+/** A batch size is a limit on every request. */
+export const takesStreams = ({ profile, target }: StoreClient): boolean =>
+  profile.atomicPost && target.batchBytes === undefined;
+
+/** A proxy may limit what the store would take, or want to be told the length. */
+export const refusesStreams = (error: unknown): boolean =>
+  error instanceof StoreError && [411, 413].includes(error.status);
+
+/** Sends a body of any size, gzipped and in bounded memory. Tries once. */
+export async function sendStream(
+  client: StoreClient,
+  call: Call,
+  type: string,
+  parts: () => AsyncGenerator<Buffer>,
+): Promise<void> {
+  const closed: Promise<unknown>[] = [];
+  const body = (): Readable => {
+    const text = Readable.from(parts());
+    closed.push(new Promise((done) => text.once('close', done)));
+    return pipeline(text, createGzip(quickly), () => {});
+  };
+  const headers = { 'Content-Type': type, 'Content-Encoding': 'gzip' };
+  // A body that was broken off may still be using the engine.
+  await client.send({ ...call, headers, body }).finally(() => Promise.all(closed));
+}
