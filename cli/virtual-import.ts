@@ -31,6 +31,7 @@ export function addVirtualImportCommand(virtual: Command): void {
     .option('--partition-column <column>', 'also -pc: the column by which a database is read in partitions')
     .option('--partitions <count>', 'how many partitions', wholeNumber(1))
     .option('--skolemize', 'mint stable IRIs in place of blank nodes')
+    .option('--pipe <steps>', "pipeline steps to apply before the write, such as '@smush @unique'")
     .option('--dry-run', 'show the columns, the plan, its SQL and a few triples, and write nothing')
     .option('-v, --verbose', 'print a line for each mapping')
     .addHelpText('after', examples);

@@ -6,6 +6,11 @@ const known: readonly { readonly pattern: RegExp; readonly code: string; readonl
     code: 'disk-full',
     hint: 'The disk is full. Free some space, or give --work-dir a folder on a larger disk.',
   },
+  {
+    pattern: /pattern too large|invalid repetition size/,
+    code: 'bad-pattern',
+    hint: 'A regular expression in the mapping repeats too much. Write + for a large count.',
+  },
   { pattern: /^Out of Memory Error/, code: 'out-of-memory', hint: 'Raise --memory-limit.' },
   { pattern: /^(IO|Permission) Error/, code: 'system', hint: 'Check the path and its permissions.' },
 ];

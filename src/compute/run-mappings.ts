@@ -18,7 +18,7 @@ import { readTally, tallyCounts } from './tally-quads.js';
 export interface MappingsResult {
   /** A set. Every value has been converted and checked, so selecting them cannot fail on data. */
   readonly quads: Quads & { readonly summary: QuadSummary };
-  readonly plan: Plan;
+  readonly stages: readonly Stage[];
   /** By the position of the read, and of the mapping. */
   readonly rowsByRead: readonly number[];
   readonly triplesByRun: ReadonlyMap<number, number>;
@@ -67,7 +67,7 @@ export async function runMappings(
   );
   return {
     quads: { ...emitQuads(live, engine.dialect), parts, summary },
-    plan: { stages, rules },
+    stages,
     rowsByRead: rowCounts.map((count) => total(answers(count))),
     triplesByRun,
   };

@@ -32,7 +32,7 @@ export function previewVirtualGraph(graph: VirtualGraph, options: ImportOptions 
   return runJob({ operation: 'DryRun', subject: graph.name }, options, (outer) =>
     withEngine(outer, options, async (job, engine) => {
       const made = await materialize(job, engine, graph, { ...options, limit });
-      const { quads, reads, plan, rows, triples, skipped, runs, rejects } = made;
+      const { quads, reads, stages, rows, triples, skipped, runs, rejects } = made;
       const lines = await engine.query(
         `SELECT ${quadLine} AS line FROM (${quads.select}) AS quads LIMIT ${sampleSize}`,
       );
@@ -41,9 +41,9 @@ export function previewVirtualGraph(graph: VirtualGraph, options: ImportOptions 
         mappings,
         columns: table.names.map((name) => table.columns.find((column) => column.name === name) ?? { name }),
       }));
-      const stages = [...plan.stages, { name: 'quads', purpose: 'build the terms', select: quads.select }];
+      const plan = [...stages, { name: 'quads', purpose: 'build the terms', select: quads.select }];
       const sample = lines.map(({ line }) => line ?? '');
-      return { rows, triples, skipped, runs, rejects, limit, sources, plan: stages, sample };
+      return { rows, triples, skipped, runs, rejects, limit, sources, plan, sample };
     }),
   );
 }

@@ -25,6 +25,9 @@ const sampleSize = 20;
 const shownLength = 200;
 const fields = ['mapping', 'file', 'row', 'line', 'subject', 'column', 'value', 'reason'] as const;
 
+/** The last write to each file, so that a job with several sources adds to one file of rejects. */
+const writesByJob = new WeakMap<AbortSignal, Map<string, Promise<void>>>();
+
 /** Applies the policy to a job's data errors. `keep` names files that the rejects must never overwrite. */
 export function collectRejects(job: Job, policy: ErrorPolicy, keep: () => Promise<readonly string[]>): Rejects {
   const { maxErrors, onError = maxErrors === undefined ? 'fail' : 'skip' } = policy;
@@ -33,7 +36,8 @@ export function collectRejects(job: Job, policy: ErrorPolicy, keep: () => Promis
   const byMapping = new Map<string | undefined, number>();
   const sample: Reject[] = [];
   let skipped = 0;
-  let saved: Promise<void> | undefined;
+  const writes = writesByJob.get(job.signal) ?? new Map<string, Promise<void>>();
+  writesByJob.set(job.signal, writes);
 
   const begin = async (): Promise<void> => {
     await refuseOverwrite(file, await keep());
@@ -52,8 +56,11 @@ export function collectRejects(job: Job, policy: ErrorPolicy, keep: () => Promis
       ...rejects.slice(0, sampleSize - sample.length).map((one) => ({ ...one, value: shortened(one.value) })),
     );
     const text = rejects.map((reject) => `${asCsv ? csvLine(reject) : JSON.stringify(reject)}\n`).join('');
-    saved = (saved ?? begin()).then(() => appendFile(file, text));
-    await saved;
+    writes.set(
+      file,
+      (writes.get(file) ?? begin()).then(() => appendFile(file, text)),
+    );
+    await writes.get(file);
     job.emit({ kind: 'rejects', skipped, sample: [...sample], file });
     if (pastLimit) {
       throw dataError(

@@ -40,7 +40,7 @@ export interface VirtualGraphOptions extends HomeOption {
 
 const connectionUrl = /^(jdbc:|(postgres|postgresql|mysql|mariadb):\/\/)/i;
 const recordFile = /(\.(csv|tsv|tab|psv|json|jsonl|ndjson|parquet|xlsx?|ods)|\.(gz|zst|bz2))$/i;
-const rdfFile = /\.(nt|nq|ttl|trig|n3|rdf|owl|jsonld)(\.(gz|zst|bz2))?$/i;
+const rdfFile = /\.(nt|nq|ttl|trig|rdf|owl|jsonld)(\.(gz|zst|bz2))?$/i;
 /** The vocabularies of R2RML, RML and SMS1; the keyword of SMS2; a column in an SMS1 name. */
 const mappingMarks =
   /w3\.org\/ns\/r2rml#|w3id\.org\/rml\/|mmlab\.be\/ns\/rml#|tag:stardog:api:mapping:|^\s*MAPPING(\s|$)|\S\{#?[\w.-]+\}/im;
@@ -94,8 +94,9 @@ async function registeredProperties(name: string, options: HomeOption): Promise<
 
 /** A Turtle file can be a mapping or data to load, so its company and its vocabulary decide. */
 async function startsWithMapping([first, ...others]: readonly string[], expected: boolean): Promise<boolean> {
-  if (first === undefined || recordFile.test(first)) return false;
+  if (first === undefined || (recordFile.test(first) && !isRdfFile(first))) return false;
   if (!isRdfFile(first)) return others.length > 0 || expected || !/\.(txt|dat)$/i.test(first);
+  if (!/\.ttl$/i.test(first)) return false;
   if (expected || !others.every(isRdfFile)) return true;
   return holdsMapping(first);
 }

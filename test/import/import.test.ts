@@ -99,3 +99,11 @@ test('an abort cancels the job, and nothing is written', async () => {
   await expect(job).rejects.toMatchObject({ code: 'cancelled' });
   expect(existsSync(path('out.nt'))).toBe(false);
 });
+
+test('RDF files need no mapping, and --pipe applies to them and to mapped rows', async () => {
+  const path = files({ 'in.ttl': '<urn:a> <urn:p> "{x}", 2 .\n<urn:a> <urn:q> 3 .' });
+  expect((await importToText([path('in.ttl')], { namedGraph: 'urn:g' })).result.triples).toBe(3);
+  expect((await importToText([path('in.ttl')], { pipe: "@transform '+p <urn:q>'" })).result.triples).toBe(1);
+  const { text } = await importToText(graphIn(path), { onError: 'skip', pipe: "@filter '?o > 5'" });
+  expect(sortedLines(text)).toEqual([expect.stringContaining('"7"')]);
+});
