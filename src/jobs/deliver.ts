@@ -7,6 +7,7 @@ import { isCluster } from '../sql/cluster-engine.js';
 import type { Engine } from '../sql/engine.js';
 import type { Quads } from '../sql/quads.js';
 import { checkFileTarget } from '../writeback/file/check-file-target.js';
+import { fileFormat } from '../writeback/file/file-format.js';
 import { writeFileTarget } from '../writeback/file/write-file-target.js';
 import type { StoreClient } from '../writeback/store/store-client.js';
 import type { StoreTarget, Target } from '../writeback/target.js';
@@ -68,7 +69,8 @@ export async function deliver(
       ...(await deliverSnapshot(job, snapshot, target, write, { engine: local })),
     };
   }
-  const triples = await withLocalQuads(job, engine, quads, async (local, fetched) => {
+  const isLines = target.kind === 'stdout' || (target.kind === 'file' && !fileFormat(target.path).usesPrefixes);
+  const put = async (local: LocalEngine, fetched: Quads): Promise<number> => {
     if (target.kind === 'stdout') return writeFileTarget(local, fetched, '-', { signal });
     if (target.kind === 'embedded') {
       const { writeEmbedded } = await import('../writeback/embedded/write-embedded.js');
@@ -76,6 +78,6 @@ export async function deliver(
     }
     await checkFileTarget(target.path, write, inputs);
     return writeFileTarget(local, fetched, target.path, { prefixes, signal, write });
-  });
-  return { triples };
+  };
+  return { triples: await withLocalQuads(job, engine, quads, put, isLines ? 'lines' : 'select') };
 }

@@ -3,7 +3,7 @@ import { mkdir, rm, truncate } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { SparkEngine } from '../compute/spark/spark-engine.js';
-import { type ClusterFile, readFiles, sparkPaths } from '../sources/spark/cluster-files.js';
+import { type ClusterFile, fileKey, readFiles, sparkPaths } from '../sources/spark/cluster-files.js';
 import { rowId } from '../sources/spark/number-rows.js';
 import { duckdb } from '../sql/duckdb-dialect.js';
 import type { Engine } from '../sql/engine.js';
@@ -21,12 +21,7 @@ export async function fetchFiles(
   files: readonly ClusterFile[],
   local: Engine,
 ): Promise<string[]> {
-  const columns = [
-    '_metadata.file_path AS url',
-    '_metadata.file_block_start AS start',
-    rowId,
-    'CAST(value AS BINARY) AS line',
-  ];
+  const columns = [fileKey, '_metadata.file_block_start AS start', rowId, 'CAST(value AS BINARY) AS line'];
   await cluster.view('quadrille_lines', {
     kind: 'select',
     input: readFiles('text', sparkPaths(files), { lineSep: '\n' }),
@@ -35,11 +30,11 @@ export async function fetchFiles(
   const lines = join(local.workDir, 'lines');
   await cluster.writeParquet('SELECT * FROM quadrille_lines', lines);
   const copies: string[] = [];
-  for (const [at, { url, path, size }] of files.entries()) {
+  for (const [at, { key, path, size }] of files.entries()) {
     const folder = join(local.workDir, String(at).padStart(10, '0'));
     const copy = join(folder, posix.basename(path).replace(packed, ''));
     await mkdir(folder);
-    const select = `SELECT to_base64(line) AS line FROM ${duckdb.parquet([lines])} WHERE url = ${duckdb.text(url)} ORDER BY start, row_id`;
+    const select = `SELECT to_base64(line) AS line FROM ${duckdb.parquet([lines])} WHERE file = ${key} ORDER BY start, row_id`;
     const output = createWriteStream(copy);
     await pipeline(async function* () {
       for await (const rows of local.stream(select)) {

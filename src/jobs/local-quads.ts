@@ -26,16 +26,25 @@ export async function localSnapshot(job: Job, engine: Engine, quads: Quads, fold
   return commitSnapshot(folder, quads.summary ?? (await withLocalEngine(job, (local) => summarize(local, written))));
 }
 
-/** Hands `use` the quads on a local engine: the job's own, or one over a snapshot that the cluster sent. */
+/**
+ * Hands `use` the quads on a local engine: the job's own, or one over what the cluster sent. A caller that needs
+ * only `lines`, where there are any, may get no `select`: they cost the cluster half as much.
+ */
 export async function withLocalQuads<Result>(
   job: Job,
   engine: Engine,
   quads: Quads,
   use: (engine: LocalEngine, quads: Quads) => Promise<Result>,
+  needs: 'select' | 'lines' = 'select',
 ): Promise<Result> {
   if (engine instanceof LocalEngine) return use(engine, quads);
   const folder = join(job.spool, `fetched-${randomUUID()}`);
   try {
+    if (needs === 'lines' && quads.lines && quads.summary && !(engine as SparkEngine).listsRuns) {
+      await engine.writeParquet(quads.lines, folder);
+      const fetched = { select: '', lines: `SELECT lines FROM ${duckdb.parquet([folder])}`, summary: quads.summary };
+      return await withLocalEngine(job, (local) => use(local, fetched));
+    }
     const snapshot = await localSnapshot(job, engine, quads, folder);
     return await withLocalEngine(job, (local) => use(local, snapshotQuads(snapshot, duckdb)));
   } finally {

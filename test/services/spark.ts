@@ -1,13 +1,10 @@
-import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { freePort, installFolder, launch, type Service, serviceFolder } from './service.js';
-
-const run = promisify(execFile);
+import { fetchText, installFromMaven, mavenFile, run } from './store.js';
 
 export const sparkVersions = { current: '4.1.2', oldest: '3.5.5' } as const;
 
@@ -31,32 +28,34 @@ export const sparkScript = (name: string, version?: string): string =>
 
 async function pipInstall(folder: string, packages: readonly string[]): Promise<void> {
   const done = join(folder, 'installed');
-  if (existsSync(done)) return;
+  if (existsSync(done) && readFileSync(done, 'utf8') === packages.join(' ')) return;
   await run('python3', ['-m', 'pip', 'install', '--quiet', '--upgrade', '--target', folder, ...packages]);
-  writeFileSync(done, '');
+  writeFileSync(done, packages.join(' '));
 }
 
 export async function installSpark(version: string = sparkVersions.current): Promise<void> {
   await run('java', ['-version']);
-  await pipInstall(installFolder('spark/python'), ['pyarrow', 'pandas<3']);
+  await pipInstall(installFolder('spark/python'), ['pyarrow', 'pandas<3', 'boto3', 'setuptools']);
   await pipInstall(environmentFolder(version), [`pyspark==${version}`]);
 }
 
 const driverArtifacts = {
-  postgres: 'org.postgresql:postgresql:42.7.4',
-  mariadb: 'org.mariadb.jdbc:mariadb-java-client:3.4.1',
-  h2: 'com.h2database:h2:2.3.232',
+  postgres: 'org.postgresql:postgresql:42.7.4:jar',
+  mariadb: 'org.mariadb.jdbc:mariadb-java-client:3.4.1:jar',
+  h2: 'com.h2database:h2:2.3.232:jar',
 } as const;
 
 /** The path of a JDBC driver's jar, fetched with Maven the first time. */
 export async function jdbcDriver(name: keyof typeof driverArtifacts): Promise<string> {
-  const [, artifact, version] = driverArtifacts[name].split(':');
-  const folder = installFolder('spark/drivers');
-  const jar = join(folder, `${artifact}-${version}.jar`);
-  const copy = ['dependency:copy', `-Dartifact=${driverArtifacts[name]}`, `-DoutputDirectory=${folder}`];
-  if (!existsSync(jar)) await run('mvn', ['--quiet', '--batch-mode', ...copy], { cwd: folder });
-  return jar;
+  await installFromMaven('spark/drivers', driverArtifacts[name]);
+  return mavenFile('spark/drivers', driverArtifacts[name]);
 }
+
+/** A server that outlives its jobs needs its drivers installed: it cannot reload one that an earlier job sent. */
+export const installedDrivers = async (): Promise<string[]> => [
+  await jdbcDriver('postgres'),
+  await jdbcDriver('mariadb'),
+];
 
 export async function portAnswers(port: number): Promise<void> {
   const socket = connect(port, '127.0.0.1');
@@ -76,6 +75,7 @@ export interface ConnectSettings {
   readonly master?: string;
   readonly port?: number;
   readonly driverMemory?: string;
+  readonly jars?: readonly string[];
   readonly conf?: Readonly<Record<string, string>>;
 }
 
@@ -109,6 +109,7 @@ export async function startConnect(settings: ConnectSettings = {}): Promise<Runn
       ...['--class', 'org.apache.spark.sql.connect.service.SparkConnectServer'],
       ...['--master', settings.master ?? 'local[2]', '--driver-memory', settings.driverMemory ?? '2g'],
       ...Object.entries(conf).flatMap(([key, value]) => ['--conf', `${key}=${value}`]),
+      ...(settings.jars?.length ? ['--jars', settings.jars.join(',')] : []),
       'spark-internal',
     ],
     { folder, env: { ...process.env, ...sparkEnvironment() }, ready: () => portAnswers(port) },
@@ -120,11 +121,25 @@ export async function startConnect(settings: ConnectSettings = {}): Promise<Runn
 /** A Spark Connect server. `QUADRILLE_TEST_SPARK=sc://127.0.0.1:PORT` names one that already runs on this machine. */
 export const sparkConnect: Service<RunningSpark> = {
   name: 'spark',
-  install: () => installSpark(),
+  async install() {
+    await installSpark();
+    await installedDrivers();
+  },
   async start() {
-    const remote = process.env.QUADRILLE_TEST_SPARK;
-    if (!remote) return startConnect();
+    const lender = process.env.QUADRILLE_TEST_SPARK_LENDER;
+    const remote = process.env.QUADRILLE_TEST_SPARK ?? (lender && (await fetchText(lender)));
+    if (!remote) return startConnect({ jars: await installedDrivers() });
     const folder = serviceFolder('spark');
     return { remote, compute: writeCompute(folder, remote), stop: () => rm(folder, { recursive: true, force: true }) };
   },
+};
+
+/** Both versions of Spark, for tests that start its programs themselves. */
+export const sparkPrograms: Service<{ stop(): Promise<void> }> = {
+  name: 'spark',
+  async install() {
+    for (const version of Object.values(sparkVersions)) await installSpark(version);
+    await installedDrivers();
+  },
+  start: async () => ({ stop: async () => {} }),
 };

@@ -29,15 +29,22 @@ export interface SparkEngineOptions {
   readonly postingTasks: number;
 }
 
-/** Row groups are what a reading task takes, and what a writing task holds in memory. */
-const rowGroups: Settings = { 'parquet.block.size': String(32 << 20) };
-const scratchFormat: Settings = { ...rowGroups, compression: 'snappy' };
-const snapshotFormat: Settings = { ...rowGroups, compression: 'zstd', 'parquet.compression.codec.zstd.level': '1' };
+const format: Settings = {
+  // Row groups are what a reading task takes, and what a writing task holds in memory.
+  'parquet.block.size': String(32 << 20),
+  // No query skips rows by statistics, and most values are too varied for a dictionary. Both cost a sixth of a write.
+  'parquet.column.statistics.enabled': 'false',
+  'parquet.size.statistics.enabled': 'false',
+  'parquet.enable.dictionary': 'false',
+  'parquet.enable.dictionary#p': 'true',
+  'parquet.enable.dictionary#g': 'true',
+};
+const scratchFormat: Settings = { ...format, compression: 'snappy' };
+const snapshotFormat: Settings = { ...format, compression: 'zstd', 'parquet.compression.codec.zstd.level': '1' };
 
 /** Spark, however it was launched. */
 export class SparkEngine implements ClusterEngine {
   readonly dialect: Dialect = spark;
-  readonly cheapQueries = true;
   readonly workDir: string;
   readonly hasStaging: boolean;
   readonly origin: ComputeOrigin;

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { ClusterEngine, Frame, Settings } from '../../sql/cluster-engine.js';
+import type { Sql } from '../../sql/dialect.js';
 import { escapeHadoopGlob } from '../../sql/spark-dialect.js';
 import { expandInputs } from '../files/expand-inputs.js';
 
@@ -10,9 +11,14 @@ export interface ClusterFile {
   readonly path: string;
   /** As Spark reports it. */
   readonly url: string;
+  /** The value of `fileKey` in its rows. */
+  readonly key: string;
   readonly size: number;
   readonly isOnClient: boolean;
 }
+
+/** Tells a row's file by a number, which is cheaper to store and group by than its URL. */
+export const fileKey: Sql = 'xxhash64(_metadata.file_path) AS file';
 
 const withoutScheme = (url: string): string => decodeURIComponent(url).replace(/^file:\/*/, '/');
 
@@ -41,8 +47,7 @@ export async function clusterFiles(
   });
   if (!own) {
     const listed = await list(engine, patterns);
-    if (listed.length > 0)
-      return listed.map(({ url, size }) => ({ path: withoutScheme(url), url, size, isOnClient: false }));
+    if (listed.length > 0) return listed.map((file) => ({ ...file, path: withoutScheme(file.url), isOnClient: false }));
     throw new QuadrilleError('no-input', `The cluster finds nothing to read in ${patterns.join(', ')}.`, {
       hint: 'Spark leaves out empty files, and those whose names start with . or _.',
     });
@@ -59,16 +64,17 @@ export async function clusterFiles(
   for (const path of own) {
     const [there, here] = [byPath.get(resolve(path)), await stat(path)];
     if (there?.size !== here.size || Math.abs(there.modified - here.mtimeMs) >= 1000) return undefined;
-    files.push({ path, url: there.url, size: here.size, isOnClient: true });
+    files.push({ ...there, path, isOnClient: true });
   }
   return files;
 }
 
 async function list(engine: ClusterEngine, paths: readonly string[]) {
-  const columns = ['_metadata.file_path AS url', 'length', 'unix_millis(modificationTime) AS modified'];
+  const columns = ['_metadata.file_path AS url', fileKey, 'length', 'unix_millis(modificationTime) AS modified'];
   const rows = await engine.collect({ kind: 'select', input: readFiles('binaryFile', paths), columns });
   const files = rows.map((row) => ({
     url: row.url as string,
+    key: row.file as string,
     size: Number(row.length),
     modified: Number(row.modified),
   }));

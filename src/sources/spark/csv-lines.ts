@@ -20,14 +20,21 @@ export interface CsvLines {
 
 const { text } = spark;
 
-export function csvLines(separator: string, width: number, { skipEmpty, nullMarker }: FileSettings): CsvLines {
+/** `checksUtf8` says that this Spark has `is_valid_utf8`, which came with version 4. */
+export function csvLines(
+  separator: string,
+  width: number,
+  { skipEmpty, nullMarker }: FileSettings,
+  checksUtf8: boolean,
+): CsvLines {
   const mark = literally(separator);
   const space = separator === '\t' ? ' ' : '[ \\t]';
   const blankCell = `(?:"[ \\t]*+"| *+"[ \\t]*+" *+|${space}*+)`;
   const anyCell = `("(?:[^"]++|"")*+"|(?! *")[^${mark}]*+)`;
   const isQuoted = "contains(value, '\"')";
   // Java reads bytes that are not UTF-8 as U+FFFD, so a replacement by itself changes only such a line.
-  const isText = `(NOT ${spark.finds('value', '[\\x00\\ufffd]')} OR ${spark.replaceAll('value', '[\\x00\\ufffd]', '\ufffd')} = value)`;
+  const survivesDecoding = `(NOT ${spark.finds('value', '\\ufffd')} OR ${spark.replaceAll('value', '\\ufffd', '\ufffd')} = value)`;
+  const isText = `NOT contains(value, ${text('\0')}) AND ${checksUtf8 ? 'is_valid_utf8(value)' : survivesDecoding}`;
   const isPlainStart = `ascii(value) NOT IN (0, 9, 32, 34, ${separator.charCodeAt(0)})`;
   return {
     isBlank: `CASE WHEN ${isPlainStart} THEN false ELSE ${spark.matches('value', `${blankCell}(?:${mark}${blankCell})*+`)} END`,

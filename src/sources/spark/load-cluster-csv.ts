@@ -9,7 +9,7 @@ import { type CsvHead, settleCsvHead } from '../files/csv/settle-csv-head.js';
 import { fileSettings } from '../files/file-settings.js';
 import { inputFile, readHead } from '../files/input-file.js';
 import { maxHeadBytes } from '../files/limits.js';
-import { type ClusterFile, readFiles, sparkPaths } from './cluster-files.js';
+import { type ClusterFile, fileKey, readFiles, sparkPaths } from './cluster-files.js';
 import { csvLines } from './csv-lines.js';
 import { type Block, type ClusterLoadOptions, numberRows, rowId, rowNumber } from './number-rows.js';
 
@@ -37,10 +37,10 @@ export async function loadClusterCsv(
   if (files.length > 1 && above.at(-1)?.includes(`${head.separator} `)) return undefined;
   const { names, loaded, positions } = alignColumns(needs, [{ path: first.path, names: head.names }]);
 
-  const lines = csvLines(head.separator, head.names.length, settings);
+  const lines = csvLines(head.separator, head.names.length, settings, await checksUtf8(engine));
   const isAbove = above.length > 0 ? `start = 0 AND value IN (${above.map(spark.text).join(', ')})` : 'false';
   const values = (positions[0] ?? []).map((position, at) => `${lines.cell(position as number)} AS c${at}`);
-  const place = ['_metadata.file_path AS url', '_metadata.file_block_start AS start'];
+  const place = [fileKey, '_metadata.file_block_start AS start'];
   await engine.view(`${relation}_text`, {
     kind: 'select',
     input: readFiles('text', sparkPaths(files)),
@@ -50,12 +50,12 @@ export async function loadClusterCsv(
   const kind = `CASE WHEN ${isAbove} THEN ${heading} WHEN ${lines.isClean} THEN ${record} ELSE ${odd} END AS kind`;
   await engine.storeFrame(
     stored,
-    sqlFrame(`SELECT ${[...values, kind, rowId, 'url', 'start'].join(', ')}
+    sqlFrame(`SELECT ${[...values, kind, rowId, 'file', 'start'].join(', ')}
       FROM (SELECT *, ${lines.cells} AS cells FROM ${relation}_text WHERE (${isAbove}) OR NOT ${lines.isBlank}) AS lines`),
   );
   const groups = await engine.query(
-    `SELECT url, start, kind, xxhash64(url, start) AS block, min(row_id) AS first_id, count(*) AS n
-    FROM ${stored} GROUP BY url, start, kind`,
+    `SELECT file, start, kind, file ^ start AS block, min(row_id) AS first_id, count(*) AS n
+    FROM ${stored} GROUP BY file, start, kind`,
   );
   const blocksByFile = cleanBlocks(files, groups, above.length);
   if (!blocksByFile) return undefined;
@@ -64,7 +64,7 @@ export async function loadClusterCsv(
   await numberRows(
     relation,
     {
-      stored: `(SELECT *, xxhash64(url, start) AS block FROM ${stored}) AS lines`,
+      stored: `(SELECT *, file ^ start AS block FROM ${stored}) AS lines`,
       columns: columns.map(({ sql }) => sql),
       blocks: blocksByFile.flat(),
       condition: `kind = ${record}`,
@@ -79,6 +79,12 @@ export async function loadClusterCsv(
   });
   return { relation, names, columns, keys: [], rowNumber, files: starts, ...settings.spellings };
 }
+
+const checksUtf8 = (engine: ClusterEngine): Promise<boolean> =>
+  engine.describe(sqlFrame("SELECT is_valid_utf8('')")).then(
+    () => true,
+    () => false,
+  );
 
 /** Undefined for what is not text. */
 async function firstBytes(engine: ClusterEngine, file: ClusterFile): Promise<Buffer | undefined> {
@@ -103,14 +109,14 @@ function linesAbove(start: Buffer, head: CsvHead): string[] {
 
 /** Each file's blocks of records, if it has no odd line, and has the lines above the records once and at its top. */
 function cleanBlocks(files: readonly ClusterFile[], groups: readonly TextRow[], above: number): Block[][] | undefined {
-  const byUrl = new Map(files.map(({ url }) => [url, [] as TextRow[]]));
+  const byFile = new Map(files.map(({ key }) => [key, [] as TextRow[]]));
   for (const group of groups) {
-    const own = byUrl.get(group.url as string);
+    const own = byFile.get(group.file as string);
     if (!own || Number(group.kind) === odd) return undefined;
     own.push(group);
   }
   const blocksByFile: Block[][] = [];
-  for (const own of byUrl.values()) {
+  for (const own of byFile.values()) {
     const top = own.find(({ kind }) => Number(kind) === heading);
     const records = own
       .filter((group) => group !== top)

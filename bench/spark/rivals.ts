@@ -1,0 +1,87 @@
+import { RDF, XSD } from '../../src/rdf/vocabulary.js';
+import { base, type Datatype, type Entity, type Property, type Workload } from '../csv/workload.js';
+
+/** Both read the file with Spark's own reader, and check the key in place of a DISTINCT over every line. */
+function program({ columns, entities }: Workload, body: string): string {
+  return String.raw`import re, sys
+from datetime import date, datetime
+from decimal import Decimal
+from urllib.parse import quote
+from pyspark.sql import SparkSession
+
+spark = SparkSession.builder.getOrCreate()
+rows = spark.read.csv(sys.argv[1], schema="${Object.keys(columns).map((name) => `${name} STRING`)}", header=True, escape='"', mode="FAILFAST")
+rows.createOrReplaceTempView("source")
+assert spark.sql("SELECT count(*) = count(DISTINCT ${entities[0]?.column}) FROM source").first()[0]
+${body}
+`;
+}
+
+const checked = (value: string, isValid: string): string =>
+  `CASE WHEN ${value} IS NULL OR ${isValid} THEN ${value} ELSE raise_error(${value}) END`;
+
+/** As the DuckDB floor does: strict checks and canonical forms for just these inputs. */
+const sqlValues: Readonly<Record<Datatype | 'string', (column: string) => string>> = {
+  string: (x) =>
+    String.raw`replace(replace(replace(replace(${x}, '\\', '\\\\'), '"', '\\"'), '\n', '\\n'), '\r', '\\r')`,
+  integer: (x) => `string(bigint(${x}))`,
+  boolean: (x) => `string(boolean(${x}))`,
+  date: (x) => `string(date(${x}))`,
+  dateTime: (x) => checked(x, `length(${x}) = 19 AND try_cast(${x} AS TIMESTAMP_NTZ) IS NOT NULL`),
+  decimal: (x) => `rtrim('.', rtrim('0', string(CAST(${x} AS DECIMAL(18, 6)))))`,
+  double: (x) =>
+    String.raw`CASE WHEN ${x} IS NOT NULL THEN regexp_replace(format_string('%.14E', double(${x})), '(\\.[0-9]+?)0*E(?:\\+|(-))0?', '$1E$2') END`,
+};
+
+const suffix = (datatype?: Datatype): string => (datatype ? `^^<${XSD}${datatype}>` : '');
+
+export function sparkSqlProgram(workload: Workload): string {
+  const { path, column, className, properties } = workload.entities[0] as Entity;
+  const iri = (folder: string, value: string): string =>
+    `'<${base}${folder}/', replace(url_encode(${value}), '+', '%20'), '>'`;
+  const object = (one: Property): string =>
+    one.path
+      ? iri(one.path, one.column)
+      : `'"', ${sqlValues[one.datatype ?? 'string'](one.column)}, '"${suffix(one.datatype)}'`;
+  const lines = [
+    `concat(subject, ' <${RDF}type> <${base}${className}> .')`,
+    ...properties.map((one) => `concat(subject, ' <${base}${one.column}> ', ${object(one)}, ' .')`),
+  ];
+  const select = `SELECT concat_ws('\\n', ${lines.join(',\n')}) FROM (SELECT *, concat(${iri(path, column)}) AS subject FROM source)`;
+  return program(workload, `spark.sql(r'''${select}''').write.text(sys.argv[2])`);
+}
+
+const pythonValues: Readonly<Record<Datatype | 'string', (value: string) => string>> = {
+  string: (x) => `${x}.translate(ESCAPES)`,
+  integer: (x) => `str(int(${x}))`,
+  boolean: (x) => `BOOLEANS[${x}]`,
+  date: (x) => `date.fromisoformat(${x}).isoformat()`,
+  dateTime: (x) => `datetime.fromisoformat(${x}).isoformat()`,
+  decimal: (x) => `format(Decimal(${x}).normalize(), "f")`,
+  double: (x) => String.raw`EXPONENT.sub(r"\1E\2", "%.14E" % float(${x}))`,
+};
+
+export function rowLoopProgram(workload: Workload): string {
+  const { path, column, className, properties } = workload.entities[0] as Entity;
+  const iri = (folder: string, value: string): string => `'<${base}${folder}/' + quote(${value}, safe="") + '>'`;
+  const object = (one: Property): string =>
+    one.path
+      ? iri(one.path, one.column)
+      : `'"' + ${pythonValues[one.datatype ?? 'string'](one.column)} + '"${suffix(one.datatype)}'`;
+  const line = (one: Property): string =>
+    `    if ${one.column} is not None:\n        yield subject + ' <${base}${one.column}> ' + ${object(one)} + ' .'`;
+  return program(
+    workload,
+    String.raw`ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"})
+BOOLEANS = {"true": "true", "false": "false"}
+EXPONENT = re.compile(r"(\.[0-9]+?)0*E(?:\+|(-))0?")
+
+def triples(row):
+    ${Object.keys(workload.columns).join(', ')} = row
+    subject = ${iri(path, column)}
+    yield subject + ' <${RDF}type> <${base}${className}> .'
+${properties.map(line).join('\n')}
+
+rows.rdd.flatMap(triples).saveAsTextFile(sys.argv[2])`,
+  );
+}

@@ -1,0 +1,97 @@
+import { readdirSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { describeError } from '../../src/index.js';
+import { available } from '../services/service.js';
+import { sparkConnect } from '../services/spark.js';
+import { scratch } from '../support/scratch.js';
+import { useSpark } from '../support/spark.js';
+import { columnsMapping, computeFile, imported, sms } from './compute.js';
+
+const mapping = { text: columnsMapping('CSV', '_ROW_NUMBER_', ['id', 'v']) };
+const numbered = (from: number, count: number) =>
+  Array.from({ length: count }, (_, at) => `${from + at},"v, ${at}"\n${at % 7 === 0 ? '\n' : ''}`).join('');
+
+/** The executors read these themselves. */
+const clean: Record<string, [files: Record<string, string | Uint8Array>, properties?: object]> = {
+  'quotes, blank rows and text like NULL': [
+    { 'a.csv': '\ufeffid,v\r\n1,"a""b\\"\r\n\r\n , \r\n"",""\r\n2,5" nail\r\n3,NA\r\n4,""\r\n5, é😀\ufffd \r\n"""",#' },
+  ],
+  'a title, semicolons, a null marker and empty strings': [
+    { 'a.csv': 'Export of today\n\nv;id\n"";1\n-;2\n;3\n' },
+    { 'csv.null': '-', 'csv.skip.empty': 'false' },
+  ],
+  'files in many splits': [
+    {
+      'b [1].csv': `id,v\n${numbered(0, 2000)}`,
+      'a%20.csv': 'id,v\n',
+      'c.csv.gz': gzipSync(`id,v\n${numbered(5000, 9)}`),
+    },
+  ],
+};
+
+/** The client mends these. */
+const odd: typeof clean = {
+  'line breaks in cells': [{ 'a.csv': 'id,v\r\n1,"a\r\n2,b\r\nc"\r\n3,d' }],
+  'a row that repeats the header': [{ 'a.csv': 'id,v\n1,a\nid,v\n' }],
+  'files with their columns in another order': [{ 'a.csv': 'id,v\n1,a\n', 'b.csv': 'v,id\nb,2\n' }],
+  'UTF-16': [{ 'a.csv': Buffer.from('\ufeffid,v\n1,\u010a\n', 'utf16le') }],
+};
+
+describe.runIf(await available(sparkConnect)).concurrent('CSV on Spark', () => {
+  const spark = useSpark();
+  const inSplits = () => computeFile({ 'spark.sql.files.maxPartitionBytes': '8192' }, spark.compute);
+  /** The client does not read URLs, so only the cluster finds this. */
+  const onCluster = (path: string) => `file://${path}`;
+
+  test.each([...Object.entries(clean), ...Object.entries(odd)])('%s', async (name, [files, properties = {}]) => {
+    const glob = scratch(files)('*');
+    const local = await imported({ mapping, properties, inputs: [glob] });
+    const remote = await imported({ mapping, properties, inputs: [onCluster(glob)] }, { compute: inSplits() });
+    expect(local.lines.length).toBeGreaterThan(1);
+    expect(remote.lines).toEqual(local.lines);
+    expect(remote.notices).toHaveLength(name in odd ? 1 : 0);
+  });
+
+  test.each([
+    ['a bad value in a later split', `id,v\n${numbered(0, 1500)}abc,x\n`, /row 1501.*"abc"|"abc".*row 1501/s],
+    ['a ragged row', 'id,v\n1,a\n2,b,c\n', /line 3/],
+    ['bytes that are not UTF-8', Buffer.from(`id,v\n${numbered(0, 300)}1,caf\xe9\n`, 'latin1'), /csv\.encoding/],
+    ['a missing column', 'key,v\n1,a\n', /no such column/],
+  ])('%s is the error that it is locally', async (_, content, expected) => {
+    const path = scratch({ 'a.csv': content })('a.csv');
+    const text = sms('CSV', ':s :p ?n, ?v', 'BIND(xsd:integer(?id) AS ?n)');
+    const failure = (input: string, options = {}) =>
+      imported({ mapping: { text }, inputs: [input] }, options).catch(describeError);
+    const local = await failure(path);
+    expect(local).toMatch(expected);
+    expect(await failure(onCluster(path), { compute: inSplits() })).toBe(local);
+  });
+
+  test('a file that nobody has', async () => {
+    const job = imported({ mapping, inputs: [scratch()('none.csv')] }, { compute: spark.compute });
+    await expect(job).rejects.toMatchObject({ code: 'file-not-found', message: expect.stringContaining('none.csv') });
+  });
+
+  test('--limit gives the first rows', async () => {
+    const path = scratch({ 'a.csv': `id,v\n${numbered(0, 2000)}` })('a.csv');
+    const { lines } = await imported({ mapping, inputs: [onCluster(path)] }, { compute: inSplits(), limit: 3 });
+    expect(lines).toEqual((await imported({ mapping, inputs: [path] }, { limit: 3 })).lines);
+  });
+
+  test('without shared storage, rows go out and quads come back through the client', async () => {
+    const path = scratch({ 'a.csv': `id,v\n${numbered(0, 3000)}1,"a\nb"\n` })('a.csv');
+    const { lines } = await imported(
+      { mapping, inputs: [path] },
+      { compute: computeFile({ 'spark.remote': spark.remote }) },
+    );
+    expect(lines).toEqual((await imported({ mapping, inputs: [path] })).lines);
+  });
+
+  test('a job leaves nothing on the staging storage', async () => {
+    const staging = scratch();
+    const compute = computeFile({ 'spark.remote': spark.remote, 'spark.staging.dir': staging() });
+    await imported({ mapping, inputs: [scratch({ 'a.csv': 'id,v\n1,a\n' })('a.csv')] }, { compute });
+    expect(readdirSync(staging())).toEqual([]);
+  });
+});

@@ -1,0 +1,174 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { describeError } from '../../src/index.js';
+import { useServer } from '../databases/load.js';
+import { mariadb } from '../services/mariadb.js';
+import { postgres } from '../services/postgres.js';
+import { available } from '../services/service.js';
+import { jdbcDriver, sparkConnect } from '../services/spark.js';
+import { scratch } from '../support/scratch.js';
+import { openTestEngine, useSpark } from '../support/spark.js';
+import { columnsMapping, imported, sms } from './compute.js';
+
+const xsd = (text: string, type: string) => `"${text}"^^<http://www.w3.org/2001/XMLSchema#${type}>`;
+const objects = (lines: string[]) =>
+  Object.fromEntries(lines.map((line) => /^<urn:1> <urn:(\w+)> (.*) \.$/.exec(line)?.slice(1) ?? [line, '']));
+const partitionSizes = (events) => events.filter(({ kind }) => kind === 'partition').map(({ rows }) => rows);
+
+const vendors = {
+  postgres: {
+    service: postgres,
+    columns: {
+      big: ['bigint', '9007199254740993'],
+      wide: ['numeric', '12345678901234567890.1234567891'],
+      tiny: ['numeric', '0.00000000000123'],
+      single: ['real', '70.22'],
+      zoned: ['timestamptz', "'2020-01-02 05:04:05+02'"],
+      gap: ['timestamp', "'2024-03-10 02:30:00.000123'"],
+      old: ['date', "'1500-02-28'"],
+      clock: ['time', "'03:04:05.000123'"],
+      span: ['interval', "'1 year 2 days'"],
+      padded: ['char(4)', "'a'"],
+      bytes: ['bytea', "'\\x00ff'"],
+      flag: ['boolean', 'true'],
+      cash: ['money', '1234.5'],
+      words: ['text', "E'None \"\\\\\\n?'"],
+      empty: ['text', "''"],
+    },
+    // The client takes this for a socket's folder, and the JDBC driver ignores it.
+    hidden: { 'ext.host': '/nonexistent' },
+    filter: `'{"a": 1}'::jsonb ? 'a' AND '?' = chr(63)`,
+  },
+  mariadb: {
+    service: mariadb,
+    columns: {
+      big: ['BIGINT UNSIGNED', '18446744073709551615'],
+      wide: ['DECIMAL(40, 10)', '12345678901234567890.1234567891'],
+      single: ['FLOAT', '70.22'],
+      digits: ['FLOAT', '16777215'],
+      twice: ['DOUBLE', '0.1e0 + 0.2e0'],
+      gap: ['DATETIME(6)', "'2024-03-10 02:30:00.000123'"],
+      clock: ['TIME(6)', "'03:04:05.000123'"],
+      bytes: ['VARBINARY(4)', "x'00ff'"],
+      flag: ['BOOLEAN', 'true'],
+      age: ['YEAR', '2020'],
+      words: ['TEXT CHARACTER SET utf8mb4', "'é😀?'"],
+    },
+    hidden: { 'ext.socket': '/nonexistent' },
+    filter: `"id" || 'x' LIKE '%x'`,
+  },
+} as const;
+
+describe.runIf(await available(sparkConnect))('SQL sources on Spark', async () => {
+  const spark = useSpark();
+
+  for (const [name, { service, columns, hidden, filter }] of Object.entries(vendors)) {
+    describe.runIf(await available(service)).concurrent(name, () => {
+      const server = useServer(service);
+      let properties: Record<string, string>;
+      beforeAll(async () => {
+        const definitions = Object.entries(columns).map(([column, [type]]) => `${column} ${type}`);
+        const values = Object.values(columns).map(([, value]) => value);
+        const database = await server.createDatabase(`CREATE TABLE t (id int PRIMARY KEY, ${definitions});
+          INSERT INTO t VALUES (1, ${values}); INSERT INTO t (id) VALUES (2);
+          CREATE TABLE k (id int, n int); INSERT INTO k VALUES (1, 1), (2, 50), (3, NULL), (4, 999)`);
+        const url = database.properties['jdbc.url'].replace('jdbc:mysql:', 'jdbc:mariadb:');
+        properties = { ...database.properties, 'jdbc.url': url, 'jdbc.driver.jar': await jdbcDriver(name as never) };
+      });
+      const views = [
+        ['the client describes', {}],
+        ['only the cluster can reach', hidden],
+      ] as const;
+
+      test.each(views)('keeps every value of a database that %s', async (_, more) => {
+        const mapping = { text: columnsMapping(`SQL { SELECT * FROM t WHERE ${filter} }`, 'id', Object.keys(columns)) };
+        const local = await imported({ mapping, properties });
+        const remote = await imported({ mapping, properties: { ...properties, ...more } }, { compute: spark.compute });
+        expect(local.lines.filter((line) => line.startsWith('<urn:1>'))).toHaveLength(Object.keys(columns).length);
+        expect(remote.lines).toEqual(local.lines);
+        if (more === hidden)
+          await expect(imported({ mapping, properties: { ...properties, ...more } })).rejects.toThrow();
+      });
+
+      test.each(views)('reads each row once, in partitions, of a database that %s', async (_, more) => {
+        const mapping = { text: columnsMapping('SQL { SELECT * FROM k; }', 'id', ['id']) };
+        const options = { compute: spark.compute, partitionColumn: 'N', partitions: 2 };
+        const { lines, events } = await imported({ mapping, properties: { ...properties, ...more } }, options);
+        expect(lines).toHaveLength(4);
+        expect(partitionSizes(events)).toEqual([2, 2]);
+      });
+
+      test('a wrong password is an error that does not repeat it', async () => {
+        const mapping = { text: columnsMapping('SQL { SELECT * FROM k }', 'id', ['id']) };
+        const wrong = { ...properties, 'jdbc.password': 'not-the-password' };
+        const message = await imported({ mapping, properties: wrong }, { compute: spark.compute }).catch(describeError);
+        expect(message).toMatch(/password authentication failed|Access denied/);
+        expect(message).not.toContain('not-the-password');
+      });
+    });
+  }
+
+  test('reads any database that has a driver, as the driver prints it', async () => {
+    const path = scratch({
+      'init.sql': `CREATE TABLE IF NOT EXISTS t AS SELECT x AS id, CAST(NULLIF(x, 3) AS INT) AS n, CAST(70.22 AS REAL) AS single,
+        CAST('12345678901234567890123456789012345.1234567891' AS NUMERIC(45, 10)) AS wide, X'00ff' AS bytes, TRUE AS flag,
+        TIMESTAMP '2024-03-10 02:30:00.000000123' AS gap, TIME '03:04:05' AS clock FROM SYSTEM_RANGE(1, 9)`,
+    });
+    const properties = {
+      'jdbc.url': `jdbc:h2:mem:;INIT=RUNSCRIPT FROM '${path('init.sql')}'`,
+      'jdbc.driver.jar': await jdbcDriver('h2'),
+    };
+    const mapping = {
+      text: columnsMapping('SQL { SELECT * FROM t }', 'id', ['single', 'wide', 'bytes', 'flag', 'gap', 'clock']),
+    };
+    const options = { compute: spark.compute, partitionColumn: 'n', partitions: 2 };
+    const { lines, events } = await imported({ mapping, properties }, options);
+    expect(partitionSizes(events)).toEqual([4, 5]);
+    expect(objects(lines.filter((line) => line.startsWith('<urn:1>')))).toEqual({
+      single: xsd('7.022E1', 'double'),
+      wide: xsd('12345678901234567890123456789012345.1234567891', 'decimal'),
+      bytes: xsd('00FF', 'hexBinary'),
+      flag: xsd('true', 'boolean'),
+      gap: xsd('2024-03-10T02:30:00.000000123', 'dateTime'),
+      clock: xsd('03:04:05', 'time'),
+    });
+  });
+
+  describe('Spark tables', () => {
+    const schema = `lake_${Date.now()}`;
+    const properties = { 'jdbc.url': `jdbc:spark://lake:443/${schema};transportMode=http`, 'sql.schemas': '*' };
+    const columns = {
+      big: ['9007199254740993', xsd('9007199254740993', 'integer')],
+      tiny: ['CAST(0.00000001 AS DECIMAL(20, 10))', xsd('0.00000001', 'decimal')],
+      single: ['CAST(70.22 AS FLOAT)', xsd('7.022E1', 'double')],
+      zoned: ["TIMESTAMP '2020-01-02 05:04:05+02:00'", xsd('2020-01-02T03:04:05Z', 'dateTime')],
+      gap: ["TIMESTAMP_NTZ '2024-03-10 02:30:00.000123'", xsd('2024-03-10T02:30:00.000123', 'dateTime')],
+      far: ["DATE '+12020-01-01'", xsd('12020-01-01', 'date')],
+      bytes: ["X'00ff'", xsd('00FF', 'hexBinary')],
+      list: ['array(1, 2)', '"[1,2]"'],
+    };
+    const mapping = { text: columnsMapping('SQL { SELECT * FROM things }', 'id', Object.keys(columns)) };
+
+    test('keep their values', async () => {
+      const engine = await openTestEngine(spark.compute);
+      const values = Object.entries(columns).map(([name, [value]]) => `${value} AS ${name}`);
+      await engine.run(`CREATE SCHEMA ${schema}`);
+      await engine
+        .run(`CREATE TABLE ${schema}.things USING parquet AS SELECT 1 AS ID, ${values}`)
+        .finally(() => engine.close());
+      const { lines } = await imported({ mapping, properties }, { compute: spark.compute });
+      expect(objects(lines)).toEqual(
+        Object.fromEntries(Object.entries(columns).map(([name, [, term]]) => [name, term])),
+      );
+    });
+
+    test('are read by a query, never changed by a command', async () => {
+      const text = sms('SQL { DROP TABLE things }', ':a :b :c');
+      await expect(imported({ mapping: { text }, properties }, { compute: spark.compute })).rejects.toThrow(
+        /cannot read/,
+      );
+    });
+
+    test('need a compute', () =>
+      expect(imported({ mapping, properties })).rejects.toMatchObject({ hint: expect.stringContaining('--compute') }));
+  });
+});

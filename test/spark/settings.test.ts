@@ -1,0 +1,57 @@
+import { describe, expect, test } from 'vitest';
+import { clusterSettings, runsOnClient } from '../../src/compute/spark/cluster-settings.js';
+import { parseRemote } from '../../src/compute/spark/connect/parse-remote.js';
+import { sparkError } from '../../src/compute/spark/spark-error.js';
+import { testCompute } from '../../src/compute/spark/test-compute.js';
+
+describe('spark.remote', () => {
+  test.each([
+    ['sc://spark', { address: 'spark:15002', tls: false, headers: {} }],
+    ['sc://[::1]:1/;token=a', { address: '[::1]:1', tls: false, headers: { authorization: 'Bearer a' } }],
+    ['sc://spark:443/;token=a%3Db=', { tls: true, headers: { authorization: 'Bearer a=b=' } }],
+    [
+      'sc://spark:443/;use_ssl=true;user_id=ada;X-Aws-Proxy-Auth=t',
+      { tls: true, user: 'ada', headers: { 'x-aws-proxy-auth': 't' } },
+    ],
+  ])('%s', (remote, parsed) => expect(parseRemote(remote)).toMatchObject(parsed));
+
+  test.each(['spark:15002', 'sc://spark/path', 'sc://spark/;token', 'sc://spark/;token=a%0Ab'])(
+    '%s is refused',
+    (remote) => expect(() => parseRemote(remote)).toThrow('not a Spark Connect address'),
+  );
+});
+
+test.each([
+  [{}, /describe no compute/],
+  [{ 'spark.master': 'yarn', 'spark.submit.deployMode': 'cluster' }, /not supported/],
+  [{ 'spark.master': 'local', 'spark.home': '/nonexistent' }, /spark-submit cannot be started/],
+  [{ 'spark.master': 'local', 'spark.post.parallelism': 'many' }, /spark.post.parallelism/],
+  [{ 'spark.master': 'local', 'spark.staging.dir': 'staging' }, /relative path/],
+  [{ 'databricks.cluster.id': 'c' }, /needs external.compute.host.name and spark.staging.dir/],
+])('the compute %j is refused', (properties, message) => expect(testCompute(properties)).rejects.toThrow(message));
+
+test("only Spark's own keys reach Spark", () => {
+  const properties = {
+    'spark.master': 'yarn',
+    'spark.staging.dir': '/a',
+    'spark.executor.cores': '4',
+    'jdbc.password': 'p',
+  };
+  expect(clusterSettings(properties)).toEqual([['spark.executor.cores', '4']]);
+});
+
+test.each([
+  ['local[2]', true],
+  ['spark://127.0.0.1:7077', true],
+  ['spark://localhost.example:7077', false],
+  ['yarn', false],
+])('a store on localhost is within reach of the master %s: %s', (master, near) =>
+  expect(runsOnClient({ 'spark.master': master })).toBe(near),
+);
+
+test("Spark's error loses its stack trace and its secrets", () => {
+  const lost = 'Task 0 failed 4 times, most recent failure: Lost task 0.3 in stage 1.0 (TID 3) (10.0.0.1 executor 0): ';
+  const error = sparkError(new Error(`${lost}No login for hunter22\n\tat a.B`), { password: 'hunter22' });
+  expect(error.message).toBe('Spark failed: No login for ***');
+  expect((error.cause as Error).message).not.toContain('hunter22');
+});

@@ -1,0 +1,159 @@
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { sparkVersions } from '../../services/spark.js';
+import { saveFile, startStandIn } from './stand-in.js';
+
+export const token = 'dapi-stand-in-token';
+export const cluster = '0101-120000-abcd1234';
+const megabyte = 1 << 20;
+const pageSize = 3;
+
+function refuse(status, error_code: string, message: string): never {
+  throw new HTTPException(status, { res: Response.json({ error_code, message }, { status }) });
+}
+const check = (holds, message: string) => holds || refuse(400, 'INVALID_PARAMETER_VALUE', message);
+const found = (value, what: string) => value || refuse(404, 'RESOURCE_DOES_NOT_EXIST', `${what} does not exist.`);
+
+/** The Jobs, Files, DBFS and Secrets APIs, with the rules that the Databricks SDK documents for them. */
+export async function startDatabricks() {
+  const app = new Hono();
+  const state = { jobs: [], runs: [], scopes: new Map(), requests: [], throttled: new Set() };
+  const local = (path: string) => join(host.storage, path.replace(/^dbfs:/, ''));
+  const existing = (path: string) => found(existsSync(local(path)), path) && local(path);
+  const post = (path: string, handle) =>
+    app.post(`/api/${path}`, async (c) => c.json(handle(await c.req.json()) ?? {}));
+  const get = (path: string, handle) => app.get(`/api/${path}`, (c) => c.json(handle(c.req.query())));
+
+  app.get('/stand-in/secret/:scope/:key', (c) =>
+    c.text(found(state.scopes.get(c.req.param('scope'))?.get(c.req.param('key')), 'The secret')),
+  );
+  app.use('/api/*', async (c, next) => {
+    if (c.req.header('authorization') !== `Bearer ${token}`) refuse(401, 'UNAUTHENTICATED', 'Invalid access token.');
+    // Each kind of call meets the rate limit once.
+    const call = `${c.req.method} ${c.req.path.split('/').slice(0, 5).join('/')}`;
+    const body = Buffer.from(await c.req.arrayBuffer());
+    if (!state.throttled.has(call) && state.throttled.add(call))
+      refuse(429, 'REQUEST_LIMIT_EXCEEDED', 'Too many requests.');
+    if (!c.req.path.endsWith('/secrets/put')) state.requests.push(`${call} ${body.toString('latin1')}`);
+    await next();
+  });
+
+  const volumePath = (c) => {
+    const path = decodeURIComponent(new URL(c.req.url).pathname).replace(/^\/api\/2.0\/fs\/\w+/, '');
+    return check(/^\/Volumes(\/[^/]+){3}/.test(path), 'The path is not in a volume.') && path;
+  };
+  app.put('/api/2.0/fs/files/*', async (c) => {
+    saveFile(local(volumePath(c)), Buffer.from(await c.req.arrayBuffer()));
+    return c.body(null, 204);
+  });
+  app.get('/api/2.0/fs/files/*', (c) => c.body(readFileSync(existing(volumePath(c)))));
+  app.get('/api/2.0/fs/directories/*', (c) => {
+    const [path, from] = [volumePath(c), Number(c.req.query('page_token') ?? 0)];
+    const entries = readdirSync(existing(path), { withFileTypes: true });
+    const contents = entries
+      .slice(from, from + pageSize)
+      .map((entry) => ({ path: `${path}/${entry.name}`, is_directory: entry.isDirectory() }));
+    return c.json({ contents, ...(from + pageSize < entries.length && { next_page_token: String(from + pageSize) }) });
+  });
+  app.delete('/api/2.0/fs/:kind/*', (c) => {
+    const path = existing(volumePath(c));
+    if (c.req.param('kind') === 'files') rmSync(path);
+    else if (check(readdirSync(path).length === 0, 'The directory is not empty.')) rmdirSync(path);
+    return c.body(null, 204);
+  });
+
+  const handles = [];
+  post('2.0/dbfs/create', ({ path }) => {
+    saveFile(local(path), '');
+    return { handle: handles.push(local(path)) };
+  });
+  post('2.0/dbfs/add-block', ({ handle, data }) => {
+    if (data.length > megabyte) refuse(400, 'MAX_BLOCK_SIZE_EXCEEDED', 'The block is over 1 MB.');
+    appendFileSync(found(handles[handle - 1], 'The handle'), data, 'base64');
+  });
+  post('2.0/dbfs/close', ({ handle }) => void delete handles[handle - 1]);
+  post('2.0/dbfs/delete', ({ path, recursive }) => rmSync(local(path), { recursive, force: true }));
+  get('2.0/dbfs/list', ({ path }) => ({
+    files: readdirSync(existing(path)).map((name) => ({ path: `${path}/${name}` })),
+  }));
+  get('2.0/dbfs/read', ({ path, offset, length }) => {
+    if (Number(length) > megabyte) refuse(400, 'MAX_READ_SIZE_EXCEEDED', 'The length is over 1 MB.');
+    const block = readFileSync(existing(path)).subarray(Number(offset), Number(offset) + Number(length));
+    return { bytes_read: block.length, data: block.toString('base64') };
+  });
+
+  const isName = (name: string) => check(/^[\w.-]{1,128}$/.test(name), `${name} is not a valid name.`);
+  post('2.0/secrets/scopes/create', ({ scope }) => {
+    if (isName(scope) && state.scopes.has(scope)) refuse(400, 'RESOURCE_ALREADY_EXISTS', 'The scope exists.');
+    state.scopes.set(scope, new Map());
+  });
+  post('2.0/secrets/scopes/delete', ({ scope }) => void found(state.scopes.delete(scope), 'The scope'));
+  post('2.0/secrets/put', ({ scope, key, string_value }) => {
+    check(isName(key) && Buffer.byteLength(string_value) <= 128 * 1024, 'The secret is over 128 KB.');
+    found(state.scopes.get(scope), 'The scope').set(key, string_value);
+  });
+
+  function checkedJob(job) {
+    for (const { name, default: value } of job.parameters)
+      check(isName(name) && typeof value === 'string', 'A parameter needs a default.');
+    for (const task of job.tasks) {
+      check(/^[\w-]{1,100}$/.test(task.task_key), 'The task key is not valid.');
+      check(task.existing_cluster_id === cluster, `Cluster ${task.existing_cluster_id} does not exist`);
+    }
+    return job;
+  }
+  post('2.2/jobs/create', (job) => ({ job_id: state.jobs.push(checkedJob(job)) }));
+  post('2.2/jobs/reset', ({ job_id, new_settings }) => void state.jobs.splice(job_id - 1, 1, checkedJob(new_settings)));
+  post('2.2/jobs/run-now', ({ job_id, job_parameters, idempotency_token: key }) => {
+    const job = found(state.jobs[job_id - 1], 'The job');
+    const earlier = state.runs.findIndex((run) => run.key === key);
+    if (earlier >= 0) return { run_id: earlier + 1 };
+    const defaults = Object.fromEntries(job.parameters.map(({ name, default: value }) => [name, value]));
+    const parameters = { ...defaults, ...job_parameters };
+    check(key.length <= 64 && Object.keys(job_parameters).every((name) => name in defaults), 'Unknown job parameter.');
+    check(/^[ -~]{0,10000}$/.test(JSON.stringify(parameters)), 'The parameters are over 10,000 bytes, or not ASCII.');
+    const active = state.runs.filter((run) => run.job === job && run.process.status === undefined);
+    check(active.length < job.max_concurrent_runs, 'The job has its greatest number of runs.');
+    const [{ libraries, spark_python_task: task }] = job.tasks;
+    const args = task.parameters.map((text) =>
+      text.replace(/\{\{job\.parameters\.(\w+)\}\}/g, (_, name) => parameters[name]),
+    );
+    const jars = libraries.length > 0 ? ['--jars', libraries.map(({ jar }) => local(jar)).join(',')] : [];
+    const process = host.submit({
+      ...{
+        scheme: 'dbfs',
+        authority: 'default',
+        folder: host.storage,
+        conf: { 'spark.hadoop.fs.defaultFS': 'dbfs:///' },
+      },
+      env: {
+        PYTHONPATH: fileURLToPath(new URL('python', import.meta.url)),
+        STAND_IN_STORAGE: host.storage,
+        STAND_IN_URL: host.url,
+      },
+      args: [...jars, `file://${local(task.python_file)}`, ...args],
+    });
+    return { run_id: state.runs.push({ key, job, parameters, process }) };
+  });
+  const taskIds = 1000;
+  get('2.2/jobs/runs/get', ({ run_id }) => {
+    const { status, cancelled } = found(state.runs[run_id - 1], 'The run').process;
+    const code = cancelled ? 'USER_CANCELED' : status === 0 ? 'SUCCESS' : 'RUN_EXECUTION_ERROR';
+    const tasks = [{ run_id: taskIds + Number(run_id) }];
+    return {
+      tasks,
+      status: status === undefined ? { state: 'RUNNING' } : { state: 'TERMINATED', termination_details: { code } },
+    };
+  });
+  get('2.2/jobs/runs/get-output', ({ run_id }) => {
+    check(run_id > taskIds, "Only a task's run has an output.");
+    return { error: /^\w*Error: .*/m.exec(state.runs[run_id - taskIds - 1].process.log)?.[0] };
+  });
+  post('2.2/jobs/runs/cancel', ({ run_id }) => found(state.runs[run_id - 1], 'The run').process.cancel());
+
+  const host = await startStandIn(app, sparkVersions.current);
+  return { ...host, state };
+}

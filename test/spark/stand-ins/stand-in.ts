@@ -1,0 +1,77 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { serve } from '@hono/node-server';
+import { smallJobs, sparkEnvironment, sparkScript } from '../../services/spark.js';
+import { scratch } from '../../support/scratch.js';
+
+export function saveFile(path: string, content: Uint8Array | string) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+}
+
+export const filesUnder = (folder: string): string[] =>
+  existsSync(folder)
+    ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+        statSync(join(folder, name), { throwIfNoEntry: false })?.isFile(),
+      )
+    : [];
+
+/** What the vendors' stand-ins share: a loopback server, storage in a folder, and runs that are real spark-submits. */
+export async function startStandIn(app, version: string) {
+  const path = scratch();
+  mkdirSync(path('storage'));
+  mkdirSync(path('events'));
+  const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 });
+  await once(server, 'listening');
+  const children = [];
+
+  /** `scheme://authority/` is the storage folder, as Spark sees it. */
+  function submit({ scheme, authority, folder, conf = {}, env = {}, args }) {
+    const settings = {
+      ...smallJobs,
+      'spark.eventLog.enabled': 'true',
+      'spark.eventLog.compress': 'false',
+      'spark.eventLog.dir': `file://${path('events')}`,
+      [`spark.hadoop.fs.${scheme}.impl`]: 'org.apache.hadoop.fs.viewfs.ViewFileSystemOverloadScheme',
+      [`spark.hadoop.fs.viewfs.mounttable.${authority}.linkFallback`]: `file://${folder}`,
+      ...conf,
+    };
+    const flags = Object.entries(settings).flatMap(([key, value]) => ['--conf', `${key}=${value}`]);
+    const environment = { ...process.env, ...sparkEnvironment(version) };
+    environment.PYTHONPATH = [environment.PYTHONPATH, env.PYTHONPATH ?? []].flat().join(':');
+    const child = spawn(sparkScript('spark-submit', version), ['--master', 'local[2]', ...flags, ...args], {
+      cwd: path(),
+      detached: true,
+      env: { ...environment, ...env, PYTHONPATH: environment.PYTHONPATH },
+    });
+    const run = { log: '', status: undefined, cancelled: false, cancel: () => {} };
+    for (const output of [child.stdout, child.stderr]) output.on('data', (text) => (run.log += text));
+    child.on('close', (status) => (run.status = status ?? -1));
+    run.cancel = () => {
+      if (run.status !== undefined) return;
+      run.cancelled = true;
+      process.kill(-child.pid, 'SIGKILL');
+    };
+    children.push(run);
+    return run;
+  }
+
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    storage: path('storage'),
+    submit,
+    /** All that the runs logged, with their event logs. */
+    logs: () =>
+      [
+        ...children.map(({ log }) => log),
+        ...filesUnder(path('events')).map((name) => readFileSync(path(`events/${name}`), 'utf8')),
+      ].join('\n'),
+    async stop() {
+      for (const run of children) run.cancel();
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
