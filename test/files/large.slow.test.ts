@@ -69,6 +69,19 @@ describe('row numbers over many buffers and parts', () => {
       sample({ name: '?name', items: [{ id: '?id', text: '?text' }] }),
     );
   });
+
+  it.each([
+    ['JSON Lines', (documents) => `${documents.join('\n')}\n{"ids":[0],\n`, 1],
+    ['an array', (documents) => `[${documents}]`, 0],
+  ])('in %s whose nested arrays are joined in batches', async (_, spell, malformed) => {
+    const documents = Array.from(
+      { length: 60_000 },
+      (_, at) => `{"ids":[${2 * at + 1},${2 * at + 2}],"text":"${'x'.repeat(600)}${at}"}`,
+    );
+    const text = "'s' || repeat('x', 600) || (substr(c0, 2)::INT - 1) // 2";
+    const rejects = await expectNumbered(spell(documents), 120_000, text, sample({ ids: ['?id'], text: '?text' }));
+    expect(rejects).toHaveLength(malformed);
+  });
 });
 
 it('reads 1,000 files of differing dialects', async () => {

@@ -1,17 +1,39 @@
 import type { Sql } from '../../sql/dialect.js';
 import type { Engine } from '../../sql/engine.js';
+import { removeParts } from './part-files.js';
 
-/** Fills a table by several statements, and keeps its rows in their order, so that `rowid + 1` numbers them. */
+/** Fills a table by several statements. If it `keepsOrder`, then `rowid + 1` numbers the rows. */
 export class TableFiller {
   private exists = false;
+  private loading: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly engine: Engine,
     private readonly relation: string,
+    private readonly keepsOrder = true,
   ) {}
 
   append(select: Sql): Promise<void> {
     return this.inOrder(() => this.insert(select));
+  }
+
+  /** Waits for the parts before these only, so the caller writes the next ones while the engine reads and removes these. */
+  async appendParts(select: Sql, parts: readonly (readonly string[])[]): Promise<void> {
+    await this.loading;
+    this.loading = this.append(select).finally(() => parts.forEach(removeParts));
+    // A failure waits for the next `await`, and is no unhandled rejection meanwhile.
+    this.loading.catch(() => {});
+  }
+
+  /** Settles when all parts are in. */
+  loaded(): Promise<void> {
+    return this.loading;
+  }
+
+  /** Runs `work`, which appends parts, and leaves the engine idle even if it fails. */
+  async fill(work: () => Promise<void>): Promise<void> {
+    await work().finally(() => this.loading.catch(() => {}));
+    await this.loading;
   }
 
   /** Keeps the rows only if `judge`, which must await their insertion, gives a result. Numbers get no gap. */
@@ -47,6 +69,7 @@ export class TableFiller {
   }
 
   private async inOrder<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (!this.keepsOrder) return work();
     await this.engine.run('SET preserve_insertion_order = true');
     return work().finally(() => this.engine.run('SET preserve_insertion_order = false'));
   }

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { LoadOptions } from '../../source.js';
 import type { FileSettings } from '../file-settings.js';
-import { PartFiles, partBytes, removeParts } from '../part-files.js';
+import { PartFiles, partBytes } from '../part-files.js';
 import type { TableFiller } from '../table-filler.js';
 import { appendDirectly } from './append-directly.js';
 import { type CsvLayout, selectCsv } from './csv-layout.js';
@@ -20,7 +20,6 @@ export class CsvLoader {
   /** The numbers of the malformed records, each of which holds its place with an empty row. */
   readonly skipped: number[] = [];
   private open: { readonly layout: CsvLayout; readonly parts: PartFiles; longest: number } | undefined;
-  private loading: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly table: TableFiller,
@@ -64,24 +63,16 @@ export class CsvLoader {
   async flush(): Promise<void> {
     await this.loadParts();
     this.open = undefined;
-    await this.loading;
+    await this.table.loaded();
   }
 
-  /** Waits until the engine is free, whatever came of its work. */
-  idle(): Promise<void> {
-    return this.loading.catch(() => {});
-  }
-
-  /** The engine loads them while the next ones are written. */
   private async loadParts(): Promise<void> {
     if (!this.open) return;
     const { layout, parts, longest } = this.open;
-    await this.loading;
     const paths = parts.take();
-    const select = selectCsv({ paths, layout, header: true, areParts: true, longest }, this.settings);
-    this.loading = this.table.append(select).finally(() => removeParts(paths));
-    // A failure waits for the next `await`, and is no unhandled rejection meanwhile.
-    void this.idle();
+    await this.table.appendParts(selectCsv({ paths, layout, header: true, areParts: true, longest }, this.settings), [
+      paths,
+    ]);
   }
 }
 

@@ -22,9 +22,10 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
     read.needs,
     headed.map(({ path, head }) => ({ path, names: head.names })),
   );
-  const loader = new CsvLoader(new TableFiller(options.engine, read.relation), settings, options, onRows);
+  const table = new TableFiller(options.engine, read.relation);
+  const loader = new CsvLoader(table, settings, options, onRows);
   const starts: { path: string; firstRow: number }[] = [];
-  try {
+  await table.fill(async () => {
     for (const [at, found] of headed.entries()) {
       if (at > 0 && loader.rows === options.limit) break;
       const file = { ...found, positions: positions[at] ?? [] };
@@ -34,9 +35,7 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
       if (!(isWorthTrying && (await loader.addDirectly(file)))) await loader.addRewritten(file);
     }
     await loader.flush();
-  } finally {
-    await loader.idle();
-  }
+  });
   const { skipped } = loader;
   return {
     names,

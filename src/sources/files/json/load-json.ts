@@ -1,7 +1,7 @@
 import type { Read } from '../../../plan/read.js';
 import type { FileLoad, LoadedFiles } from '../file-load.js';
 import { emptyInput } from '../input-file.js';
-import { removeParts } from '../part-files.js';
+import { TableFiller } from '../table-filler.js';
 import type { Extraction } from './extraction.js';
 import { pathExtraction } from './path-extraction.js';
 import { Position, type Sightings } from './path-matcher.js';
@@ -22,30 +22,28 @@ export async function loadJson(load: FileLoad): Promise<LoadedFiles> {
   const sightings: Sightings = new Map();
   const root = new Position([extraction.root], sightings);
   const collector = new RowCollector(extraction, engine.workDir, limit ?? Number.POSITIVE_INFINITY);
+  const table = new TableFiller(engine, read.relation, false);
+  const loadBatches = async (): Promise<void> => {
+    for (const parts of collector.batches.splice(0)) {
+      const select = selectRows(extraction, collector, parts);
+      await table.appendParts(limit === undefined ? select : `SELECT * FROM (${select}) WHERE place < ${limit}`, parts);
+    }
+  };
   const starts: { path: string; firstRow: number }[] = [];
-  for (const file of files) {
-    if (collector.hasEnough) break;
-    const firstRow = (collector.writers[0]?.rows ?? 0) + 1;
-    if (await scanJsonFile(file, root, collector, load)) starts.push({ path: file.path, firstRow });
-  }
-  if (starts.length === 0) throw emptyInput(files.map(({ path }) => path));
-  if (!collector.hasEnough) {
+  await table.fill(async () => {
+    for (const file of files) {
+      const firstRow = (collector.writers[0]?.rows ?? 0) + 1;
+      if (await scanJsonFile(file, root, collector, load, loadBatches)) starts.push({ path: file.path, firstRow });
+      if (collector.hasEnough) break;
+    }
+    if (starts.length === 0) throw emptyInput(files.map(({ path }) => path));
+    const foundAny = collector.cells.some(({ isUsed }) => isUsed);
     const inputs = starts.length > 1 ? 'its inputs' : (starts[0]?.path as string);
-    refuseUnknownKeys(
-      extraction,
-      sightings,
-      collector.cells.some(({ isUsed }) => isUsed),
-      inputs,
-    );
-  }
-
-  const bytes = collector.writers.reduce((total, writer) => total + writer.parts.bytes, 0);
-  const parts = collector.writers.map((writer) => writer.parts.take());
-  const select = selectRows(extraction, collector, parts);
-  await engine
-    .store(read.relation, limit === undefined ? select : `SELECT * FROM (${select}) WHERE place < ${limit}`)
-    .finally(() => parts.forEach(removeParts));
-  const [counted] = await engine.query(`SELECT count(*) AS total FROM ${read.relation}`);
+    if (!collector.hasEnough) refuseUnknownKeys(extraction, sightings, foundAny, inputs);
+    collector.endBatch();
+    await loadBatches();
+  });
+  const [rows = 0] = await table.totals(['count(*)']);
 
   return {
     names: extraction.names,
@@ -57,8 +55,8 @@ export async function loadJson(load: FileLoad): Promise<LoadedFiles> {
     })),
     rowNumber: '(place + 1)',
     files: starts,
-    rows: Number(counted?.total),
-    bytes,
+    rows,
+    bytes: collector.batchedBytes,
   };
 }
 

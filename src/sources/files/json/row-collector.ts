@@ -1,5 +1,6 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import { maxRecordBytes } from '../limits.js';
+import { partBytes } from '../part-files.js';
 import { Cell } from './cell.js';
 import type { Extraction } from './extraction.js';
 import type { Match, Member } from './path-matcher.js';
@@ -29,6 +30,13 @@ export class RowCollector {
   bytes: Buffer = Buffer.alloc(0);
   key: Member | undefined;
   hasEnough = false;
+  /** Whether rows may still be undone, so that only the caller knows when a batch can end. */
+  isTentative = false;
+  /** The parts of each level, for runs of whole documents. Each is joined by itself, which keeps the joins small. */
+  readonly batches: (readonly string[])[][] = [];
+  /** Of all batches so far. */
+  batchedBytes = 0;
+  private isBatchDue = false;
 
   constructor(
     private readonly extraction: Extraction,
@@ -56,8 +64,29 @@ export class RowCollector {
     for (let at = levels.length - 1; at >= 0; at--) {
       const writer = this.writers[levels[at] as number] as RowWriter;
       writer.closeRow();
-      if (levels[at] === 0 && writer.rows >= this.limit) this.hasEnough = true;
+      if (levels[at] !== 0) continue;
+      if (writer.rows >= this.limit) this.hasEnough = true;
+      if (this.isBatchDue && !this.isTentative) this.endBatch();
     }
+  }
+
+  /** After each block. */
+  flush(): void {
+    for (const writer of this.writers) writer.flush();
+    // Whether a column is a list is known only at the end, and such sources have no joins.
+    this.isBatchDue = !this.extraction.allowsMultiple && this.openBytes() >= partBytes;
+    if (this.isBatchDue && this.isTentative) this.endBatch();
+  }
+
+  endBatch(): void {
+    for (const writer of this.writers) writer.flush();
+    this.batchedBytes += this.openBytes();
+    this.batches.push(this.writers.map(({ parts }) => parts.take()));
+    this.isBatchDue = false;
+  }
+
+  private openBytes(): number {
+    return this.writers.reduce((total, { parts }) => total + parts.bytes, 0);
   }
 
   scalar(match: Match, tag: number, start: number, end: number, hasEscapes: boolean): void {

@@ -22,6 +22,7 @@ export async function scanJsonFile(
   root: Position,
   rows: RowCollector,
   load: FileLoad,
+  loadBatches: () => Promise<void>,
 ): Promise<boolean> {
   const head = await readHead(file, headBytes);
   const encoding = encodingOf(head, load.settings.encoding);
@@ -29,6 +30,7 @@ export async function scanJsonFile(
   if (head.length < headBytes && text.trim() === '') return false;
   const scanner = new JsonScanner(root, rows);
   const isLines = isJsonLines(text, file.path);
+  rows.isTentative = isLines;
   let rejects: Reject[] = [];
 
   const scanLines = ({ bytes }: TextBlock): number => {
@@ -88,7 +90,8 @@ export async function scanJsonFile(
     settle: async () => {
       load.options.signal.throwIfAborted();
       if (rejects.length > 0) await load.options.reject(rejects);
-      for (const writer of rows.writers) writer.flush();
+      rows.flush();
+      await loadBatches();
       load.onRows(rows.writers[0]?.rows ?? 0);
       return rows.hasEnough;
     },
