@@ -1,20 +1,24 @@
 import { resolve } from 'node:path';
 import { emptyFlow, type Flow } from '../../pipeline/flow.js';
-import { allSteps, constantGraphs, type Pipeline } from '../../pipeline/pipeline.js';
+import { allSteps, constantGraphs, type Pipeline, type Step } from '../../pipeline/pipeline.js';
 import { parsePipeline } from '../../pipeline/syntax/parse-pipeline.js';
 import { syntaxError } from '../../pipeline/syntax/words.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
+import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
+import { digest } from '../digest.js';
 import { graphTerm } from '../graph-term.js';
 import type { Job, JobCounts } from '../job.js';
-import { digest, type PipeRunOptions, withPipeRun } from './pipe-run.js';
+import { type PipeRunOptions, withPipeRun } from './pipe-run.js';
 import { clearedGraphs, place, type QuadSet, settle } from './settle.js';
 
 export interface ApplyOptions extends Pick<PipeRunOptions, 'onError' | 'maxErrors' | 'rejects' | 'prefixes' | 'base'> {
   /** The graph of the triples that end up with none. */
   readonly namedGraph?: string;
   readonly skolemize?: boolean;
+  /** What the relative paths of the steps resolve against. Default: the working folder. */
+  readonly folder?: string;
 }
 
 export interface Piped extends JobCounts {
@@ -26,7 +30,7 @@ export interface Piped extends JobCounts {
 }
 
 /** The steps of a `--pipe`, whose job has its own source and target. Call it early, to refuse bad ones at once. */
-export function parsePipe(steps: string, prefixes?: Prefixes): Pipeline {
+export function parsePipe(steps: string, prefixes?: Prefixes, folder?: string): Pipeline {
   const pipeline = parsePipeline(steps, prefixes);
   const misplaced = allSteps(pipeline).find(({ kind }) => ['write', 'upload', 'virtual'].includes(kind));
   if (misplaced)
@@ -34,7 +38,24 @@ export function parsePipe(steps: string, prefixes?: Prefixes): Pipeline {
       `--pipe cannot have @${misplaced.kind}.`,
       'Run the steps with: quadrille pipe @virtual NAME ... @upload DB',
     );
-  return pipeline;
+  return folder === undefined ? pipeline : within(folder, pipeline);
+}
+
+function within(folder: string, pipeline: Pipeline): Pipeline {
+  const path = (input: string): string => {
+    const { location } = splitFormat(input);
+    return /^(https?:\/\/|-$)/i.test(location)
+      ? input
+      : `${input.slice(0, -location.length)}${resolve(folder, location)}`;
+  };
+  return pipeline.map((step): Step => {
+    if (step.kind === 'read') return { ...step, inputs: step.inputs.map(path) };
+    if (step.kind === 'infer') return { ...step, schema: { ...step.schema, inputs: step.schema.inputs.map(path) } };
+    if (step.kind === 'download') return { ...step, queryFile: step.queryFile && resolve(folder, step.queryFile) };
+    return step.kind === 'parallel'
+      ? { ...step, branches: step.branches.map((branch) => within(folder, branch)) }
+      : step;
+  });
 }
 
 /** Applies a `--pipe` to a set of quads. The counts are of what the steps themselves read, and of the result. */
@@ -49,7 +70,7 @@ export function applyPipe(
     job,
     engine,
     { select, isSet: true, isHeld: true },
-    parsePipe(steps, options.prefixes),
+    parsePipe(steps, options.prefixes, options.folder),
     options,
     steps,
   );
@@ -62,7 +83,7 @@ export async function readRdf(
   inputs: readonly string[],
   options: ApplyOptions & { readonly pipe?: string; readonly limit?: number } = {},
 ): Promise<Piped & { readonly owner: string }> {
-  const steps = options.pipe === undefined ? [] : parsePipe(options.pipe, options.prefixes);
+  const steps = options.pipe === undefined ? [] : parsePipe(options.pipe, options.prefixes, options.folder);
   const sources = inputs.map((input) => resolve(input));
   const piped = await runToSet(
     job,

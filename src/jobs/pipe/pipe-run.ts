@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { SparkEngine } from '../../compute/spark/spark-engine.js';
 import { applySteps, type Ports } from '../../pipeline/apply-steps.js';
@@ -34,9 +33,6 @@ export interface PipeRun {
   prefixes(): Prefixes;
   counts(): Omit<JobCounts, 'triples'>;
 }
-
-export const digest = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
 
 /** The files on this machine that the steps read, and so must never write. */
 export function pipeFiles(pipeline: Pipeline): Promise<string[]> {

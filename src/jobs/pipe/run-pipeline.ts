@@ -16,6 +16,7 @@ import { fileFormat } from '../../writeback/file/file-format.js';
 import type { Target } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
 import { checkTarget, deliver } from '../deliver.js';
+import { digest } from '../digest.js';
 import { graphTerm } from '../graph-term.js';
 import type { Job, JobCounts, JobOptions, JobResult } from '../job.js';
 import { materialize } from '../materialize.js';
@@ -24,7 +25,7 @@ import { resolveTarget } from '../resolve-target.js';
 import { runJob } from '../run-job.js';
 import { localFiles } from '../virtual-graph.js';
 import { withEngine } from '../with-engine.js';
-import { digest, type PipeRun, type PipeRunOptions, pipeFiles, withPipeRun } from './pipe-run.js';
+import { type PipeRun, type PipeRunOptions, pipeFiles, withPipeRun } from './pipe-run.js';
 import { clearedGraphs, place, settle } from './settle.js';
 import { workspaceOf } from './workspace.js';
 
