@@ -7,7 +7,16 @@ export default defineConfig({
   test: {
     projects: [
       { test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: [slow], setupFiles, testTimeout: 60_000 } },
-      { test: { name: 'slow', include: [slow], setupFiles, testTimeout: 300_000, hookTimeout: 600_000 } },
+      {
+        test: {
+          name: 'slow',
+          include: [slow],
+          globalSetup: ['test/services/lend-spark.ts'],
+          setupFiles,
+          testTimeout: 300_000,
+          hookTimeout: 600_000,
+        },
+      },
     ],
   },
 });

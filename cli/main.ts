@@ -8,6 +8,7 @@ import { addJobCommands } from './job.js';
 import { addMappingCommands } from './mapping.js';
 import { addPipeCommand } from './pipe.js';
 import { addQueryCommands } from './query.js';
+import { addRunCommand } from './run.js';
 import { addServeCommand } from './serve.js';
 import { fromStardogSpelling } from './stardog-spelling.js';
 import { addTargetCommands } from './target.js';
@@ -28,6 +29,7 @@ addJobCommands(program);
 addQueryCommands(program);
 addServeCommand(program);
 addPipeCommand(program);
+addRunCommand(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -95,17 +95,19 @@ export class LocalEngine implements Engine {
 
   async writeParquet(select: Sql, folder: string): Promise<void> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    const file = duckdb.text(join(folder, 'part-0.parquet'));
-    await this.run(
-      `COPY (${select}) TO ${file} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE_BYTES '32MB')`,
-    );
+    const format = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE_BYTES '32MB'";
+    await this.copy(select, join(folder, 'part-0.parquet'), format);
   }
 
   /** Writes the one column of `select` as it is, with a line feed after each value. Gives the number of values. */
-  async writeLines(select: Sql, path: string, compression: Compression = 'none'): Promise<number> {
+  writeLines(select: Sql, path: string, compression: Compression = 'none'): Promise<number> {
     const format = `FORMAT csv, HEADER false, QUOTE '', ESCAPE '', COMPRESSION ${compression}, USE_TMP_FILE false`;
-    const copy = `COPY (${select}) TO ${duckdb.text(path)} (${format})`;
-    return (await this.execute(copy)).rowsChanged;
+    return this.copy(select, path, format);
+  }
+
+  /** `options` are those of DuckDB's COPY. Gives the number of rows. */
+  async copy(select: Sql, path: string, options: Sql): Promise<number> {
+    return (await this.execute(`COPY (${select}) TO ${duckdb.text(path)} (${options})`)).rowsChanged;
   }
 
   progress(): number | undefined {

@@ -1,0 +1,27 @@
+import { basename, resolve, sep } from 'node:path';
+import { digest } from '../jobs/digest.js';
+import { expandInputs } from '../sources/files/expand-inputs.js';
+import { listOf, type MadeFile, type Step, type StepContext, type Workflow } from './workflow.js';
+
+/** The files that a step's `inputs` name. A glob never takes in what the workflow itself has made. */
+export async function ownInputs(step: Step, { steps }: Workflow): Promise<MadeFile[]> {
+  const patterns = 'inputs' in step.settings ? listOf(step.settings.inputs).map(step.resolve) : [];
+  const found = patterns.length > 0 ? await expandInputs(patterns) : [];
+  return [...new Set(found.map((path) => resolve(path)))]
+    .filter((path) => !steps.some(({ folder }) => path.startsWith(folder + sep)))
+    .map((path) => ({ path, origin: path }));
+}
+
+/** Those, and the files that its `from` steps made. */
+export async function inputFiles(step: Step, { workflow, madeBy }: StepContext): Promise<MadeFile[]> {
+  const made = step.from
+    .flatMap(madeBy)
+    .flatMap(({ files, origin }) => files.map((path) => ({ path, origin: origin ?? path })));
+  return [...made, ...(await ownInputs(step, workflow))];
+}
+
+/** A folder name for the unit of one input, which stays the same when others come and go. */
+export const unitName = (path: string): string =>
+  `${basename(path)
+    .replace(/[^\w.-]/g, '_')
+    .slice(0, 100)}-${digest(path).slice(0, 8)}`;

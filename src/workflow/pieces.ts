@@ -1,0 +1,101 @@
+import { type FileHandle, mkdir, open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readCsvHead } from '../sources/files/csv/read-csv-head.js';
+import { recordReader } from '../sources/files/csv/record-reader.js';
+import type { FileSettings } from '../sources/files/file-settings.js';
+import { inputFile } from '../sources/files/input-file.js';
+import { scanText, type TextBlock } from '../sources/files/scan-text.js';
+
+const lineFeed = 10;
+
+/** Numbered files of at most `size` records each, which sort in the order written. */
+export class Pieces {
+  records = 0;
+  /** What each piece starts with. */
+  header: Uint8Array = new Uint8Array();
+  private file: FileHandle | undefined;
+  private count = 0;
+
+  constructor(
+    private readonly folder: string,
+    private readonly extension: string,
+    private readonly size: number,
+  ) {}
+
+  /** Adds bytes, in which records end at the offsets `ends`. What follows the last begins another. */
+  async add(bytes: Uint8Array, ends: readonly number[]): Promise<void> {
+    let start = 0;
+    for (let last = this.size - (this.records % this.size) - 1; last < ends.length; last += this.size) {
+      await this.write(bytes.subarray(start, ends[last]));
+      await this.close();
+      start = ends[last] as number;
+    }
+    if (start < bytes.length) await this.write(bytes.subarray(start));
+    this.records += ends.length;
+  }
+
+  async close(): Promise<void> {
+    await this.file?.close();
+    this.file = undefined;
+  }
+
+  private async write(bytes: Uint8Array): Promise<void> {
+    if (!this.file) {
+      await mkdir(this.folder, { recursive: true });
+      this.file = await open(join(this.folder, `${String(this.count++).padStart(8, '0')}.${this.extension}`), 'w');
+      await this.file.appendFile(this.header);
+    }
+    await this.file.appendFile(bytes);
+  }
+}
+
+export async function cutLines(chunks: AsyncIterable<Uint8Array>, pieces: Pieces, signal: AbortSignal): Promise<void> {
+  let isOpen = false;
+  for await (const chunk of chunks) {
+    signal.throwIfAborted();
+    const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+    const ends: number[] = [];
+    for (let at = bytes.indexOf(lineFeed); at >= 0; at = bytes.indexOf(lineFeed, at + 1)) ends.push(at + 1);
+    await pieces.add(bytes, ends);
+    if (bytes.length > 0) isOpen = bytes.at(-1) !== lineFeed;
+  }
+  if (isOpen) await pieces.add(Buffer.of(lineFeed), [1]);
+}
+
+/** Each piece gets the file's header, and its records as they are. A byte-order mark says that it is now UTF-8. */
+export async function cutCsv(path: string, settings: FileSettings, pieces: Pieces, signal: AbortSignal): Promise<void> {
+  const file = inputFile(path);
+  const head = await readCsvHead(file, [], settings);
+  if (!head) return;
+  const readRecord = recordReader(head);
+  const lineEnd = /\r\n?|\n/g;
+  let linesAbove = head.linesAbove;
+  let block: { bytes: Buffer; ends: number[] };
+  pieces.header = Buffer.from('\ufeff');
+
+  const consume = ({ bytes, last }: TextBlock): number => {
+    // A CR at the very end may be half of a CRLF.
+    const text = bytes.toString(
+      'latin1',
+      0,
+      Math.max(bytes.lastIndexOf(lineFeed), bytes.subarray(0, -1).lastIndexOf(13)) + 1,
+    );
+    let start = 0;
+    for (lineEnd.lastIndex = 0; linesAbove > 0 && lineEnd.test(text); linesAbove--) start = lineEnd.lastIndex;
+    if (start > 0) pieces.header = Buffer.concat([pieces.header, bytes.subarray(0, start)]);
+    const ends: number[] = [];
+    let at = start;
+    // The scanner ends the last block with a line feed of its own, which is no record.
+    while (at < text.length && !(last && text.length - at === 1)) {
+      const record = readRecord(text, at, last);
+      if (!record) break;
+      at = record.end;
+      ends.push(at - start);
+    }
+    block = { bytes: bytes.subarray(start, at), ends };
+    return last ? bytes.length : at;
+  };
+  const settle = (): Promise<boolean> => pieces.add(block.bytes, block.ends).then(() => signal.aborted);
+  await scanText(file, head.encoding, { consume, settle, tooLongHint: 'Look for a quote that is never closed.' });
+  signal.throwIfAborted();
+}

@@ -1,0 +1,110 @@
+import type { LocalEngine } from '../compute/local-engine.js';
+import type { SparkEngine } from '../compute/spark/spark-engine.js';
+import { digest } from '../jobs/digest.js';
+import type { Job } from '../jobs/job.js';
+import { withLocalEngine } from '../jobs/local-quads.js';
+import { newRelation } from '../jobs/pipe/workspace.js';
+import { withEngine } from '../jobs/with-engine.js';
+import { isCluster } from '../sql/cluster-engine.js';
+import type { Sql } from '../sql/dialect.js';
+import type { Engine } from '../sql/engine.js';
+import { finishedUnit, remakeUnit, removeOtherUnits } from './step-folder.js';
+import type { MadeUnit, Step, StepContext, Unit } from './workflow.js';
+
+/** A step's compute, and the local engine that reads and writes its folders. They are one on local compute. */
+export interface Engines {
+  readonly job: Job;
+  readonly compute: Engine;
+  readonly local: LocalEngine;
+  /** The quads of a local SELECT, on the compute. */
+  send(select: Sql): Promise<Sql>;
+  /** The quads of a SELECT on the compute, on the local engine. */
+  fetch(select: Sql): Promise<Sql>;
+}
+
+export const computeOf = ({ settings: { compute }, resolve }: Step): string | undefined =>
+  compute !== undefined && /[\\/]|\.properties$/i.test(compute) ? resolve(compute) : compute;
+
+export function withEngines<Result>(
+  outer: Job,
+  step: Step,
+  use: (engines: Engines) => Promise<Result>,
+): Promise<Result> {
+  return withEngine(outer, { compute: computeOf(step) }, (job, compute) => {
+    const same = async (select: Sql): Promise<Sql> => select;
+    if (!isCluster(compute)) return use({ job, compute, local: compute as LocalEngine, send: same, fetch: same });
+    return withLocalEngine(job, (local) =>
+      use({
+        job,
+        compute,
+        local,
+        async send(select) {
+          const name = newRelation();
+          const { uploadRows } = await import('../compute/spark/upload-rows.js');
+          await uploadRows(local, select, compute as SparkEngine, name);
+          return `SELECT s, p, o, g FROM ${name}`;
+        },
+        async fetch(select) {
+          const folder = `${local.workDir}/${newRelation()}`;
+          await compute.writeParquet(select, folder);
+          return `SELECT s, p, o, g FROM ${local.dialect.parquet([folder])}`;
+        },
+      }),
+    );
+  });
+}
+
+/** Makes the units that are unfinished or whose inputs changed. With none, `withTools` starts nothing. */
+export async function runUnits<Tools>(
+  { job }: StepContext,
+  step: Step,
+  units: readonly Unit<Tools>[],
+  withTools: (use: (tools: Tools) => Promise<void>) => Promise<void>,
+): Promise<MadeUnit[]> {
+  // Where a step runs does not change what it makes.
+  const { compute: _, ...settings } = step.settings;
+  const fingerprintOf = ({ inputs }: Unit<Tools>): string => digest([settings, inputs]);
+  const made: (MadeUnit | undefined)[] = [];
+  const report = (partition: number): void => {
+    const unit = made[partition];
+    const rows = unit?.rows ?? unit?.triples ?? 0;
+    job.emit({
+      kind: 'partition',
+      run: step.name,
+      partition,
+      partitions: units.length,
+      rows,
+      done: unit !== undefined,
+    });
+  };
+  await removeOtherUnits(
+    step,
+    units.map(({ path }) => path),
+  );
+  for (const [at, unit] of units.entries()) {
+    made[at] = await finishedUnit(step, unit.path, fingerprintOf(unit));
+    if (made[at]) report(at);
+  }
+  if (made.includes(undefined)) {
+    await withTools(async (tools) => {
+      for (const [at, unit] of units.entries()) {
+        if (made[at]) continue;
+        job.signal.throwIfAborted();
+        report(at);
+        made[at] = await remakeUnit(step, unit.path, fingerprintOf(unit), (path) => unit.make(path, tools));
+        report(at);
+      }
+    });
+  }
+  return made as MadeUnit[];
+}
+
+/** Runs units that need engines. The runs and partitions within them are not the workflow's, so they stay unreported. */
+export function runOnEngines(context: StepContext, step: Step, units: readonly Unit<Engines>[]): Promise<MadeUnit[]> {
+  const { job } = context;
+  const emit: Job['emit'] = (event) => {
+    if (event.kind === 'phase') job.emit({ ...event, phase: `${step.name}: ${event.phase}` });
+    else if (event.kind !== 'run' && event.kind !== 'partition') job.emit(event);
+  };
+  return runUnits(context, step, units, (use) => withEngines({ ...job, emit }, step, use));
+}

@@ -1,0 +1,102 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { nearestName } from '../errors/nearest-name.js';
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import { type Release, tryLock } from '../files/lock.js';
+import { readVersioned } from '../files/read-versioned.js';
+import { writePrivateJson } from '../files/write-atomically.js';
+import type { Job, JobOptions, JobResult, RunResult } from '../jobs/job.js';
+import { runJob } from '../jobs/run-job.js';
+import { checkWorkflow } from './check-workflow.js';
+import { definitionOf } from './definition-of.js';
+import { readWorkflow } from './read-workflow.js';
+import { stateFolder, stateVersion } from './step-folder.js';
+import type { MadeUnit, Step, Workflow } from './workflow.js';
+
+export interface WorkflowOptions extends JobOptions {
+  /** Steps to run again though their inputs have not changed. */
+  readonly redo?: readonly string[];
+}
+
+/** `mapping` is the step's name. */
+export interface StepResult extends RunResult {
+  /** How many of its partitions an earlier run had finished. */
+  readonly reused: number;
+  readonly folder: string;
+}
+
+export interface WorkflowResult extends JobResult {
+  readonly runs: readonly StepResult[];
+}
+
+export async function checkWorkflowFile(file: string, options: WorkflowOptions = {}): Promise<Workflow> {
+  const workflow = await readWorkflow(file);
+  const names = workflow.steps.map(({ name }) => name);
+  const unknown = options.redo?.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    const hint = `Did you mean ${nearestName(unknown, names)}?`;
+    throw new QuadrilleError('unknown-step', `No step is named ${JSON.stringify(unknown)}.`, { kind: 'usage', hint });
+  }
+  await checkWorkflow(workflow, options);
+  return workflow;
+}
+
+export async function runWorkflow(file: string, options: WorkflowOptions = {}): Promise<WorkflowResult> {
+  const workflow = await checkWorkflowFile(file, options);
+  const releases: Release[] = [];
+  try {
+    for (const step of workflow.steps) releases.push(await claim(step));
+    return await runJob({ operation: 'Workflow', subject: workflow.name }, options, async (job) => {
+      const runs = await runSteps(job, workflow, options);
+      const sum = (count: 'rows' | 'skipped'): number => runs.reduce((total, run) => total + run[count], 0);
+      const triples = runs.findLast((run) => run.triples > 0)?.triples ?? 0;
+      const rejects = runs.filter((run) => run.skipped > 0).map(({ folder }) => join(folder, '*', 'rejects.jsonl'));
+      return { rows: sum('rows'), triples, skipped: sum('skipped'), runs, rejects: rejects.join(' ') || undefined };
+    });
+  } finally {
+    for (const release of releases) await release();
+  }
+}
+
+async function claim(step: Step): Promise<Release> {
+  await mkdir(step.folder, { recursive: true });
+  const release = await tryLock(join(stateFolder(step), 'lock'));
+  if (release) return release;
+  throw new QuadrilleError('workflow-busy', `Another run is using ${step.folder}.`, {
+    hint: 'Wait for it, or stop it with: quadrille job cancel JOB',
+  });
+}
+
+async function runSteps(job: Job, workflow: Workflow, options: WorkflowOptions): Promise<StepResult[]> {
+  const roundFile = join(stateFolder(workflow.steps[0] as Step), 'round.json');
+  const { round = randomUUID() } =
+    (await readVersioned<{ version: number; round: string }>(roundFile, stateVersion)) ?? {};
+  await writePrivateJson(roundFile, { version: stateVersion, round });
+
+  const made = new Map<Step, readonly MadeUnit[]>();
+  const madeBy = (step: Step): readonly MadeUnit[] => made.get(step) ?? [];
+  const results: StepResult[] = [];
+  for (const step of workflow.steps) {
+    if (options.redo?.includes(step.name)) await rm(join(stateFolder(step), 'done'), { recursive: true, force: true });
+    job.emit({ kind: 'phase', phase: step.name });
+    const units = await definitionOf(step).run(step, { job, options, workflow, round, madeBy });
+    made.set(step, units);
+    const sum = (count: 'rows' | 'triples' | 'skipped'): number =>
+      units.reduce((total, unit) => total + (unit[count] ?? 0), 0);
+    const run: StepResult = {
+      mapping: step.name,
+      // The records of a split are read again by the step that follows it.
+      rows: step.settings.run === 'split' ? 0 : sum('rows'),
+      triples: sum('triples'),
+      skipped: sum('skipped'),
+      partitions: units.length,
+      reused: units.filter(({ reused }) => reused).length,
+      folder: step.folder,
+    };
+    results.push(run);
+    job.emit({ kind: 'run', run });
+  }
+  await rm(roundFile);
+  return results;
+}

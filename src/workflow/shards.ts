@@ -1,0 +1,42 @@
+import { mkdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import type { LocalEngine } from '../compute/local-engine.js';
+import type { ErrorPolicy } from '../jobs/rejects.js';
+import { partitionOf } from '../snapshot/virtual-nodes.js';
+import type { Sql } from '../sql/dialect.js';
+import { duckdb } from '../sql/duckdb-dialect.js';
+import { noQuads } from '../sql/quad-selects.js';
+import type { MadeUnit, Step } from './workflow.js';
+
+export type ShardingStep = Step<'parse' | 'materialize' | 'pipe'>;
+
+/** Writes quads, repeats and all, into `folder/quads/shard=N`. They are read once, so speed wins over size. Gives their number. */
+export async function writeShards(
+  local: LocalEngine,
+  select: Sql,
+  folder: string,
+  step: ShardingStep,
+): Promise<number> {
+  await mkdir(folder, { recursive: true });
+  const rows = `SELECT s, p, o, g, ${partitionOf(step.settings.partitions)} AS shard FROM (${select})`;
+  const format = "FORMAT parquet, COMPRESSION lz4, PARTITION_BY (shard), OVERWRITE, ROW_GROUP_SIZE_BYTES '16MB'";
+  return local.copy(rows, join(folder, 'quads'), format);
+}
+
+/** A unit's rejects stay beside its shards, so a rerun that skips it still has them. */
+export const errorPolicy = ({ settings }: ShardingStep, folder: string): ErrorPolicy => ({
+  onError: settings['on-error'],
+  maxErrors: settings['max-errors'],
+  rejects: join(folder, 'rejects.jsonl'),
+});
+
+export const quadFiles = (units: readonly MadeUnit[]): string[] =>
+  units.flatMap(({ files }) => files.filter((file) => file.endsWith('.parquet')));
+
+export const shardOf = (file: string): number => Number(basename(dirname(file)).slice('shard='.length));
+
+/** The quads of the folders that hold these files. */
+export const quadsIn = (files: readonly string[]): Sql =>
+  files.length === 0
+    ? noQuads
+    : `SELECT s, p, o, g FROM ${duckdb.parquet([...new Set(files.map((file) => dirname(file)))])}`;

@@ -1,0 +1,89 @@
+import { mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import { readVersioned } from '../files/read-versioned.js';
+import { writePrivateJson } from '../files/write-atomically.js';
+import { digest } from '../jobs/digest.js';
+import type { MadeUnit, Step, UnitResult } from './workflow.js';
+
+export const stateVersion = 1;
+
+interface Marker {
+  readonly version: number;
+  readonly path: string;
+  readonly fingerprint: string;
+  /** Of what the unit made, so that a file which is lost or edited is made again. */
+  readonly made: string;
+  readonly result: UnitResult;
+}
+
+/** Where a step keeps its own records. That it is there proves that a step made the folder. */
+export const stateFolder = (step: Step): string => join(step.folder, '.quadrille-step');
+
+/** Stands for the contents of files, by their sizes and times. */
+export async function stamp(paths: readonly string[]): Promise<string> {
+  const stamps = [];
+  for (const path of paths) {
+    const { size, mtimeNs } = await stat(path, { bigint: true });
+    stamps.push(`${path} ${size} ${mtimeNs}`);
+  }
+  return digest(stamps);
+}
+
+/** A file, or the files below a folder, in order. */
+async function filesAt(path: string): Promise<string[]> {
+  const found = await stat(path).catch(() => undefined);
+  if (!found?.isDirectory()) return found ? [path] : [];
+  const entries = await readdir(path, { recursive: true, withFileTypes: true });
+  return entries.flatMap((entry) => (entry.isFile() ? [join(entry.parentPath, entry.name)] : [])).sort();
+}
+
+export async function refuseForeignFolder(step: Step): Promise<void> {
+  const names = await readdir(step.folder).catch((error) => (error.code === 'ENOENT' ? [] : ['']));
+  if (names.length === 0 || names.includes(relative(step.folder, stateFolder(step)))) return;
+  throw new QuadrilleError('foreign-folder', `${step.folder} exists, and no step made it.`, {
+    place: step.placeOf('output'),
+    hint: 'Give the step another output, or empty that folder.',
+  });
+}
+
+const markerFile = (step: Step, path: string): string => join(stateFolder(step), 'done', `${digest(path)}.json`);
+
+export async function finishedUnit(step: Step, path: string, fingerprint: string): Promise<MadeUnit | undefined> {
+  const marker = await readVersioned<Marker>(markerFile(step, path), stateVersion);
+  if (marker?.fingerprint !== fingerprint) return undefined;
+  const files = await filesAt(join(step.folder, path));
+  if ((await stamp(files)) !== marker.made) return undefined;
+  return { ...marker.result, path: join(step.folder, path), files, reused: true };
+}
+
+/** Clears the unit's place, has `make` fill it, and only then marks it as done. */
+export async function remakeUnit(
+  step: Step,
+  path: string,
+  fingerprint: string,
+  make: (path: string) => Promise<UnitResult>,
+): Promise<MadeUnit> {
+  const place = join(step.folder, path);
+  await rm(markerFile(step, path), { force: true });
+  await rm(place, { recursive: true, force: true });
+  await mkdir(dirname(place), { recursive: true });
+  const result = await make(place);
+  const files = await filesAt(place);
+  const marker: Marker = { version: stateVersion, path, fingerprint, made: await stamp(files), result };
+  await writePrivateJson(markerFile(step, path), marker);
+  return { ...result, path: place, files, reused: false };
+}
+
+/** Removes what earlier runs made and this one will not: the pieces of an input that is gone, say. */
+export async function removeOtherUnits(step: Step, paths: readonly string[]): Promise<void> {
+  const wanted = new Set(paths.map((path) => join(step.folder, path)));
+  const parents = new Set([...wanted].map((path) => dirname(path)));
+  for (const parent of new Set([step.folder, ...parents])) {
+    for (const name of await readdir(parent).catch(() => [])) {
+      const path = join(parent, name);
+      if (wanted.has(path) || parents.has(path) || path === stateFolder(step)) continue;
+      await rm(path, { recursive: true, force: true });
+    }
+  }
+}

@@ -1,0 +1,132 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { summarize } from '../../compute/write-snapshot.js';
+import type { HomeOption } from '../../files/home.js';
+import { readVersioned } from '../../files/read-versioned.js';
+import { writePrivateJson } from '../../files/write-atomically.js';
+import { checkTarget, deliver } from '../../jobs/deliver.js';
+import { digest } from '../../jobs/digest.js';
+import { graphTerm } from '../../jobs/graph-term.js';
+import type { Job, JobCounts, JobOptions } from '../../jobs/job.js';
+import { findJournal } from '../../jobs/journal.js';
+import { jobStatus } from '../../jobs/manage-jobs.js';
+import { clearedGraphs, place, settle } from '../../jobs/pipe/settle.js';
+import { resolveTarget } from '../../jobs/resolve-target.js';
+import { resumeJob } from '../../jobs/resume-job.js';
+import { runJob } from '../../jobs/run-job.js';
+import { isRdfFile } from '../../jobs/virtual-graph.js';
+import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+import { defaultGraph } from '../../sql/quads.js';
+import type { Target } from '../../writeback/target.js';
+import type { Write } from '../../writeback/write.js';
+import { runUnits, withEngines } from '../run-units.js';
+import { quadFiles } from '../shards.js';
+import { stamp, stateFolder, stateVersion } from '../step-folder.js';
+import type { Step, UnitResult } from '../workflow.js';
+import type { StepDefinition } from './step-kind.js';
+
+type Load = Step<'load'>;
+
+/** The job that last began this load. */
+interface Attempt {
+  readonly version: number;
+  readonly fingerprint: string;
+  readonly job: string;
+}
+
+function targetOf({ settings: { target }, resolve }: Load, { home }: HomeOption): Promise<Target> {
+  return resolveTarget(isRdfFile(target) && !target.includes('://') ? resolve(target) : target, { home });
+}
+
+const writeOf = ({ settings, folder }: Load): Write => ({
+  mode: settings['remove-all'] ? 'replace' : 'add',
+  allowShrink: settings['allow-shrink'] ?? false,
+  graphs: [graphTerm(settings['named-graph'])],
+  owner: digest(folder),
+});
+
+/** The load is a job of its own, so a rerun resumes it as `job resume` would. */
+export const load: StepDefinition<'load'> = {
+  takes: ['partitions'],
+  gives: 'nothing',
+  checks: (step, options) => ({
+    'named-graph': () => writeOf(step),
+    async target() {
+      // A file that an earlier run wrote is no reason to refuse this one, which may skip the load.
+      const target = await targetOf(step, options);
+      await checkTarget(target, target.kind === 'file' ? { ...writeOf(step), mode: 'replace' } : writeOf(step));
+    },
+  }),
+  async run(step, context) {
+    const { job, options } = context;
+    const target = await targetOf(step, job);
+    const address = target.kind === 'store' ? target.url : target.kind;
+    const inputs = [await stamp(quadFiles(step.from.flatMap(context.madeBy))), address];
+    const fingerprint = digest([step.settings, inputs]);
+    const attemptFile = join(stateFolder(step), 'attempt.json');
+    const childOptions: JobOptions = {
+      ...options,
+      signal: job.signal,
+      onEvent(event) {
+        if (event.kind === 'phase') job.emit({ ...event, phase: `${step.name}: ${event.phase}` });
+        if (event.kind === 'notice') job.emit(event);
+      },
+    };
+
+    const make = async (receipt: string): Promise<UnitResult> => {
+      const attempt = await readVersioned<Attempt>(attemptFile, stateVersion);
+      const { job: name, triples } =
+        (attempt?.fingerprint === fingerprint && (await finishEarlier(attempt.job, job.home, childOptions))) ||
+        (await runJob({ operation: 'Load', subject: step.name }, childOptions, async (child) => {
+          await writePrivateJson(attemptFile, {
+            version: stateVersion,
+            fingerprint,
+            job: child.name,
+          } satisfies Attempt);
+          return send(child, step, target);
+        }));
+      await writeFile(receipt, `${JSON.stringify({ job: name, triples })}\n`);
+      return { triples };
+    };
+    const made = await runUnits(context, step, [{ path: 'loaded.json', inputs, make }], (use) => use(undefined));
+    await rm(attemptFile, { force: true });
+    return made;
+  },
+};
+
+async function finishEarlier(
+  name: string,
+  home: string,
+  options: JobOptions,
+): Promise<{ job: string; triples: number } | undefined> {
+  if (!(await findJournal(home, name))) return undefined;
+  const { state, resumable, counts } = await jobStatus(name, { home });
+  if (state === 'done') return { job: name, triples: counts?.triples ?? 0 };
+  return resumable ? resumeJob(name, options) : undefined;
+}
+
+async function send(outer: Job, step: Load, target: Target): Promise<JobCounts> {
+  const snapshot = await openSnapshot((step.from[0] as Step).folder);
+  const { graphs } = snapshot.manifest;
+  const write = writeOf(step);
+  const [graph = defaultGraph] = write.graphs;
+  return withEngines(outer, step, async ({ job, compute, send: toCompute }) => {
+    const placement = { graph, skolemSeed: step.settings.skolemize ? digest(snapshot.folder) : undefined };
+    const flow = place(
+      { select: await toCompute(snapshotQuads(snapshot, duckdb).select), isSet: true },
+      placement,
+      compute,
+    );
+    // Only triples that move into a graph which has others can repeat one.
+    const merges = graph !== defaultGraph && defaultGraph in graphs && graph in graphs;
+    const quads = merges
+      ? await settle(flow, compute)
+      : { select: flow.select, summary: await summarize(compute, flow.select) };
+    const { triples } = await deliver(job, compute, quads, target, {
+      ...write,
+      graphs: clearedGraphs(quads, graph, []),
+    });
+    return { rows: 0, triples, skipped: 0, runs: [] };
+  });
+}

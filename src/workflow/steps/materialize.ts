@@ -1,0 +1,70 @@
+import { mkdir } from 'node:fs/promises';
+import type { HomeOption } from '../../files/home.js';
+import { digest } from '../../jobs/digest.js';
+import { graphTerm } from '../../jobs/graph-term.js';
+import { materialize as materializeGraph } from '../../jobs/materialize.js';
+import { localFiles, type VirtualGraph } from '../../jobs/virtual-graph.js';
+import { virtualGraphOf } from '../../jobs/virtual-graph-of.js';
+import { parseMappings } from '../../mapping/parse-mappings.js';
+import { planReads } from '../../plan/plan-reads.js';
+import { relabelled } from '../../sql/quad-selects.js';
+import { inputFiles } from '../input-files.js';
+import { type Engines, runOnEngines } from '../run-units.js';
+import { errorPolicy, writeShards } from '../shards.js';
+import { stamp } from '../step-folder.js';
+import { listOf, type Step, type UnitResult } from '../workflow.js';
+import type { StepDefinition } from './step-kind.js';
+
+function graphOf({ settings, resolve }: Step<'materialize'>, { home }: HomeOption): Promise<VirtualGraph> {
+  const paths = listOf(settings.graph).map((path) => (/^[a-z\d+.-]{2,}:/i.test(path) ? path : resolve(path)));
+  return virtualGraphOf(paths, { home, base: settings.base, dataSource: settings['data-source'] });
+}
+
+/** The files that the graph reads, or undefined where it reads anything whose changes cannot be seen from here. */
+async function sourceFiles(graph: VirtualGraph): Promise<string[] | undefined> {
+  const { mapping, base = graph.properties.base, prefixes } = graph;
+  const reads = mapping ? planReads((await parseMappings(mapping.text, { ...mapping, base, prefixes })).mappings) : [];
+  const inputs = [...graph.inputs, ...reads.flatMap(({ from }) => ('path' in from ? listOf(from.path) : []))];
+  const found = [];
+  for (const input of inputs) found.push(await localFiles({ name: '', properties: {}, inputs: [input] }));
+  const readsTables =
+    'jdbc.url' in graph.properties || reads.some(({ from }) => from.kind === 'table' || from.kind === 'query');
+  return readsTables || found.some((files) => files.length === 0) ? undefined : found.flat();
+}
+
+export const materialize: StepDefinition<'materialize'> = {
+  takes: ['files'],
+  gives: 'shards',
+  checks: (step, options) => ({
+    graph: async () => sourceFiles(await graphOf(step, options)),
+    'named-graph': () => graphTerm(step.settings['named-graph']),
+  }),
+  async run(step, context) {
+    const { settings } = step;
+    const own = await graphOf(step, context.job);
+    const graph = { ...own, inputs: [...own.inputs, ...(await inputFiles(step, context)).map(({ path }) => path)] };
+    const files = await sourceFiles(graph);
+
+    const make = async (folder: string, { job, compute, local, fetch }: Engines): Promise<UnitResult> => {
+      await mkdir(folder, { recursive: true });
+      const { quads, rows, triples, skipped } = await materializeGraph(job, compute, graph, {
+        ...errorPolicy(step, folder),
+        namedGraph: settings['named-graph'],
+        partitionColumn: settings['partition-column'],
+        allowUnbound: listOf(settings['allow-unbound']),
+        skolemize: settings.skolemize,
+      });
+      // Another step's blank nodes may have the same labels.
+      await writeShards(
+        local,
+        relabelled(await fetch(quads.select), `'m${digest(step.name).slice(0, 8)}_'`),
+        folder,
+        step,
+      );
+      return { rows, triples, skipped };
+    };
+    return runOnEngines(context, step, [
+      { path: 'all', inputs: [graph, files ? await stamp(files) : context.round], make },
+    ]);
+  },
+};

@@ -1,0 +1,43 @@
+import { mkdir } from 'node:fs/promises';
+import { applyPipe, parsePipe } from '../../jobs/pipe/apply-pipe.js';
+import { pipeFiles } from '../../jobs/pipe/pipe-run.js';
+import { inputsOf } from '../../pipeline/pipeline.js';
+import { distinctQuads } from '../../sql/quad-selects.js';
+import { type Engines, runOnEngines } from '../run-units.js';
+import { errorPolicy, quadFiles, quadsIn, writeShards } from '../shards.js';
+import { stamp } from '../step-folder.js';
+import type { UnitResult } from '../workflow.js';
+import type { StepDefinition } from './step-kind.js';
+
+export const pipe: StepDefinition<'pipe'> = {
+  takes: ['shards', 'partitions'],
+  gives: 'shards',
+  checks: ({ settings }) => ({ steps: () => parsePipe(settings.steps) }),
+  async run(step, context) {
+    const { steps, base } = step.settings;
+    const pipeline = parsePipe(steps, undefined, step.resolve('.'));
+    const files = quadFiles(step.from.flatMap(context.madeBy));
+    const isRemote = inputsOf(pipeline).some(
+      (input) => input.kind !== 'read' || input.inputs.some((path) => path.includes('://')),
+    );
+    const inputs = [await stamp([...files, ...(await pipeFiles(pipeline))]), isRemote && context.round];
+
+    const make = async (folder: string, { job, compute, local, send, fetch }: Engines): Promise<UnitResult> => {
+      await mkdir(folder, { recursive: true });
+      // Shards may repeat a quad, and the steps expect a set.
+      const name = 'pipe_input';
+      await compute.store(name, distinctQuads(await send(quadsIn(files))));
+      const options = { ...errorPolicy(step, folder), base, folder: step.resolve('.') };
+      const { quads, triples, skipped } = await applyPipe(
+        job,
+        compute,
+        { select: `SELECT s, p, o, g FROM ${name}` },
+        steps,
+        options,
+      );
+      await writeShards(local, await fetch(quads.select), folder, step);
+      return { triples, skipped };
+    };
+    return runOnEngines(context, step, [{ path: 'all', inputs, make }]);
+  },
+};

@@ -1,0 +1,74 @@
+import { createReadStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readProperties } from '../../catalog/properties.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Job } from '../../jobs/job.js';
+import { withLocalEngine } from '../../jobs/local-quads.js';
+import { collectRejects } from '../../jobs/rejects.js';
+import { isRdfFile } from '../../jobs/virtual-graph.js';
+import { type FileSettings, fileSettings } from '../../sources/files/file-settings.js';
+import { locateRdf, type RdfFile } from '../../sources/rdf/rdf-file.js';
+import type { RdfFormat } from '../../sources/rdf/rdf-format.js';
+import { RdfReader } from '../../sources/rdf/rdf-reader.js';
+import { unpack } from '../../sources/rdf/unpack.js';
+import { quadLine } from '../../sql/quads.js';
+import { inputFiles, unitName } from '../input-files.js';
+import { cutCsv, cutLines, Pieces } from '../pieces.js';
+import { runUnits } from '../run-units.js';
+import { stamp } from '../step-folder.js';
+import type { Step, Unit } from '../workflow.js';
+import type { StepDefinition } from './step-kind.js';
+
+const csvSettings = async ({ settings: { properties }, resolve }: Step<'split'>): Promise<FileSettings> =>
+  fileSettings(properties === undefined ? {} : await readProperties(resolve(properties)));
+
+/** Only copies bytes, so it runs on the client whatever its compute. */
+export const split: StepDefinition<'split'> = {
+  takes: ['files'],
+  gives: 'files',
+  needsInput: true,
+  checks: (step) => ({ properties: () => csvSettings(step) }),
+  async run(step, context) {
+    const settings = await csvSettings(step);
+    const units: Unit<Job>[] = [];
+    for (const { path, origin } of await inputFiles(step, context)) {
+      units.push({
+        path: unitName(path),
+        inputs: [settings, await stamp([path])],
+        make: async (folder, job) => ({ rows: await cut(job, path, folder, step.settings.records, settings), origin }),
+      });
+    }
+    return runUnits(context, step, units, (use) => use(context.job));
+  },
+};
+
+async function cut(job: Job, path: string, folder: string, records: number, settings: FileSettings): Promise<number> {
+  const { signal } = job;
+  const into = async (extension: string, fill: (pieces: Pieces) => Promise<void>): Promise<number> => {
+    const pieces = new Pieces(folder, extension, records);
+    await fill(pieces).finally(() => pieces.close());
+    return pieces.records;
+  };
+  if (!isRdfFile(path)) {
+    const [, extension] = /\.(csv|tsv|tab|psv|txt)(\.gz)?$/i.exec(path) ?? [];
+    if (extension) return into(extension, (pieces) => cutCsv(path, settings, pieces, signal));
+    throw new QuadrilleError('unsupported-file', 'Only RDF, CSV and TSV files can be split.', {
+      place: { file: path },
+      hint: 'Give it to materialize whole, or end its name in .csv, .tsv or an RDF extension.',
+    });
+  }
+  const [file] = (await locateRdf(path, { workDir: job.spool, signal })) as [RdfFile];
+  const { parser, extensions } = file.format as RdfFormat;
+  if (parser === 'engine') return into(extensions[0] as string, (pieces) => cutLines(unpack(file), pieces, signal));
+
+  // Turtle and its kin cannot be cut at a line, so they become N-Quads first.
+  return withLocalEngine(job, async (local) => {
+    const reader = new RdfReader(local, { reject: collectRejects(job, {}, async () => []).sink, signal });
+    const lines = join(local.workDir, 'whole.nq');
+    await reader.attempt(async () =>
+      local.writeLines(`SELECT ${quadLine} FROM (${await reader.select([file], true)})`, lines),
+    );
+    return into('nq', (pieces) => cutLines(createReadStream(lines), pieces, signal)).finally(() => rm(lines));
+  });
+}
