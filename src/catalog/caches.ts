@@ -51,6 +51,8 @@ export interface CacheDefinition {
 }
 
 export interface Cache extends CacheDefinition {
+  /** Where the cache was created, which the relative paths of `pipe` start from. */
+  readonly folder?: string;
   /** The last refresh that succeeded. */
   readonly last?: Refreshed;
   /** The latest attempts, newest first. */

@@ -1,5 +1,5 @@
 import { cpSync, writeFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { cacheStatus, createCache, refreshCache, removeTarget } from '../../src/index.js';
 import { readBaseline } from '../../src/jobs/cache/baseline.js';
 import { sortedLines } from '../support/graphs.js';
@@ -9,6 +9,7 @@ import { cachedGraph, peopleCsv, peopleMapping } from './cached-graph.js';
 describe('creating a cache', () => {
   it.each([
     [{ refreshScript: 'CLEAR ALL', compute: 'cluster' }, 'usage'],
+    [{ pipe: '@unqiue' }, 'pipeline-syntax'],
     [{ compute: 'cluster' }, 'unknown-data-source'],
     [{ graph: 'virtual://Poeple' }, 'unknown-virtual-graph'],
     [{ target: 'out.nt' }, 'unknown-target'],
@@ -51,6 +52,17 @@ describe('creating a cache', () => {
 });
 
 describe('refreshing', () => {
+  it('applies the pipe each time, with paths from the folder in which the cache was created', async () => {
+    const schema = '<urn:ex:name> <http://www.w3.org/2000/01/rdf-schema#domain> <urn:ex:Person> .';
+    const cached = await cachedGraph(undefined, { 'schema.nt': schema });
+    const cwd = vi.spyOn(process, 'cwd').mockReturnValue(cached.path());
+    await cached.create({ pipe: "@infer schema.nt @transform '+o <urn:ex:Person>'", registerOnly: true });
+    cwd.mockRestore();
+    cached.write(peopleCsv(1));
+    await cached.refresh();
+    expect(await cached.read()).toBe('<urn:p:0> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <urn:ex:Person> .\n');
+  });
+
   it('remembers the error policy, and runs two refreshes one after the other', async () => {
     const mapping = peopleMapping('?s :n "?name"^^xsd:integer');
     const cached = await cachedGraph(undefined, { 'people.sms': mapping, 'people.csv': 'id,name\n1,1\n2,2\n' });

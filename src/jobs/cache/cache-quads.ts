@@ -1,4 +1,4 @@
-import type { CacheDefinition } from '../../catalog/caches.js';
+import type { Cache } from '../../catalog/caches.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
 import { targetPrefixes } from '../deliver.js';
@@ -10,7 +10,7 @@ import type { LiveTarget } from './target-state.js';
 export interface CacheSource {
   readonly graph: VirtualGraph;
   readonly target: LiveTarget;
-  readonly options: MaterializeOptions & Pick<CacheDefinition, 'pipe'>;
+  readonly options: MaterializeOptions & Pick<Cache, 'folder'>;
 }
 
 /** A virtual graph's triples as the one graph `iri`, whichever graphs its mappings name. */

@@ -76,6 +76,7 @@ async function defineCache(name: string, options: CreateCacheOptions): Promise<C
       refreshSeconds,
     },
     compute: await computeReference(options.compute, options),
+    folder: pipe === undefined ? undefined : process.cwd(),
     history: [],
   };
   await cacheTarget(cache, options);
