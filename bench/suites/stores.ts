@@ -4,13 +4,14 @@ import { fuseki } from '../../test/services/fuseki.js';
 import { oxigraph } from '../../test/services/oxigraph.js';
 import { rdf4j } from '../../test/services/rdf4j.js';
 import { available } from '../../test/services/service.js';
-import { type RunningStore, type StoreService, selectFrom } from '../../test/services/store.js';
+import type { RunningStore, StoreService } from '../../test/services/store.js';
 import { virtuoso } from '../../test/services/virtuoso.js';
 import { workloadFiles } from '../csv/workload-files.js';
 import { type Contender, compare, type Outcome } from '../harness/compare.js';
 import { quadrille, runFolder } from '../harness/quadrille.js';
 import type { Suite } from '../harness/suite.js';
 import { timeProcess } from '../harness/time-process.js';
+import { countTriples, curlPost } from '../stores/store-commands.js';
 
 const graph = 'http://example.com/bench';
 const services: readonly StoreService[] = [oxigraph, fuseki, rdf4j, virtuoso];
@@ -18,26 +19,7 @@ const services: readonly StoreService[] = [oxigraph, fuseki, rdf4j, virtuoso];
 /** Counts the graph after the command, outside the timed part. */
 async function timeLoad(store: RunningStore, command: readonly string[]): Promise<Outcome> {
   const timing = await timeProcess(command);
-  const [row] = await selectFrom(store, `SELECT (COUNT(*) AS ?n) { GRAPH <${graph}> { ?s ?p ?o } }`);
-  return { ...timing, triples: Number(row?.n) };
-}
-
-function curlPost({ graphStore, connection: { username, password } }: RunningStore, file: string): string[] {
-  const login = username ? ['--digest', '--user', `${username}:${password}`] : [];
-  const url = `${graphStore}${username ? '-auth' : ''}?graph=${encodeURIComponent(graph)}`;
-  return [
-    'curl',
-    '-sS',
-    '--fail-with-body',
-    ...login,
-    '-H',
-    'Content-Type: application/n-triples',
-    '-X',
-    'POST',
-    '-T',
-    file,
-    url,
-  ];
+  return { ...timing, triples: await countTriples(store, graph) };
 }
 
 function importInto({ url, connection: { username, password = '' } }: RunningStore, ...args: string[]): string[] {
@@ -46,13 +28,12 @@ function importInto({ url, connection: { username, password = '' } }: RunningSto
 }
 
 /**
- * A whole import from CSV against curl posting the finished N-Triples, each into a new server. Then two replaces of
- * that graph: by one with no triple in common, and by one in which one predicate of the ten has changed.
+ * A whole import from CSV against curl posting the finished N-Triples, each into a new server. Then a replace of
+ * that graph by one with no triple in common, which is the worst case.
  */
 export const suite: Suite = async (options) => {
   const { csv, sms, write } = await workloadFiles('typed', Math.max(10, Math.round(202_000 * options.scale)));
-  const moved = readFileSync(sms, 'utf8').replaceAll('/person/', '/human/');
-  const [allNew, tenthNew] = [write('moved.sms', moved), write('renamed.sms', moved.replace(':age', ':years'))];
+  const moved = write('moved.sms', readFileSync(sms, 'utf8').replaceAll('/person/', '/human/'));
   const finished = join(runFolder, 'finished.nt');
   await timeProcess([...quadrille, 'virtual', 'import', finished, sms, csv]);
 
@@ -64,15 +45,13 @@ export const suite: Suite = async (options) => {
       store = await service.start();
       return store;
     };
-    const replace = (name: string, mapping: string): Contender => ({
-      name,
-      run: () => timeLoad(store as RunningStore, importInto(store as RunningStore, '--remove-all', mapping, csv)),
-    });
     const contenders: Contender[] = [
-      { name: 'curl', run: () => fresh().then((empty) => timeLoad(empty, curlPost(empty, finished))) },
+      { name: 'curl', run: () => fresh().then((empty) => timeLoad(empty, curlPost(empty, finished, graph))) },
       { name: 'import', run: () => fresh().then((empty) => timeLoad(empty, importInto(empty, sms, csv))) },
-      replace('replace-all', allNew),
-      replace('replace-tenth', tenthNew),
+      {
+        name: 'replace',
+        run: () => timeLoad(store as RunningStore, importInto(store as RunningStore, '--remove-all', moved, csv)),
+      },
     ];
     await compare(service.name, contenders, { ...options, warmUp: false }).finally(() => store?.stop());
   }

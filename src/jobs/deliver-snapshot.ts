@@ -1,4 +1,5 @@
 import type { LocalEngine } from '../compute/local-engine.js';
+import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { Snapshot } from '../snapshot/snapshot.js';
 import { refuseEmptyReplace } from '../writeback/refuse-empty-replace.js';
 import type { Sizes } from '../writeback/store/graphs.js';
@@ -48,7 +49,9 @@ export async function deliverSnapshot(
       await finishWrite(job, open);
       return open.state.confirmed ?? {};
     } catch (error) {
-      if (job.signal.aborted) throw error;
+      // Here the login is at hand, wherever it came from. Another kind of point has more to discard.
+      if (job.signal.aborted)
+        throw kind.kind === 'store' ? withOutcome(cancelledError(), await giveUp(job, open)) : error;
       throw withOutcome(error, canResume(error) && !kind.discardOnly ? outcomeOf(open) : await giveUp(job, open));
     }
   });
@@ -56,9 +59,14 @@ export async function deliverSnapshot(
   return { marker: state.id, sizes };
 }
 
+const cancelledError = (): QuadrilleError => new QuadrilleError('cancelled', 'The job was cancelled.');
+
 async function giveUp(job: Job, write: StoreWrite): Promise<string> {
   try {
-    const outcome = await discard(closingLedger({ ...write.client.target, retries: 2 }, write.state));
+    const outcome = await discard({
+      ...closingLedger({ ...write.client.target, retries: 2 }, write.state),
+      notice: write.notice,
+    });
     await job.remember(undefined);
     return outcome;
   } catch {

@@ -54,7 +54,7 @@ export async function finishWrite(job: Job, write: StoreWrite): Promise<void> {
   await cleanUp(write);
   const graphs = new Set(graphsOf(write.state));
   for (const [name, { kind, state }] of await abandonedWrites(job, write)) {
-    if (!graphsOf(state).some((graph) => graphs.has(graph))) continue;
+    if (state.id > write.state.id || !graphsOf(state).some((graph) => graphs.has(graph))) continue;
     const undo = (): Promise<string> => discard(closingLedger(write.client.target, state));
     // Another kind of point has more to remove, which the sweep after this job sees to.
     await endJob(job.home, name, 'superseded', undo, { keepPoint: kind !== 'store' });

@@ -92,7 +92,7 @@ export async function continueJob<Counts extends JobCounts>(
     job.emit({ kind: 'started', job: name });
     counts = await work(job);
   } catch (cause) {
-    const error = cancel.signal.aborted ? await cancelled(keeper, options) : failed(cause, keeper.journal);
+    const error = cancel.signal.aborted ? await cancelled(cause, keeper, options) : failed(cause, keeper.journal);
     const { code, message, hint } = error;
     await end({ state: cancel.signal.aborted ? 'cancelled' : 'failed', error: { code, message, hint } }).catch(
       () => {},
@@ -123,9 +123,12 @@ function failed(cause: unknown, { name, resumePoint }: Journal): QuadrilleError 
   return new QuadrilleError(error.code, error.message, { kind: error.kind, place: error.place, hint, cause });
 }
 
-async function cancelled(keeper: JournalKeeper, options: JobOptions): Promise<QuadrilleError> {
+async function cancelled(thrown: unknown, keeper: JournalKeeper, options: JobOptions): Promise<QuadrilleError> {
   const { journal } = keeper;
-  if (!journal.resumePoint) return new QuadrilleError('cancelled', 'The job was cancelled.');
+  if (!journal.resumePoint) {
+    const explained = thrown instanceof QuadrilleError && thrown.code === 'cancelled';
+    return explained ? thrown : new QuadrilleError('cancelled', 'The job was cancelled.');
+  }
   try {
     const { discardPoint } = await import('./resume-points.js');
     const outcome = await discardPoint(journal, { ...options, signal: undefined });

@@ -12,6 +12,8 @@ export interface OxigraphOptions {
   /** Where the database goes. Default: a temporary folder. */
   readonly location?: string;
   readonly port?: number;
+  /** A command that runs the server's own. */
+  readonly under?: readonly string[];
 }
 
 /** Oxigraph's own server, on RocksDB. */
@@ -21,10 +23,11 @@ export const oxigraph: StoreService<OxigraphOptions> = {
     if (existsSync(program())) return;
     await run('python3', ['-m', 'pip', 'install', '-q', '--target', installFolder('oxigraph'), `oxigraph==${version}`]);
   },
-  async start({ flags = [], location = 'data', port } = {}) {
+  async start({ flags = [], location = 'data', port, under = [] } = {}) {
     const address = `127.0.0.1:${port ?? (await freePort())}`;
     const url = `http://${address}`;
-    const { stop } = await launch(program(), ['serve', '--location', location, '--bind', address, ...flags], {
+    const [command = '', ...args] = [...under, program(), 'serve', '--location', location, '--bind', address, ...flags];
+    const { stop } = await launch(command, args, {
       folder: serviceFolder('oxigraph'),
       ready: () => answers(`${url}/query`),
     });

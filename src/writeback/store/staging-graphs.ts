@@ -2,12 +2,16 @@ import { createHash } from 'node:crypto';
 import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import { inBooks, ownPrefix, q, writeIri } from './bookkeeping.js';
+import { countGraphs, into } from './graphs.js';
 import { inChunks } from './in-chunks.js';
 import { select, update } from './sparql.js';
 import type { StoreClient } from './store-client.js';
 import { type WriteState, writtenGraphs } from './store-write.js';
 
 export type Side = 'add' | 'remove';
+
+const leastPart = 100_000;
+const mostParts = 10;
 
 const stem = (id: string, attempt: number, side: Side): string => `<${ownPrefix}staging:${id}:${attempt}:${side}:`;
 
@@ -38,15 +42,25 @@ export async function removeWrite(client: StoreClient, id: string, known: readon
   const graphs = [...new Set([...known, ...listed.map(({ g }) => `<${g}>`)])];
   const ours = graphs.filter((graph) => /^<urn:quadrille:staging:[\w:-]+>$/.test(graph));
   const { swap, autocommit = '' } = client.profile;
+  if (swap === 'difference') await whittle(client, ours);
   for (const chunk of inChunks(ours, swap === 'copy' ? 1 : 100)) {
-    // Where differences pay, a lone DELETE needs no readable transaction, and takes half the time of a DROP.
-    if (swap === 'difference' && ours.length < 10) {
-      for (const graph of chunk) await update(client, [`DELETE WHERE { GRAPH ${graph} { ?s ?p ?o } }`]);
-    }
     await update(
       client,
       chunk.map((graph) => `${autocommit}DROP SILENT GRAPH ${graph}`),
     );
   }
   await update(client, [`DELETE WHERE { ${inBooks(`${writeIri(id)} ?p ?o`)} }`]);
+}
+
+/**
+ * Empties large graphs in parts, which Oxigraph does several times as fast as one DROP. The parts are few, since each
+ * has to skip what the earlier ones deleted.
+ */
+async function whittle(client: StoreClient, graphs: readonly string[]): Promise<void> {
+  for (const [graph, size] of Object.entries(await countGraphs(client, graphs))) {
+    const part = Math.max(leastPart, Math.ceil(size / mostParts));
+    for (let left = size; left > leastPart / 10; left -= part) {
+      await update(client, [`DELETE { ${into(graph)} } WHERE { SELECT * WHERE { ${into(graph)} } LIMIT ${part} }`]);
+    }
+  }
 }

@@ -90,17 +90,18 @@ export async function discard(ledger: Ledger): Promise<string> {
   const done = state.confirmed || (await settle(ledger)).done;
   await removeWrite(client, state.id, stagingGraphsOf(state));
   if (done) return 'The store had already committed the new graph.';
-  return client.profile.swap === 'copy' ? outcomeOf(ledger) : unchanged;
+  return state.touched && client.profile.swap === 'copy' ? `${partial} run anew with --remove-all.` : unchanged;
 }
 
 const unchanged = 'The target is unchanged.';
+const partial = 'This store has no atomic updates, so the graph may be partial until the job is';
 
 /** What is known of the target after a failure, without asking the store. */
 export function outcomeOf({ client, state }: Ledger): string {
   if (state.confirmed) return 'The target holds the new graph, and only the cleaning up is left.';
   if (!state.touched) return unchanged;
   return client.profile.swap === 'copy'
-    ? 'This store has no atomic updates, so the graph may be partial until the job is resumed, or run anew with --remove-all.'
+    ? `${partial} resumed, or run anew with --remove-all.`
     : 'The target holds the old graph or the new one, whole.';
 }
 

@@ -95,9 +95,15 @@ export class StoreClient {
     return { status: reply.status, headers: reply.headers, text: await this.read(reply, longestReply) };
   }
 
-  /** Tries once, with no login, and gives the reply whatever its status. */
-  async probe(request: StoreRequest): Promise<Reply> {
-    const reply = await this.exchange(request, new URL(request.url), {});
+  /** Tries once, and gives the reply whatever its status. Sends the login only if it is asked for and may be sent. */
+  async probe(request: StoreRequest, mayLogIn = false): Promise<Reply> {
+    const url = new URL(request.url);
+    let reply = await this.exchange(request, url, {});
+    if (reply.status === 401 && mayLogIn && this.target.login) {
+      reply.body.destroy();
+      this.takeChallenge(reply);
+      reply = await this.exchange(request, url, this.loginHeaders(request.method, url));
+    }
     return { status: reply.status, headers: reply.headers, text: await this.read(reply, 65_536) };
   }
 

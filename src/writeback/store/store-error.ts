@@ -56,6 +56,8 @@ export function refusalError(target: StoreTarget, { status, text, retryAfter, lo
 function advice({ login }: StoreTarget, { status, text, location }: Refusal, transient: boolean): Advice {
   if (transient) return ['store-busy', 'is busy or unavailable', 'Wait until it has recovered, or raise --retries.'];
   if (status >= 500 && /no space left|out of disk|disk (is )?full|quota exceeded/i.test(text)) return storeFull;
+  // Virtuoso says so with a 500.
+  if (status === 500 && /\b(SR186|RDF02)\b/.test(text)) return byStatus[403] as Advice;
   if (status === 401 && !login) return ['login-refused', 'asks for a login', 'Give -u USER with -P, or --token.'];
   if (status < 400) {
     const hint = 'A login is never sent on to another site. If you trust that address, use it as the target.';

@@ -1,0 +1,74 @@
+import { describe, expect, it } from 'vitest';
+import { addVirtualGraph, importVirtualGraph } from '../../src/index.js';
+import { runCli } from '../support/cli.js';
+import { expectSameGraph } from '../support/graphs.js';
+import { scratch } from '../support/scratch.js';
+import { faultProxy } from './fault-proxy.js';
+import { contents, importPeople, leftovers, newGraph, people } from './people.js';
+import { stardogStandIn } from './stardog-stand-in.js';
+import { storeSuite } from './store-suite.js';
+import { useStore } from './use-store.js';
+
+describe('a stand-in for Stardog', () => {
+  const store = useStore(stardogStandIn);
+
+  it("takes stardog-admin's command line", async () => {
+    const graph = newGraph();
+    const { files, quads } = people({}, graph);
+    const args = [
+      '--server',
+      store().origin,
+      'virtual-import',
+      '-u',
+      'admin',
+      '-P',
+      '--run-as',
+      'ann',
+      '-g',
+      graph,
+      'kg',
+      ...files,
+    ];
+    expect(await runCli(args, { input: 'admin\n' })).toMatchObject({ status: 0 });
+    expectSameGraph(await contents(store(), graph), quads);
+    expect(new Set(store().runAs)).toEqual(new Set(['ann']));
+  });
+
+  it('imports a registered virtual graph, with a token', async () => {
+    const namedGraph = newGraph();
+    const { files, quads } = people({}, namedGraph);
+    await addVirtualGraph(files, { name: 'people' });
+    await importVirtualGraph('kg', 'virtual://people', { server: store().origin, token: 'jwt', namedGraph });
+    expectSameGraph(await contents(store(), namedGraph), quads);
+  });
+
+  it("gives a mapping the database's own prefixes", async () => {
+    const namedGraph = newGraph();
+    const graph = {
+      mapping: { text: 'MAPPING FROM CSV TO { :a wgs:lat ?lat } WHERE {}' },
+      inputs: [scratch({ 'a.csv': 'lat\n47\n' })('a.csv')],
+    };
+    await importVirtualGraph(store().url, graph, { ...store().connection, namedGraph });
+    expect(await contents(store(), namedGraph)).toMatch('<http://www.w3.org/2003/01/geo/wgs84_pos#lat> "47"');
+  });
+
+  it('names a database that does not exist', async () => {
+    const options = { ...store().connection, server: store().origin };
+    await expect(importVirtualGraph('other', people().files, options)).rejects.toThrow(
+      /Database 'other' does not exist/,
+    );
+  });
+
+  it.each(['add', 'commit'])('adds each blank node once when the reply to %s is lost', async (action) => {
+    const proxy = await faultProxy(store());
+    let faults = 1;
+    proxy.decide = ({ url }) => (url.includes(`/${action}`) && faults-- > 0 ? 'lose' : undefined);
+    const namedGraph = newGraph();
+    const quads = await importPeople(proxy.store, { blank: true }, { namedGraph }).finally(proxy.close);
+    expect(faults).toBeLessThan(1);
+    expectSameGraph(await contents(store(), namedGraph), quads);
+    expect([store().transactions.size, await leftovers(store())]).toEqual([0, []]);
+  });
+
+  storeSuite(store, { kind: 'stardog' });
+});
