@@ -114,6 +114,7 @@ describe('properties', () => {
 
   it.each([
     [{ 'csv.seperator': ';' }, 'Did you mean csv.separator?'],
+    [{ 'csv.hash.function': 'MD5' }, 'Give SHA1'],
     [{ 'csv.header': 'no' }, 'true or false'],
     [{ 'csv.separator': '"' }, 'csv.separator cannot be'],
     [{ 'csv.encoding': 'klingon' }, 'csv.encoding cannot be "klingon"'],

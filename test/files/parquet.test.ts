@@ -91,6 +91,10 @@ describe('describeFiles', () => {
     expect(await described(content)).toEqual({ kind: 'csv', names: ['id', 'name'], types: ['string', 'string'] });
   });
 
+  it('keeps a last column that has a value but no name', async () => {
+    expect((await described(`a,b,,\n${'1,2,,\n'.repeat(20_000)}1,2,x,\n`)).names).toEqual(['a', 'b', '']);
+  });
+
   it('gives the types of Parquet columns', async () => {
     expect(await described(await parquet('SELECT 1 AS id'))).toEqual({
       kind: 'csv',

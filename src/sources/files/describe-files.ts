@@ -1,6 +1,7 @@
 import type { ColumnType } from '../../plan/table.js';
 import type { LoadOptions } from '../source.js';
 import { readCsvHead } from './csv/read-csv-head.js';
+import { usedWidth } from './csv/used-width.js';
 import { encodingOf, headText } from './encoding.js';
 import { expandInputs } from './expand-inputs.js';
 import { fileSettings } from './file-settings.js';
@@ -37,7 +38,7 @@ export async function describeFiles(
     if (text.trim() && (jsonName.test(path) || jsonStart.test(text)))
       return { kind: 'json', samples: sampleJson(text, path) };
     const head = await readCsvHead(file, [], settings);
-    const names = head?.names.slice(0, head.namedWidth);
+    const names = head?.names.slice(0, await usedWidth(file, head));
     if (names) return { kind: 'csv', names, types: names.map(() => 'string') };
   }
   throw emptyInput(paths);

@@ -55,6 +55,7 @@ export function fileSettings(jobProperties: Properties, from?: LogicalSource): F
     (value) => /^[^\r\n]+$/.test(value) && ![quote, mark].some((other) => other && value.includes(other)),
     'a character that is not the quote or the escape; \\t is a tab',
   );
+  checked('csv.hash.function', (value) => /^SHA-?1$/i.test(value), 'SHA1, the only one that is supported');
   const decimalMark = checked('csv.decimal', (value) => value === '.' || value === ',', 'a point or a comma');
   return {
     separator: separator?.replace(/^(\\t|tab)$/i, '\t'),

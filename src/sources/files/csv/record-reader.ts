@@ -80,3 +80,7 @@ function closingFault(body: string, separator: string): string | undefined {
     ? 'has text after a closing quote (a quote inside quotes is written twice)'
     : undefined;
 }
+
+/** The text that a `ReadRecord` takes. A CR at the very end is left, since it may be half of a CRLF. */
+export const wholeLines = (bytes: Buffer): string =>
+  bytes.toString('latin1', 0, Math.max(bytes.lastIndexOf(10), bytes.subarray(0, -1).lastIndexOf(13)) + 1);

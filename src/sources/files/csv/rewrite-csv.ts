@@ -3,7 +3,7 @@ import type { InputFile } from '../input-file.js';
 import { scanText, type TextBlock } from '../scan-text.js';
 import { literally } from './csv-dialect.js';
 import type { CsvLayout } from './csv-layout.js';
-import { type CsvRecord, recordReader } from './record-reader.js';
+import { type CsvRecord, recordReader, wholeLines } from './record-reader.js';
 import type { CsvHead } from './settle-csv-head.js';
 
 export interface CsvFile extends InputFile {
@@ -41,18 +41,16 @@ export async function rewriteCsv(
   let done: Rewritten;
 
   const consume = ({ bytes, last, lineAt }: TextBlock): number => {
-    // A CR at the very end may be half of a CRLF.
-    const whole = Math.max(bytes.lastIndexOf(10), bytes.subarray(0, -1).lastIndexOf(13)) + 1;
-    const text = bytes.toString('latin1', 0, whole);
+    const text = wholeLines(bytes);
     const pieces: string[] = [];
     const rejects: Rewritten['rejects'][number][] = [];
     const firstRow = row;
     let at = 0;
     for (lineEnd.lastIndex = 0; linesAbove > 0 && lineEnd.test(text); linesAbove--) at = lineEnd.lastIndex;
     let copyFrom = at;
-    while (at < whole && row < limit) {
+    while (at < text.length && row < limit) {
       for (clean.lastIndex = at; row < limit && clean.test(text); row++) at = clean.lastIndex;
-      const record = at < whole && row < limit ? readRecord(text, at, last) : undefined;
+      const record = at < text.length && row < limit ? readRecord(text, at, last) : undefined;
       if (!record) break;
       pieces.push(text.slice(copyFrom, at));
       if (!isBlank(record)) {
