@@ -11,7 +11,7 @@ import type { Job } from './job.js';
 type ComputeJob = Pick<Job, 'name' | 'home' | 'spool' | 'memoryLimit' | 'signal' | 'emit'>;
 
 /** A registered name wins over a file of the same name. */
-async function findCompute(compute: string, home: string) {
+export async function findCompute(compute: string, home: string) {
   const registered = await dataSources.find(compute, { home });
   const isFile = (await stat(compute).catch(() => undefined))?.isFile() || /[\\/]|\.properties$/i.test(compute);
   if (!registered && isFile) return { compute: resolve(compute), properties: await readProperties(compute) };

@@ -51,7 +51,7 @@ export async function jdbcDriver(name: keyof typeof driverArtifacts): Promise<st
   return mavenFile('spark/drivers', driverArtifacts[name]);
 }
 
-/** A server that outlives its jobs needs its drivers installed: it cannot reload one that an earlier job sent. */
+/** The shared server has these installed, so a source needs no `jdbc.driver.jar` for them. */
 export const installedDrivers = async (): Promise<string[]> => [
   await jdbcDriver('postgres'),
   await jdbcDriver('mariadb'),

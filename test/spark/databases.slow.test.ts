@@ -97,6 +97,13 @@ describe.runIf(await available(sparkConnect))('SQL sources on Spark', async () =
         expect(partitionSizes(events)).toEqual([2, 2]);
       });
 
+      test('a date that no calendar has is a data error', async () => {
+        const odd = name === 'postgres' ? "CAST('infinity' AS date)" : "CAST('0000-00-00' AS DATE)";
+        const mapping = { text: columnsMapping(`SQL { SELECT 1 AS id, ${odd} AS day }`, 'id', ['day']) };
+        const message = await imported({ mapping, properties }, { compute: spark.compute }).catch(describeError);
+        expect(message).toMatch(/"(infinity|0000-00-00)" is not/);
+      });
+
       test('a wrong password is an error that does not repeat it', async () => {
         const mapping = { text: columnsMapping('SQL { SELECT * FROM k }', 'id', ['id']) };
         const wrong = { ...properties, 'jdbc.password': 'not-the-password' };

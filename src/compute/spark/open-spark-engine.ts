@@ -1,15 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import { type Settings, sqlFrame } from '../../sql/cluster-engine.js';
-import { escapeHadoopGlob } from '../../sql/spark-dialect.js';
+import type { Settings } from '../../sql/cluster-engine.js';
 import { postingTasks } from './cluster-settings.js';
 import { launcherOf } from './launchers.js';
-import type { SessionOptions, SparkSession } from './session.js';
-import { jobFolder, mountedPath, mountedShelf, type Staging } from './shelf.js';
+import type { SessionOptions } from './session.js';
+import { jobFolder } from './shelf.js';
 import { SparkEngine } from './spark-engine.js';
 import { sparkError } from './spark-error.js';
+import { findStaging } from './staging.js';
 
 /** What the generated SQL relies on, whatever the cluster's defaults are. */
 const meaning: Settings = { 'spark.sql.ansi.enabled': 'true', 'spark.sql.session.timeZone': 'UTC' };
@@ -58,27 +54,5 @@ export async function openSparkEngine(
     await session.close();
     signal.throwIfAborted();
     throw sparkError(error as Error, properties);
-  }
-}
-
-/** A path of the same name on the client may be another disk, so Spark is asked for a file that the client made. */
-async function findStaging(session: SparkSession, folder: string): Promise<Staging> {
-  const root = mountedPath(dirname(folder));
-  if (root === undefined) return { folder };
-  const [master] = await session.perform({ kind: 'collect', frame: sqlFrame('SET spark.master') }).catch(() => []);
-  const staging = { folder, isInDoubt: !/^local(\[|$)/.test(master?.value ?? '') };
-  if (!existsSync(root)) return staging;
-  const marker = `${folder}/marker-${randomUUID()}`;
-  try {
-    await mkdir(mountedPath(folder) as string, { recursive: true });
-    await writeFile(mountedPath(marker) as string, '');
-    await session.perform({
-      kind: 'describe',
-      frame: { kind: 'read', format: 'text', paths: [escapeHadoopGlob(marker)] },
-    });
-    return { ...staging, shelf: mountedShelf };
-  } catch {
-    await rm(mountedPath(marker) as string, { force: true }).catch(() => {});
-    return staging;
   }
 }

@@ -14,6 +14,7 @@ import { isLoopback } from './is-loopback.js';
 import type { ComputeOrigin, SessionOptions, SparkSession, Step } from './session.js';
 import type { Staging } from './shelf.js';
 import { sparkError } from './spark-error.js';
+import { closeAndRemove } from './staging.js';
 import { copyFromShelf, copyToShelf, fetchInSlices, sendInSlices } from './transfer.js';
 
 export interface SparkEngineOptions {
@@ -176,14 +177,14 @@ export class SparkEngine implements ClusterEngine {
     await this.guard(() => this.options.session.addJar(path));
   }
 
+  /** A clean-up that fails must not hide how the job ended. */
   async close(): Promise<void> {
     const { session, staging } = this.options;
-    const removes = !this.keepsStaging;
-    // A clean-up that fails must not hide how the job ended.
-    if (removes && staging && !staging.shelf)
-      await session.perform({ kind: 'remove', folder: staging.folder }).catch(() => {});
-    await session.close();
-    if (removes) await staging?.shelf?.remove(staging.folder).catch(() => {});
+    if (staging && !this.keepsStaging) {
+      await closeAndRemove(session, staging).catch((error) =>
+        this.notice(`${staging.folder} was not removed: ${sparkError(error, this.secrets).message}`),
+      );
+    } else await session.close();
     if (!staging) await rm(this.workDir, { recursive: true, force: true });
   }
 

@@ -13,7 +13,7 @@ const known: readonly Known[] = [
   {
     pattern: /NoClassDefFoundError|^(\w+\/){2,}[\w$]+$/m,
     code: 'no-driver',
-    hint: "A Spark Connect server keeps the first copy of a JDBC driver that it was sent, and cannot load more of it once that job has ended. Restart the server with the driver's jar in --jars.",
+    hint: "A class is missing from the cluster. If it is the JDBC driver's, install the driver there and restart Spark.",
   },
   {
     pattern: /CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND|Checkpoint block .* not found/,
@@ -40,6 +40,11 @@ const known: readonly Known[] = [
     pattern: /OutOfMemoryError|Java heap space|UNABLE_TO_ACQUIRE_MEMORY/,
     code: 'out-of-memory',
     hint: 'Give Spark more memory, or the source more --partitions.',
+  },
+  {
+    pattern: /COMMANDTYPE_NOT_SET/,
+    code: 'needs-staging',
+    hint: 'Before Spark 4, Spark Connect cannot keep rows on the executors. Set spark.staging.dir.',
   },
   { pattern: /No space left on device/, code: 'disk-full', hint: "Free space on the cluster's disks." },
   {

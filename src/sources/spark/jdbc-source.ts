@@ -3,7 +3,7 @@ import type { Sql } from '../../sql/dialect.js';
 import type { Properties } from '../source.js';
 import { parseConnection } from '../sql/connection.js';
 
-/** Java finds a driver by its URL only on the class path that it started with, so an uploaded one is named. */
+/** Spark finds a driver by its URL only on the class path that the JVM started with, so the class is named. */
 const drivers: Settings = {
   postgresql: 'org.postgresql.Driver',
   mysql: 'com.mysql.cj.jdbc.Driver',
@@ -28,7 +28,7 @@ export function jdbcSource(properties: Properties, common: Settings = {}): JdbcS
     key.startsWith('ext.') ? [[key.slice('ext.'.length), value]] : [],
   );
   const secrets = { ...Object.fromEntries(extensions), ...login(properties) };
-  const driver = properties['jdbc.driver'] ?? (properties['jdbc.driver.jar'] && drivers[jdbcScheme(properties)]);
+  const driver = properties['jdbc.driver'] ?? drivers[jdbcScheme(properties)];
   const fetchsize = properties['jdbc.statement.fetch.size'] ?? usualFetchSize;
   return (dbtable, own, predicates) => ({
     kind: 'read',
