@@ -50,7 +50,7 @@ export async function selectAbout(client: StoreClient, graphs: readonly string[]
 }
 
 export async function readMarkers(client: StoreClient, graphs: readonly string[]): Promise<string[]> {
-  return [...new Set((await selectAbout(client, graphs, `?g ${q.marker} ?id`)).map((row) => row.id as string))];
+  return [...new Set((await selectAbout(client, graphs, `?g ${q.marker} ?id`)).map((row) => row.id as string))].sort();
 }
 
 export async function ownedGraphs(client: StoreClient, owner: string): Promise<string[]> {
