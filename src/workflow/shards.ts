@@ -19,7 +19,8 @@ export async function writeShards(
 ): Promise<number> {
   await mkdir(folder, { recursive: true });
   const rows = `SELECT s, p, o, g, ${partitionOf(step.settings.partitions)} AS shard FROM (${select})`;
-  const format = "FORMAT parquet, COMPRESSION lz4, PARTITION_BY (shard), OVERWRITE, ROW_GROUP_SIZE_BYTES '16MB'";
+  const format = `FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL -1, DICTIONARY_SIZE_LIMIT 1000,
+    WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE_BYTES '16MB', PARTITION_BY (shard), OVERWRITE`;
   return local.copy(rows, join(folder, 'quads'), format);
 }
 
