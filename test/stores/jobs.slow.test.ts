@@ -7,11 +7,12 @@ import { describe, expect, it } from 'vitest';
 import { cancelJob, jobStatus, listJobs, pruneJobs, resumeJob } from '../../src/index.js';
 import { oxigraph } from '../services/oxigraph.js';
 import { available } from '../services/service.js';
+import { updateStore } from '../services/store.js';
 import { runCli, spawnCli } from '../support/cli.js';
 import { expectSameGraph } from '../support/graphs.js';
 import { scratch } from '../support/scratch.js';
 import { isSwap, isUpload } from './fault-proxy.js';
-import { contents, importPeople, leftovers, people } from './people.js';
+import { contents, importPeople, leftovers, newGraph, people } from './people.js';
 import { filledGraph, useProxy, useStore } from './use-store.js';
 
 describe.runIf(await available(oxigraph))('jobs that write to a store', () => {
@@ -93,6 +94,16 @@ describe.runIf(await available(oxigraph))('jobs that write to a store', () => {
     await resumeJob(job.name);
     expectSameGraph(await contents(store(), options.namedGraph), people({ version: 'v2' }, options.namedGraph).quads);
     await expectGone(job, 'done');
+  });
+
+  it('replaces on resume what another tool has put in the graph since', async () => {
+    const options = { namedGraph: newGraph(), removeAll: true, retries: 0 };
+    proxy().decide = (seen) => (isUpload(seen) ? 503 : undefined);
+    await expect(importPeople(proxy().store, {}, options)).rejects.toThrow('busy');
+    proxy().decide = () => undefined;
+    await updateStore(store(), `INSERT DATA { GRAPH <${options.namedGraph}> { <urn:a> <urn:b> <urn:c> } }`);
+    await resumeJob((await listJobs())[0].name);
+    expectSameGraph(await contents(store(), options.namedGraph), people({}, options.namedGraph).quads);
   });
 
   it('gives a job up after seven days', async () => {

@@ -20,9 +20,7 @@ import { rollBack } from './transaction.js';
 /** Claims the graphs, refuses what must not be written, and chooses the way. Gives false if the write is done already. */
 export async function begin(write: StoreWrite): Promise<boolean> {
   const { client, state, delta } = write;
-  const written = writtenGraphs(state);
-  refuseBadGraphs([...new Set([...state.write.graphs, ...written])]);
-  refuseMissingDefaultGraph(client, written);
+  refuseMissingDefaultGraph(client, writtenGraphs(state));
   await client.retrying(() => rollBack(write));
   if (state.confirmed) return false;
   if (state.touched) {
@@ -35,11 +33,11 @@ export async function begin(write: StoreWrite): Promise<boolean> {
   const clearable = await claimGraphs(write);
   const claimed = write.state.claimed ?? [];
   if (claimed.length === 0) return false;
-  if (delta && !state.touched && String(await readMarkers(client, claimed)) !== delta.marker) {
+  // After a try that was not atomic, the graphs no longer show what they held before.
+  if (state.touched && client.profile.swap === 'copy') return true;
+  if (delta && String(await readMarkers(client, claimed)) !== delta.marker) {
     throw new QuadrilleError('stale-baseline', 'The graph no longer holds what the difference was taken from.');
   }
-  // Once a try may have changed the graphs, they no longer show what they held before.
-  if (state.touched) return true;
   const union = await defaultGraphIsUnion(write);
   if (union && state.write.mode === 'replace') throw unionError(client);
   const filled = delta ? claimed : await filledGraphs(client, claimed);
@@ -58,6 +56,7 @@ async function claimGraphs(write: StoreWrite): Promise<Set<string>> {
     state.write.mode === 'replace' ? [...named, ...(await ownedGraphs(client, state.owner))] : [];
   for (let graphs = await clearable(), rounds = 1; ; rounds++) {
     const claimed = state.touched ? (state.claimed ?? []) : [...new Set([...graphs, ...writtenGraphs(state)])].sort();
+    refuseBadGraphs(claimed);
     const before = await readMarkers(client, claimed);
     const later = (marker: string): boolean => (state.seen ? !state.seen.includes(marker) : marker > state.id);
     if (write.resumed && before.some((marker) => marker !== state.id && later(marker))) throw supersededError();
