@@ -2,25 +2,28 @@ import type { Command } from 'commander';
 import { addTarget, listTargets, removeTarget, testTarget } from '../src/index.js';
 import { addConnectionFlags, addStoreFlags, type ConnectionFlags, readConnectionFlags } from './connection-flags.js';
 import { printTable } from './print-table.js';
+import { addRebalanceCommand, describeBalance, shardNames } from './shards.js';
 
 export function addTargetCommands(parent: Command): void {
   const target = parent.command('target').description('register the stores that jobs write to');
 
   addStoreFlags(target.command('add <name> [url]'))
     .description('register a store, or with no URL make an embedded one')
+    .option('--shards <names>', 'spread its graphs over these registered stores, as a,b,c', shardNames)
     .option('-o, --overwrite', 'replace a target of that name')
     .option('--no-check', 'do not ask the store anything now (needs --kind)')
     .action(
       async (
         name: string,
         url: string | undefined,
-        flags: ConnectionFlags & { overwrite?: boolean; check: boolean },
+        flags: ConnectionFlags & { overwrite?: boolean; check: boolean; shards?: string[] },
       ) => {
-        const { overwrite, check } = flags;
+        const { overwrite, check, shards } = flags;
         const { kind, location } = await addTarget(name, url, {
           ...(await readConnectionFlags(flags)),
           overwrite,
           check,
+          shards,
         });
         console.error(`Added the ${kind} store "${name}" at ${location}`);
       },
@@ -35,9 +38,11 @@ export function addTargetCommands(parent: Command): void {
         NAME: ({ name }) => name,
         KIND: ({ kind }) => kind,
         LOGIN: ({ login }) => login,
-        LOCATION: ({ location }) => location,
+        LOCATION: (summary) => describeBalance(summary) ?? summary.location,
       }),
     );
+
+  addRebalanceCommand(target);
 
   addConnectionFlags(target.command('test <name>'))
     .description('check that a store, by name or URL, can be read and written')
@@ -48,6 +53,6 @@ export function addTargetCommands(parent: Command): void {
   target
     .command('remove <name>')
     .description("forget a target; a store's data stays")
-    .option('-f, --force', 'delete an embedded store that holds data')
+    .option('-f, --force', 'delete an embedded store, or forget a sharded target, that holds data')
     .action((name: string, flags: { force?: boolean }) => removeTarget(name, flags));
 }

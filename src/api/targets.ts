@@ -1,15 +1,17 @@
 import type { HomeOption } from '../files/home.js';
 import type { AddTargetOptions, TargetOptions, TargetSummary } from '../jobs/manage-targets.js';
+import type { RebalanceOptions, RebalanceResult } from '../jobs/shards/rebalance-target.js';
 import type { ConnectionOptions } from '../writeback/target.js';
 
 export { type ConnectionOptions, type StoreKind, storeKinds } from '../writeback/target.js';
-export type { AddTargetOptions, TargetOptions, TargetSummary };
+export type { AddTargetOptions, RebalanceOptions, RebalanceResult, TargetOptions, TargetSummary };
 
 const load = () => import('../jobs/manage-targets.js');
 
 /**
  * Registers the store at `url`, once it has found its kind and proved the right to write. With no URL, it makes an
- * embedded store. A password or a token may be an `${ENV}` reference, which is kept as one.
+ * embedded store, or with `shards` a sharded target.
+ * A password or a token may be an `${ENV}` reference, which is kept as one.
  */
 export async function addTarget(name: string, url?: string, options: AddTargetOptions = {}): Promise<TargetSummary> {
   return (await load()).addTarget(name, url, options);
@@ -31,4 +33,12 @@ export async function removeTarget(
   options: HomeOption & { readonly force?: boolean } = {},
 ): Promise<void> {
   return (await load()).removeTarget(name, options);
+}
+
+/**
+ * Gives a sharded target other stores, and moves only the subjects that have to move. It copies, verifies and then
+ * deletes, so an interruption loses nothing, and the same call finishes it.
+ */
+export async function rebalanceTarget(name: string, options: RebalanceOptions = {}): Promise<RebalanceResult> {
+  return (await import('../jobs/shards/rebalance-target.js')).rebalanceTarget(name, options);
 }

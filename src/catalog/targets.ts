@@ -1,11 +1,13 @@
 import type { ConnectionOptions } from '../writeback/target.js';
 import { catalogSection } from './catalog.js';
 
-/** One without a URL is an embedded store. The password and the token are as written, with their `${ENV}`. */
+/** One without a URL is an embedded store, unless it is sharded. The password and the token are as written, with their `${ENV}`. */
 export interface RegisteredTarget extends Omit<ConnectionOptions, 'server'> {
   readonly name: string;
   readonly url?: string;
   readonly digest?: boolean;
+  /** Its shard table names its stores. */
+  readonly sharded?: boolean;
 }
 
 export const targets = catalogSection<RegisteredTarget>({ noun: 'target', addCommand: 'target add NAME [URL]' });

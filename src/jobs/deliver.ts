@@ -30,6 +30,10 @@ export async function checkTarget(
   signal?: AbortSignal,
 ): Promise<void> {
   if (target.kind === 'file') await checkFileTarget(target.path, write, inputs);
+  if (target.kind === 'sharded') {
+    await (await import('./shards/sharded-target.js')).refuseUnfinishedRebalance(target);
+    await Promise.all(target.stores.map((store) => checkTarget(store, write, inputs, signal)));
+  }
   if (target.kind !== 'store') return;
   (await import('../writeback/store/refusals.js')).refuseBadGraphs(write.graphs);
   await (await import('../writeback/store/check-write-access.js')).checkWriteAccess(await clientOf(target, signal));
@@ -40,6 +44,7 @@ const clientOf = async (target: StoreTarget, signal?: AbortSignal): Promise<Stor
 
 /** The target's own namespaces, where it has any. */
 export async function targetPrefixes(target: Target): Promise<Prefixes> {
+  if (target.kind === 'sharded') return Object.assign({}, ...(await Promise.all(target.stores.map(targetPrefixes))));
   if (target.kind !== 'store') return {};
   return (await import('../writeback/store/namespaces.js')).storeNamespaces(await clientOf(target));
 }
@@ -55,6 +60,9 @@ export async function deliver(
 ): Promise<{ triples: number; marker?: string; sizes?: Readonly<Record<string, number>> }> {
   const { name, signal } = job;
   job.emit({ kind: 'phase', phase: 'writing' });
+  if (target.kind === 'sharded') {
+    return (await import('./shards/deliver-to-shards.js')).deliverToShards(job, engine, quads, target, write);
+  }
   if (target.kind === 'store' && isCluster(engine)) {
     const { deliverFromCluster, executorsCanPost } = await import('./deliver-from-cluster.js');
     const cluster = engine as SparkEngine;

@@ -40,6 +40,12 @@ const longestResult = 400e6;
 export async function resolveQueryable(db: string, options: QueryOptions): Promise<Queryable> {
   const target = await resolveTarget(db, options);
   if (target.kind === 'embedded' || target.kind === 'store') return target;
+  if (target.kind === 'sharded') {
+    throw new QuadrilleError('sharded-target', `"${db}" is sharded, so no one store can be read for it.`, {
+      kind: 'usage',
+      hint: `Name one of its shards (${target.stores.map(({ name }) => name).join(', ')}), or query them all with a federation engine such as Comunica.`,
+    });
+  }
   throw new QuadrilleError('not-a-store', `${db} is not a store.`, {
     kind: 'usage',
     hint: `Name a registered target, such as local, or a store's URL. To load a file, run: quadrille virtual import local ${db}`,

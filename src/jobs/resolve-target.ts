@@ -32,7 +32,8 @@ export async function resolveTarget(
   if (isFileTarget(db)) return { kind: 'file', path: resolve(db) };
   if (db === localStore) return embeddedTarget(db, options);
   if (/[/\\]/.test(db)) throw notATarget(db);
-  const { url, ...registered } = await (await import('../catalog/targets.js')).targets.get(db, options);
+  const { url, sharded, ...registered } = await (await import('../catalog/targets.js')).targets.get(db, options);
+  if (sharded) return (await import('./shards/sharded-target.js')).shardedTarget(db, options);
   if (url === undefined) return embeddedTarget(db, options);
   return (await import('./store-target.js')).storeTarget({ ...registered, url }, options);
 }

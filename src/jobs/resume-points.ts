@@ -5,6 +5,7 @@ import type { ResumeOptions, Resumer } from './resumer.js';
 const resumers: Readonly<Record<string, () => Promise<Resumer>>> = {
   store: async () => (await import('./store-resumer.js')).storeResumer,
   cluster: async () => (await import('./cluster-resumer.js')).clusterResumer,
+  shards: async () => (await import('./shards/shard-resumer.js')).shardResumer,
 };
 
 export const resumerOf = ({ kind }: ResumePoint): Promise<Resumer> => (resumers[kind] as () => Promise<Resumer>)();

@@ -48,6 +48,13 @@ export class ServedTargets {
     const { home } = this;
     const registered = name === localStore ? { name } : await targets.find(name, { home });
     if (!registered) throw refusal('no-such-endpoint', 'No target has this name.', 'See: quadrille target list');
+    if (registered.sharded) {
+      throw refusal(
+        'no-such-endpoint',
+        'A sharded target has no endpoint.',
+        "Give its shards' endpoints to a federation engine.",
+      );
+    }
     const { url, username, password, token, runAs, ...address } = registered;
     if (url === undefined) return { name, embedded: embeddedTarget(name, { home }) };
     const record = JSON.stringify([url, address]);

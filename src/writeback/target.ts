@@ -53,7 +53,17 @@ export interface EmbeddedTarget {
   readonly folder: string;
 }
 
-export type Target = FileTarget | StdoutTarget | EmbeddedTarget | StoreTarget;
+/** Several stores that hold its graphs between them, by a hash of the subject. */
+export interface ShardedTarget {
+  readonly kind: 'sharded';
+  readonly name: string;
+  readonly home: string;
+  /** As they were when it was resolved. A write reads the table again, once it has it to itself. */
+  readonly stores: readonly StoreTarget[];
+  readonly connection: ConnectionOptions;
+}
+
+export type Target = FileTarget | StdoutTarget | EmbeddedTarget | StoreTarget | ShardedTarget;
 
 /** How to reach a store. Each of these wins over what a registered target has. */
 export interface ConnectionOptions {

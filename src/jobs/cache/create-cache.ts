@@ -11,6 +11,7 @@ import { isLocalCompute } from '../open-engine.js';
 import { localStore } from '../resolve-target.js';
 import { cacheFolder, cacheTarget, holdCache } from './hold-cache.js';
 import { type RefreshOptions, type RefreshResult, refreshHeld } from './refresh-cache.js';
+import { shardedScriptError } from './run-refresh-script.js';
 
 export interface CreateCacheOptions extends Omit<CacheDefinition, 'name' | 'target'>, Omit<RefreshOptions, 'full'> {
   /** A registered target. Default: `database`, else `local`. */
@@ -79,7 +80,8 @@ async function defineCache(name: string, options: CreateCacheOptions): Promise<C
     folder: pipe === undefined ? undefined : process.cwd(),
     history: [],
   };
-  await cacheTarget(cache, options);
+  const { kind } = await cacheTarget(cache, options);
+  if (kind === 'sharded' && refreshScript !== undefined) throw shardedScriptError();
   return cache;
 }
 

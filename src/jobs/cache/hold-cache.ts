@@ -6,6 +6,7 @@ import { isLocked, withLock } from '../../files/lock.js';
 import type { ConnectionOptions } from '../../writeback/target.js';
 import type { JobOptions } from '../job.js';
 import { embeddedTarget, localStore } from '../resolve-target.js';
+import { shardedTarget } from '../shards/sharded-target.js';
 import { storeTarget } from '../store-target.js';
 import type { LiveTarget } from './target-state.js';
 
@@ -31,7 +32,9 @@ export async function cacheTarget(
   options: JobOptions & LoginOptions,
 ): Promise<LiveTarget> {
   const { username, password, token, runAs, signal } = options;
-  const { url, ...registered } = name === localStore ? { url: undefined } : await targets.get(name, options);
+  const { url, sharded, ...registered } =
+    name === localStore ? { url: undefined, sharded: false } : await targets.get(name, options);
+  if (sharded) return shardedTarget(name, { username, password, token, runAs, home: options.home });
   if (url === undefined) return embeddedTarget(name, options);
   return storeTarget({ ...registered, url }, { username, password, token, runAs, signal });
 }

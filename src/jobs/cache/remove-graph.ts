@@ -9,6 +9,7 @@ import type { Write } from '../../writeback/write.js';
 import { deliverSnapshot } from '../deliver-snapshot.js';
 import type { Job } from '../job.js';
 import { withLocalEngine } from '../local-quads.js';
+import { deliverToShards } from '../shards/deliver-to-shards.js';
 import type { LiveTarget } from './target-state.js';
 
 /** Removes a graph and its bookkeeping. It is emptied by the writer, which also ends what a killed job left there. */
@@ -17,8 +18,11 @@ export async function removeGraph(job: Job, target: LiveTarget, iri: string): Pr
   if (target.kind === 'embedded') return dropEmbeddedGraphs(target.folder, [g], job.signal);
   const write: Write = { mode: 'replace', graphs: [g], owner: iri, allowShrink: true };
   await withLocalEngine(job, async (engine) => {
+    if (target.kind === 'sharded') return deliverToShards(job, engine, { select: noQuads }, target, write);
     const nothing = await writeSnapshot(engine, { select: noQuads }, join(job.spool, `nothing-${randomUUID()}`));
-    await deliverSnapshot(job, nothing, target, write, { engine, point: { discardOnly: true } });
+    return deliverSnapshot(job, nothing, target, write, { engine, point: { discardOnly: true } });
   });
-  await dropGraph(new StoreClient(target, { signal: job.signal }), g);
+  for (const store of target.kind === 'sharded' ? target.stores : [target]) {
+    await dropGraph(new StoreClient(store, { signal: job.signal }), g);
+  }
 }

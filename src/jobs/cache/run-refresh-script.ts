@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { type Cache, cacheIri, type Refreshed } from '../../catalog/caches.js';
 import { virtualGraphName } from '../../catalog/virtual-graphs.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type GraphReference, graphReferences, replaceGraphs } from '../../rdf/graph-references.js';
 import { defaultPrefixes } from '../../rdf/vocabulary.js';
 import type { Engine } from '../../sql/engine.js';
@@ -18,6 +19,16 @@ import { targetState } from './target-state.js';
 export const virtualGraphsIn = (script: string): GraphReference[] =>
   graphReferences(script).filter(({ iri }) => iri.startsWith('virtual://'));
 
+export const shardedScriptError = (): QuadrilleError =>
+  new QuadrilleError(
+    'usage',
+    'A refresh script cannot run in a sharded target, since each store sees only its own subjects.',
+    {
+      kind: 'usage',
+      hint: 'Leave out --refresh-script. A plain refresh sends each shard only what changed.',
+    },
+  );
+
 /**
  * Runs a cache's script in its target, once, since a repeat need not be harmless. The target knows no virtual graph,
  * so each that the script names is put there for as long as it runs.
@@ -28,6 +39,7 @@ export async function runRefreshScript(
   { name, refreshScript: script = '' }: Cache,
   { target, options, allowShrink }: CacheSource & { readonly allowShrink: boolean },
 ): Promise<JobCounts & Omit<Refreshed, 'job' | 'time' | 'seconds'>> {
+  if (target.kind === 'sharded') throw shardedScriptError();
   const references = virtualGraphsIn(script);
   const standIn = (iri: string): string => `${cacheIri(name)}/source/${virtualGraphName(iri)}`;
   const prefixes = Object.entries({ ...defaultPrefixes, ...(await targetPrefixes(target)) });

@@ -11,12 +11,13 @@ import { duckdb } from '../../sql/duckdb-dialect.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
 import { hasCode } from '../../writeback/store/store-error.js';
-import type { StoreTarget } from '../../writeback/target.js';
+import type { ShardedTarget, StoreTarget } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
 import { deliver } from '../deliver.js';
 import { deliverSnapshot } from '../deliver-snapshot.js';
 import type { Job } from '../job.js';
 import { localSnapshot, withLocalEngine } from '../local-quads.js';
+import { deliverToShards } from '../shards/deliver-to-shards.js';
 import { advanceBaseline, type Baseline, readBaseline, removeStrays } from './baseline.js';
 import { type LiveTarget, type TargetState, targetState, totalOf } from './target-state.js';
 
@@ -135,7 +136,7 @@ async function writeDifference(
   if ((await state.marker()) !== baseline.marker) return drifted;
   if (difference.blankNodesChanged) return 'quads with blank nodes changed';
   if (removed > before / 2 || added > snapshot.manifest.quads / 2) return 'most of the graph changed';
-  const idle = added + removed === 0 && !(afterFailure && target.kind === 'store');
+  const idle = added + removed === 0 && !(afterFailure && target.kind !== 'embedded');
   // Where values merge, the writer's count has a tolerance in which a change could hide.
   if ((idle || baseline.triples !== before) && (await state.triples()) !== baseline.triples) return drifted;
   if (idle) return { ...baseline, mode: 'unchanged', sent: 0 };
@@ -145,7 +146,7 @@ async function writeDifference(
 
 async function sendDelta(
   step: Step,
-  target: StoreTarget,
+  target: StoreTarget | ShardedTarget,
   baseline: Baseline,
   difference: Difference,
 ): Promise<Written | string> {
@@ -156,7 +157,10 @@ async function sendDelta(
   const sent = delta.additions.manifest.quads + delta.removals.manifest.quads;
   try {
     const local = engine instanceof LocalEngine ? engine : undefined;
-    const { marker, sizes } = await deliverSnapshot(job, step.snapshot, target, step.write, { delta, engine: local });
+    const { marker, sizes } =
+      target.kind === 'sharded'
+        ? await deliverToShards(job, engine, step.quads, target, step.write, delta)
+        : await deliverSnapshot(job, step.snapshot, target, step.write, { delta, engine: local });
     return { mode: sent > 0 ? 'delta' : 'unchanged', marker, triples: totalOf(sizes), sent };
   } catch (error) {
     if (hasCode(error, 'stale-baseline', 'count-mismatch')) return drifted;

@@ -2,10 +2,10 @@ import { graphSizes, keepGraphs, readContents } from '../../writeback/embedded/c
 import { readMarkers } from '../../writeback/store/bookkeeping.js';
 import { countGraphs, type Sizes } from '../../writeback/store/graphs.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
-import type { EmbeddedTarget, StoreTarget } from '../../writeback/target.js';
+import type { EmbeddedTarget, ShardedTarget, StoreTarget } from '../../writeback/target.js';
 
 /** Where a graph can be kept up to date. A file cannot. */
-export type LiveTarget = StoreTarget | EmbeddedTarget;
+export type LiveTarget = StoreTarget | EmbeddedTarget | ShardedTarget;
 
 /** Asks a target about some of its graphs. */
 export interface TargetState {
@@ -18,6 +18,14 @@ export interface TargetState {
 export const totalOf = (sizes: Sizes): number => Object.values(sizes).reduce((sum, size) => sum + size, 0);
 
 export function targetState(target: LiveTarget, graphs: readonly string[], signal: AbortSignal): TargetState {
+  if (target.kind === 'sharded') {
+    const shards = target.stores.map((store) => targetState(store, graphs, signal));
+    return {
+      marker: async () => (await Promise.all(shards.map((shard) => shard.marker()))).join(' '),
+      triples: async () =>
+        (await Promise.all(shards.map((shard) => shard.triples()))).reduce((sum, size) => sum + size),
+    };
+  }
   if (target.kind === 'store') {
     const client = new StoreClient(target, { signal });
     return {

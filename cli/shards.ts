@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { rebalanceTarget, type TargetSummary } from '../src/index.js';
+import { addConnectionFlags, type ConnectionFlags, readConnectionFlags } from './connection-flags.js';
+import { addJobFlags, grouped, type JobFlags, watchJob } from './job-flags.js';
+
+export const shardNames = (list: string): string[] => list.split(/[\s,]+/).filter(Boolean);
+
+/** Each shard's triples, and how far the largest is above the mean. */
+export function describeBalance({
+  shards,
+  unfinished,
+}: Pick<TargetSummary, 'shards' | 'unfinished'>): string | undefined {
+  if (!shards) return undefined;
+  const sizes = shards.map(({ triples }) => triples);
+  const mean = sizes.reduce((sum, size) => sum + size) / sizes.length;
+  const notes = [
+    `${shards.map(({ name, triples }) => `${name}: ${grouped(triples)}`).join(', ')} triples`,
+    mean > 0 && `largest ${((Math.max(...sizes) / mean - 1) * 100).toFixed(1)}% over the mean`,
+    unfinished && `a ${unfinished} is unfinished`,
+  ];
+  return notes.filter(Boolean).join('; ');
+}
+
+export function addRebalanceCommand(target: Command): void {
+  addJobFlags(addConnectionFlags(target.command('rebalance <name>')))
+    .description('give a sharded target other stores, or finish what was interrupted')
+    .option('--shards <names>', 'the stores that it should have, as a,b,c,d', shardNames)
+    .option('--rebuild', "overwrite the stores' graphs from the snapshots, and leave alone a store that leaves")
+    .action(async (name: string, flags: ConnectionFlags & JobFlags & { shards?: string[]; rebuild?: boolean }) => {
+      const { shards, rebuild } = flags;
+      const connection = await readConnectionFlags(flags);
+      const result = await watchJob(flags, (job) => rebalanceTarget(name, { ...connection, ...job, shards, rebuild }));
+      if (flags.json) return console.log(JSON.stringify(result));
+      console.error(
+        `${rebuild ? 'Rewrote' : 'Moved'} ${grouped(result.triples)} triples in ${result.seconds.toFixed(2)} s`,
+      );
+      console.error(describeBalance(result));
+    });
+}

@@ -1,0 +1,42 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { LocalEngine } from '../../compute/local-engine.js';
+import { summarize, writeSnapshot } from '../../compute/write-snapshot.js';
+import { commitSnapshot, quadsFolder, type Snapshot } from '../../snapshot/snapshot.js';
+import type { Sql } from '../../sql/dialect.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+import { noQuads } from '../../sql/quad-selects.js';
+import { type Assignment, shardOfSubject } from './assign-nodes.js';
+
+/** A snapshot in a new folder under `parent`. */
+export const newSnapshot = (engine: LocalEngine, select: Sql, parent: string): Promise<Snapshot> =>
+  writeSnapshot(engine, { select }, join(parent, randomUUID()));
+
+/** Cuts a set of quads into a snapshot for each shard, under `parent`, in one pass. */
+export async function splitQuads(
+  engine: LocalEngine,
+  select: Sql,
+  shards: readonly Assignment[],
+  parent: string,
+): Promise<Snapshot[]> {
+  const cut = join(parent, randomUUID());
+  await mkdir(cut, { recursive: true, mode: 0o700 });
+  await engine.copy(
+    `SELECT s, p, o, g, ${shardOfSubject(shards)} AS shard FROM (${select})`,
+    cut,
+    "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE_BYTES '32MB', PARTITION_BY (shard)",
+  );
+  const adopt = async (files: string): Promise<Snapshot> => {
+    if (!existsSync(files)) return newSnapshot(engine, noQuads, parent);
+    const folder = join(parent, randomUUID());
+    await mkdir(folder, { mode: 0o700 });
+    await rename(files, quadsFolder(folder));
+    return commitSnapshot(folder, await summarize(engine, `FROM ${duckdb.parquet([quadsFolder(folder)])}`));
+  };
+  const snapshots: Snapshot[] = [];
+  for (const at of shards.keys()) snapshots.push(await adopt(join(cut, `shard=${at}`)));
+  await rm(cut, { recursive: true });
+  return snapshots;
+}
