@@ -35,6 +35,7 @@ function heading(state, name, facts) {
 
 function describeJob(job) {
   const running = job.state === 'running';
+  const { skipped = 0, sample = [], file } = job.rejects ?? {};
   const seconds = job.ended && (Date.parse(job.ended) - Date.parse(job.started)) / 1000;
   const facts = [
     job.counts && `${count(job.counts.triples)} triples`,
@@ -55,18 +56,23 @@ function describeJob(job) {
         Triples: (run) => run.triples,
         Skipped: (run) => run.skipped,
       }),
-      table('Partitions', job.partitions, {
-        Mapping: (part) => part.run,
-        Partition: (part) => `${part.partition + 1} of ${part.partitions}`,
-        Progress: (part) => (part.done ? 'read' : running ? bar() : 'stopped'),
-        Rows: (part) => part.rows,
-      }),
-      table(`Rejected rows (${count(job.rejects?.skipped ?? 0)}, in ${job.rejects?.file})`, job.rejects?.sample ?? [], {
-        Row: (reject) => reject.row ?? reject.line,
+      table(
+        'Partitions',
+        job.partitions.filter((part) => job.state !== 'done' || part.partitions > 1),
+        {
+          Mapping: (part) => part.run,
+          Partition: (part) => `${part.partition + 1} of ${part.partitions}`,
+          Progress: (part) => (part.done ? 'read' : running ? bar() : 'stopped'),
+          Rows: (part) => part.rows,
+        },
+      ),
+      table(`Rejected rows (${count(skipped)})`, sample, {
+        Row: (reject) => reject.subject ?? String(reject.row ?? `line ${reject.line}`),
         Column: (reject) => reject.column,
         Value: (reject) => reject.value,
         Problem: (reject) => reject.reason,
       }),
+      skipped > sample.length && element('p', {}, `The rest are in ${file}`),
     ],
   };
 }

@@ -18,7 +18,10 @@ export async function readProperties(path: string): Promise<Properties> {
   }
 }
 
-/** Java's rules, except that unescaped blanks after a value, which nobody sees, count only in a secret. */
+/** These hold SQL names, or go to a driver as they are. */
+const keepsQuotes = /^(?:sql|default\.mapping|unique|ext)\./;
+
+/** Java's rules, except that unescaped blanks after a value and quotes around it are dropped, but never from a secret. */
 export function parseProperties(text: string): Properties {
   const lines = text.replace(/\r\n?/g, '\n');
   const pairs = parseLines(lines, true).filter((line): line is Required<Pair> => line.type === 'PAIR');
@@ -28,7 +31,9 @@ export function parseProperties(text: string): Properties {
       // One backslash more than there are pairs of them escapes the first blank.
       const [, backslashes = '', blanks = ''] = /(?<!\\)(\\*)(?<![ \t])([ \t]+)$/.exec(written) ?? [];
       const unseen = isSecretKey(key) || /\n[ \t\f]*$/.test(written) ? 0 : blanks.length - (backslashes.length % 2);
-      return [key, value.slice(0, value.length - unseen)];
+      const trimmed = value.slice(0, value.length - unseen);
+      const quoted = /^["']/.test(written) && /^(["'])(?:(?!\1).)+\1$/s.test(trimmed);
+      return [key, quoted && !isSecretKey(key) && !keepsQuotes.test(key) ? trimmed.slice(1, -1) : trimmed];
     }),
   );
 }

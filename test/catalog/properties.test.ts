@@ -19,6 +19,8 @@ describe('properties files', () => {
     ['a=x\\\\  ', { a: 'x\\' }],
     ['jdbc.password=ends in a blank ', { 'jdbc.password': 'ends in a blank ' }],
     ['a=1,\\\r\n   2\r\nb=\\u00e9\rc=', { a: '1,2', b: 'é', c: '' }],
+    ['csv.separator=";" \ncsv.quote="\na=\\"x"', { 'csv.separator': ';', 'csv.quote': '"', a: '"x"' }],
+    ['sql.schemas="Sales"\njdbc.password="x"', { 'sql.schemas': '"Sales"', 'jdbc.password': '"x"' }],
     ['a=1\na=2', { a: '2' }],
   ])('reads %j', (text, expected) => expect(parseProperties(text)).toEqual(expected));
 

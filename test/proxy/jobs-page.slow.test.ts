@@ -52,7 +52,7 @@ describe.runIf(await available(chromium))('the jobs page', async () => {
     expect(await rowsOf(skipping.job)).toEqual(
       expect.arrayContaining([
         expect.stringMatching(/people\t1\t2\t1\t1$/),
-        expect.stringContaining(`2\tage\t${markup}\t`),
+        expect.stringContaining(`\tage\t${markup}\t`),
       ]),
     );
     await page.locator('#caches', { hasText: '12 triples' }).waitFor();
