@@ -20,6 +20,19 @@ export interface CreateCacheOptions extends Omit<CacheDefinition, 'name' | 'targ
   readonly registerOnly?: boolean;
 }
 
+/** Only these are copied, since the options also hold a login. */
+const keptAsGiven = [
+  'partitionColumn',
+  'partitions',
+  'onError',
+  'maxErrors',
+  'allowUnbound',
+  'skolemize',
+  'pipe',
+  'refreshScript',
+  'refreshSeconds',
+] as const;
+
 /** A cache whose first load fails is not kept, so the same call can be made again. */
 export async function createCache(nameOrIri: string, options: CreateCacheOptions): Promise<RefreshResult | undefined> {
   const cache = await defineCache(cacheName(nameOrIri), options);
@@ -40,17 +53,7 @@ export async function createCache(nameOrIri: string, options: CreateCacheOptions
 
 async function defineCache(name: string, options: CreateCacheOptions): Promise<Cache> {
   checkName(name, 'cache');
-  const {
-    partitionColumn,
-    partitions,
-    onError,
-    maxErrors,
-    allowUnbound,
-    skolemize,
-    pipe,
-    refreshScript,
-    refreshSeconds,
-  } = options;
+  const { refreshScript } = options;
   if (refreshScript !== undefined && !isLocalCompute(options.compute)) {
     throw usage(
       '--refresh-script cannot be used with --compute: a script runs in the target.',
@@ -64,20 +67,13 @@ async function defineCache(name: string, options: CreateCacheOptions): Promise<C
     throw usage(`virtual://${graph.name} is registered for ${graph.database} alone.`, 'Leave out --database.');
   }
   const cache: Cache = {
-    ...{ name, graph: graph.name, target: options.target ?? database ?? localStore, database },
-    ...{
-      partitionColumn,
-      partitions,
-      onError,
-      maxErrors,
-      allowUnbound,
-      skolemize,
-      pipe,
-      refreshScript,
-      refreshSeconds,
-    },
+    name,
+    graph: graph.name,
+    target: options.target ?? database ?? localStore,
+    database,
+    ...Object.fromEntries(keptAsGiven.map((key) => [key, options[key]])),
     compute: await computeReference(options.compute, options),
-    folder: pipe === undefined ? undefined : process.cwd(),
+    folder: options.pipe === undefined ? undefined : process.cwd(),
     history: [],
   };
   const { kind } = await cacheTarget(cache, options);
