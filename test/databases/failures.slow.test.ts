@@ -118,6 +118,28 @@ onEachServer((server, name) => {
     await untilRunning(0);
   });
 
+  it('reads again when the server ends its connection among the rows', async () => {
+    const database = await server.createDatabase(`CREATE TABLE t AS SELECT n FROM ${numbers(1000)}`);
+    // Only the first attempt sees the gate open, and its result is too large to finish before it is ended.
+    await database.run('CREATE TABLE gate AS SELECT 1000 AS width');
+    const sessions = isPostgres
+      ? "SELECT concat('SELECT pg_terminate_backend(', pid, ')') AS stop FROM pg_stat_activity WHERE query LIKE 'COPY%'"
+      : "SELECT concat('KILL ', id) AS stop FROM information_schema.processlist WHERE info LIKE 'WITH%'";
+    const end = async () => {
+      await database.run('UPDATE gate SET width = 1');
+      for (const { stop } of await database.run(sessions)) await database.run(String(stop));
+    };
+    let ended: Promise<void>;
+    const query = 'SELECT a.n FROM gate, t a, t b, t c WHERE b.n <= width AND c.n <= width';
+    const { rows } = await load(database.properties, query, ['n'], {
+      onProgress(progress) {
+        if (progress.rows > 0) ended ??= end();
+      },
+    });
+    await ended;
+    expect(rows).toHaveLength(1000);
+  });
+
   it.runIf(isPostgres)('gives up on a connection that is dropped every time', async () => {
     const database = await server.createDatabase(`CREATE TABLE t AS SELECT n AS v FROM ${numbers(10_000)}`);
     const { properties, seen } = await relayed(server, database.properties, { drops: (received) => received > 20_000 });

@@ -65,6 +65,14 @@ for (const service of [postgresService({ server: own, client }), mariadbService(
       await expect(testDatabase(properties)).rejects.toMatchObject({ code: 'database-tls' });
     });
 
+    it('can be cancelled while rows stream', async () => {
+      const { properties } = await server.createDatabase(`CREATE TABLE t AS SELECT n FROM ${numbers(10_000)}`);
+      const cancel = new AbortController();
+      const onProgress = ({ rows }) => rows > 0 && cancel.abort();
+      const job = load(properties, 'SELECT a.n FROM t a, t b', ['n'], { signal: cancel.signal, onProgress });
+      await expect(job).rejects.toMatchObject({ name: 'AbortError' });
+    });
+
     it('logs in with a client certificate, as PEM, DER or PKCS #12', async () => {
       const { properties } = await server.createDatabase(certified[service.name]);
       const login = (query: string) =>
