@@ -19,6 +19,7 @@ const services: readonly StoreService[] = [oxigraph, fuseki, rdf4j, virtuoso];
 /** Counts the graph after the command, outside the timed part. */
 async function timeLoad(store: RunningStore, command: readonly string[]): Promise<Outcome> {
   const timing = await timeProcess(command);
+  console.error(`${timing.seconds.toFixed(2)} s`);
   return { ...timing, triples: await countTriples(store, graph) };
 }
 

@@ -120,7 +120,16 @@ export function storeSuite(running, { kind, options, noDefaultGraph, oneGraphPer
 
   it('keeps IRIs that a parser might resolve', async () => {
     const options = { namedGraph: newGraph(), removeAll: true };
-    for (const iri of ['http://example.com/a', 'HTTP://Example.COM:80/%7e%41', `${ex}a/../b/.`, 'file:x', 'urn:a:b']) {
+    for (const iri of [
+      'http://example.com/a',
+      'HTTP://Example.COM:80/%7e%41',
+      `${ex}a/../b/.`,
+      'file:x',
+      'urn:a:b',
+      `${ex}a.`,
+      `${ex}-1`,
+      ex,
+    ]) {
       await csvImport(store(), ':s :p ?o', 'BIND(IRI(?iri) AS ?o)', `iri\n${iri}\n`, options);
       expect(await contents(store(), options.namedGraph)).toBe(
         `<${ex}s> <${ex}p> <${iri}> <${options.namedGraph}> .\n`,

@@ -11,7 +11,7 @@ export const nTriples = 'application/n-triples';
 /** Where the quads of an upload go: as N-Quads to one address, or as triples to an address for each graph. */
 export type Route =
   | { readonly kind: 'quads'; readonly call: Call; readonly graph: Sql }
-  | { readonly kind: 'triples'; call(graph: string): Call };
+  | { readonly kind: 'triples'; call(graph: string, slice?: number): Call };
 
 export const contentType = (route: Route): string => (route.kind === 'quads' ? nQuads : nTriples);
 
@@ -37,10 +37,11 @@ export async function partsOf(
   { manifest }: Snapshot,
   route: Route,
   from: Sql,
+  slice?: number,
 ): Promise<[Call, Sql][]> {
   if (route.kind === 'quads') return [[route.call, linesOf(route, from)]];
   const [only, ...others] = Object.keys(manifest.graphs);
-  if (others.length === 0) return [[route.call(only as string), linesOf(route, from)]];
+  if (others.length === 0) return [[route.call(only as string, slice), linesOf(route, from)]];
   const present = await engine.query(`SELECT DISTINCT g FROM ${from}`);
   return present.map(({ g }) => [route.call(g as string), linesOf(route, from, g as string)]);
 }

@@ -110,7 +110,7 @@ async function sendBatches({ write, snapshot, route, slices, from, onSent, befor
   };
   try {
     for (let slice = from; slice < slices.length; slice++) {
-      for (const [call, select] of await partsOf(write, snapshot, route, slices[slice] as Sql)) {
+      for (const [call, select] of await partsOf(write, snapshot, route, slices[slice] as Sql, slice)) {
         for await (const lines of linePieces(engine, select, size)) {
           const packed = pack(client, lines);
           const sent = limit(async () => {

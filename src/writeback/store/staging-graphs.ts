@@ -19,7 +19,11 @@ const stem = (id: string, attempt: number, side: Side): string => `<${ownPrefix}
 export const stagingGraph = ({ id, attempt }: WriteState, graph: string, side: Side = 'add'): string =>
   `${stem(id, attempt, side)}${createHash('md5').update(graph).digest('hex')}>`;
 
-/** The same, for the column `g`. */
+/** The staging graphs of the slices, where they have their own. */
+export const stagingParts = ({ id, attempt, parts = 0 }: WriteState): string[] =>
+  Array.from({ length: parts }, (_, slice) => `${stem(id, attempt, 'add')}part-${slice}>`);
+
+/** `stagingGraph`, for the column `g`. */
 export const stagingGraphSql = ({ id, attempt }: WriteState, side: Side): Sql =>
   `concat(${duckdb.text(stem(id, attempt, side))}, md5(g), '>')`;
 
@@ -53,8 +57,8 @@ export async function removeWrite(client: StoreClient, id: string, known: readon
 }
 
 /**
- * Empties large graphs in parts, which Oxigraph does several times as fast as one DROP. The parts are few, since each
- * has to skip what the earlier ones deleted.
+ * Empties large graphs in parts, since Oxigraph holds a transaction in memory. The parts are few, since each has to
+ * skip what the earlier ones deleted.
  */
 async function whittle(client: StoreClient, graphs: readonly string[]): Promise<void> {
   for (const [graph, size] of Object.entries(await countGraphs(client, graphs))) {

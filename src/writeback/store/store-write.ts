@@ -26,6 +26,8 @@ export interface WriteState {
   readonly filled?: readonly string[];
   /** Part of the staging graphs' names. It goes up whenever staging starts afresh. */
   readonly attempt: number;
+  /** Where it is set, each of so many slices of the one graph has a staging graph of its own. */
+  readonly parts?: number;
   /** How many slices the store has acknowledged, once it has the quads with blank nodes. */
   readonly sent?: number;
   readonly staged?: boolean;

@@ -1,4 +1,6 @@
+import { snapshotQuads } from '../../../snapshot/snapshot.js';
 import type { Sql } from '../../../sql/dialect.js';
+import { duckdb } from '../../../sql/duckdb-dialect.js';
 import { defaultGraph, quadLine, tripleLine } from '../../../sql/quads.js';
 import { bookkeepingGraph, doneTriple } from '../bookkeeping.js';
 import { announceCommit, commitOnce } from '../claim.js';
@@ -6,6 +8,7 @@ import { deletingHiddenDecimals } from '../hidden-decimals.js';
 import { forgettingOldMarks, markingDone, newMarks } from '../marks.js';
 import { nQuads, withScopedLabels } from '../route.js';
 import { sendStream, streamPieceBytes } from '../send-stream.js';
+import { shortTriples } from '../short-triples.js';
 import { linePieces, slicesOf } from '../slices.js';
 import { update, withBulkLoad } from '../sparql.js';
 import { clearedGraphs, type StoreWrite, writtenGraphs } from '../store-write.js';
@@ -15,8 +18,7 @@ interface Document {
   readonly url: string;
   readonly type: string;
   readonly opening: string;
-  /** Gives a quad's line. */
-  readonly line: Sql;
+  lines(from: Sql): Sql;
   readonly ending: string;
 }
 
@@ -25,7 +27,7 @@ export const request: Way = {
   stage: async () => {},
   swap: (write) =>
     commitOnce(write, async () =>
-      stream(write, clearedGraphs(write.state).length > 0 ? replacing(write) : await adding(write)),
+      stream(write, clearedGraphs(write.state).length > 0 ? await replacing(write) : await adding(write)),
     ),
 };
 
@@ -36,39 +38,42 @@ async function adding({ client, state }: StoreWrite): Promise<Document> {
     url: withBulkLoad(client, client.target.endpoints.graphStore, state.summary.quads),
     type: nQuads,
     opening: '',
-    line: quadLine,
+    lines: (from) => `SELECT ${quadLine} FROM ${from}`,
     ending: [...newMarks(state), doneTriple(state.id)].map((triple) => `${triple} ${bookkeepingGraph} .\n`).join(''),
   };
 }
 
 /** An update, since a PUT takes one graph and no marks, and on TDB2 leaves some decimals behind. */
-function replacing({ client: { profile, target }, state }: StoreWrite): Document {
+async function replacing({ client: { profile, target }, engine, snapshot, state }: StoreWrite): Promise<Document> {
   const emptying = (state.claimed ?? []).flatMap((graph) =>
     graph === defaultGraph
       ? ['CLEAR DEFAULT', ...deletingHiddenDecimals(profile, graph)]
       : `DROP SILENT GRAPH ${graph}`,
   );
-  const [first, ...others] = writtenGraphs(state);
-  const shared = first && others.length === 0 ? `GRAPH ${first} {` : '';
+  const [only, ...others] = writtenGraphs(state);
+  const short =
+    only !== undefined &&
+    others.length === 0 &&
+    (await shortTriples(engine, `(${snapshotQuads(snapshot, duckdb).select})`));
+  const [open, close] = short && only ? [`{ GRAPH ${only} {`, '} }'] : ['{', '}'];
+  const inItsGraph = `CASE WHEN g = '' THEN ${tripleLine} ELSE concat('GRAPH ', g, ' { ', ${tripleLine}, ' }') END`;
   return {
     url: target.endpoints.update,
     type: 'application/sparql-update',
-    opening: [...emptying, `INSERT DATA { ${shared}\n`].join(' ;\n'),
-    line: shared
-      ? tripleLine
-      : `CASE WHEN g = '' THEN ${tripleLine} ELSE concat('GRAPH ', g, ' { ', ${tripleLine}, ' }') END`,
-    ending: [shared ? '} }' : '}', ...markingDone(state)].join(' ;\n'),
+    opening: (short ? short.prologue : '') + [...emptying, `INSERT DATA ${open}\n`].join(' ;\n'),
+    lines: short ? short.lines : (from) => `SELECT ${inItsGraph} FROM ${from}`,
+    ending: [close, ...markingDone(state)].join(' ;\n'),
   };
 }
 
-async function stream(write: StoreWrite, { url, type, opening, line, ending }: Document): Promise<void> {
+async function stream(write: StoreWrite, { url, type, opening, lines, ending }: Document): Promise<void> {
   const { client, engine, snapshot, state } = write;
   const slices = await slicesOf(engine, snapshot);
   async function* parts(): AsyncGenerator<Buffer> {
     yield Buffer.from(opening);
     for (const [at, slice] of slices.entries()) {
       const quads = state.summary.blankQuads > 0 ? withScopedLabels(slice, state.id) : slice;
-      yield* linePieces(engine, `SELECT ${line} FROM ${quads}`, streamPieceBytes);
+      yield* linePieces(engine, lines(quads), streamPieceBytes);
       write.progress('sending', (at + 1) / slices.length);
     }
     // Until the body ends, breaking off undoes it.

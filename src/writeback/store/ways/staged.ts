@@ -8,8 +8,9 @@ import { refuseSharedBlankNodes } from '../refusals.js';
 import { nTriples, type Route } from '../route.js';
 import { sendBlankQuads } from '../send-blank-quads.js';
 import { batchBytes, sendGroundQuads } from '../send-ground-quads.js';
+import { slicesOf } from '../slices.js';
 import { graphUrl, updateEach, updateOnce, withBulkLoad } from '../sparql.js';
-import { registerStagingGraphs, type Side, stagingGraph, stagingGraphSql } from '../staging-graphs.js';
+import { registerStagingGraphs, type Side, stagingGraph, stagingGraphSql, stagingParts } from '../staging-graphs.js';
 import { StoreClient } from '../store-client.js';
 import { hasCode, retryStatuses } from '../store-error.js';
 import { clearedGraphs, type StagingPost, type StoreWrite, save, writtenGraphs } from '../store-write.js';
@@ -62,11 +63,15 @@ async function fillAndCount(write: StoreWrite): Promise<void> {
 async function startAfresh(write: StoreWrite, added: Snapshot): Promise<void> {
   const { client, delta } = write;
   if (!client.profile.takesQuads) await refuseSharedBlankNodes(write);
+  // A slice is small enough to be copied in one transaction, which is several times as fast as row by row.
+  const inParts = client.profile.swap === 'copy' && !delta && !write.remote && writtenGraphs(write.state).length === 1;
+  const parts = inParts ? (await slicesOf(write.engine, added)).length : undefined;
   await client.retrying(async () => {
-    await save(write, { attempt: write.state.attempt + 1 });
+    await save(write, { attempt: write.state.attempt + 1, parts });
     const { state } = write;
     await registerStagingGraphs(client, state.id, [
       ...addedGraphs(state, delta).map((graph) => stagingGraph(state, graph)),
+      ...stagingParts(state),
       ...Object.keys(delta?.removals.manifest.graphs ?? {}).map((graph) => stagingGraph(state, graph, 'remove')),
     ]);
     await sendBlankQuads(write, added, routeTo(write, added, 'add'));
@@ -75,10 +80,14 @@ async function startAfresh(write: StoreWrite, added: Snapshot): Promise<void> {
 }
 
 function routeTo({ client, state }: StoreWrite, { manifest }: Snapshot, side: Side): Route {
+  const parts = stagingParts(state);
   const post = (url: string) => ({ method: 'POST', url: withBulkLoad(client, url, manifest.quads) }) as const;
   return client.profile.takesQuads && Object.keys(manifest.graphs).length > 1
     ? { kind: 'quads', call: post(client.target.endpoints.graphStore), graph: stagingGraphSql(state, side) }
-    : { kind: 'triples', call: (graph) => post(graphUrl(client, stagingGraph(state, graph, side))) };
+    : {
+        kind: 'triples',
+        call: (graph, slice = -1) => post(graphUrl(client, parts[slice] ?? stagingGraph(state, graph, side))),
+      };
 }
 
 function stagingPosts({ client, state }: StoreWrite): StagingPost[] {
@@ -96,7 +105,11 @@ async function count({ client, state }: StoreWrite, expected: Expected, side: Si
     client,
     graphs.map((graph) => stagingGraph(state, graph, side)),
   );
-  await checkCounts(expected, Object.fromEntries(graphs.map((g) => [g, found[stagingGraph(state, g, side)] ?? 0])));
+  const inParts = Object.values(await countGraphs(client, stagingParts(state))).reduce((sum, size) => sum + size, 0);
+  await checkCounts(
+    expected,
+    Object.fromEntries(graphs.map((g) => [g, inParts + (found[stagingGraph(state, g, side)] ?? 0)])),
+  );
 }
 
 /** How many triples the swap may have to delete and insert. */
@@ -131,6 +144,7 @@ async function copy({ client, state, delta }: StoreWrite): Promise<void> {
     ...forgetting(state.id, state.claimed ?? [], q.marker),
     ...recording(state.id, ownerMarks(state)),
     ...[...emptying, ...adding].map((operation) => `${profile.autocommit ?? ''}${operation}`),
+    ...stagingParts(state).map((part) => `ADD ${part} TO ${writtenGraphs(state)[0]}`),
     ...markingDone(state),
   ]);
 }
