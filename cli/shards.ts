@@ -23,7 +23,7 @@ export function describeBalance({
 
 export function addRebalanceCommand(target: Command): void {
   addJobFlags(addConnectionFlags(target.command('rebalance <name>')))
-    .description('give a sharded target other stores, or finish what was interrupted')
+    .description('give a sharded target other stores, or finish an interrupted swap or rebalance')
     .option('--shards <names>', 'the stores that it should have, as a,b,c,d', shardNames)
     .option('--rebuild', "overwrite the stores' graphs from the snapshots, and leave alone a store that leaves")
     .action(async (name: string, flags: ConnectionFlags & JobFlags & { shards?: string[]; rebuild?: boolean }) => {

@@ -12,7 +12,7 @@ import { rebalance, rebuild } from './rebalance.js';
 import { intendedShards } from './shard-table.js';
 
 export interface RebalanceOptions extends JobOptions, ConnectionOptions {
-  /** Registered stores. Default: those that it has, which finishes whatever was interrupted. */
+  /** Registered stores. Default: those that it has, which finishes an interrupted swap or rebalance. */
   readonly shards?: readonly string[];
   /** Rewrite each store's graphs whole from the snapshots, and leave alone a store that leaves. */
   readonly rebuild?: boolean;

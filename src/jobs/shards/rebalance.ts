@@ -25,11 +25,12 @@ export const sameShards = (left: readonly string[], right: readonly string[]): b
  */
 export async function rebalance(work: ShardWork, names: readonly string[]): Promise<number> {
   const { job, held } = work;
-  await settleWrite(work);
   const unfinished = isRebalancing(held.table);
-  if (!sameShards(names, intendedShards(held.table))) {
-    if (unfinished) throw rebalancingError(held.name);
-  } else if (!unfinished) return 0;
+  const changes = !sameShards(names, intendedShards(held.table));
+  if (unfinished && changes) throw rebalancingError(held.name);
+  // Where nothing moves, a write that is still staging can stay for its own job to resume.
+  if (changes || !held.table.round?.next) await settleWrite(work);
+  if (!unfinished && !changes) return 0;
 
   const next = unfinished ? (held.table.round?.next ?? held.table.layout) : await planMove(work, names);
   if (!unfinished) await beginCopy(work, next);
@@ -57,7 +58,7 @@ export async function rebuild(work: ShardWork, names: readonly string[]): Promis
   for (const shard of shards) {
     writes.push(shardWrite(await storeOf(work, shard), { mode: 'replace', graphs }, await wholeOf(work, shard)));
   }
-  if (held.table.round) await dropRound(held, { ...connection, home: job.home, retries: 0 });
+  if (held.table.round) await dropRound(held, { ...connection, home: job.home }, names);
   await beginRound(job, held, 'rebuild', writes, { shards, owners: held.table.layout.owners });
   await job.remember<ShardPoint>({ kind: 'shards', name: held.name, shards: names });
   await runRound(work, { resumed: false });
