@@ -54,7 +54,7 @@ describe('loading only what is in reach changes no answer', () => {
   const anonymous = (text) => sortedLines(text.replace(/_:\w+/g, '_:'));
 
   test.each([
-    'SELECT * { ?s :p ?o OPTIONAL { ?o :q [ :r ?z ] } FILTER NOT EXISTS { ?o :r :c } }',
+    'SELECT * { ?s :p ?o OPTIONAL { ?o :q [ :r ?z ] } FILTER NOT EXISTS { ?o :r ?s } }',
     'SELECT * { { ?s ?p "x\\\\" } UNION { ?s ?p "\\u00E9" } UNION { <e:\\u0062> ?p ?s } }',
     'SELECT * { ?s :p* ?o }',
     'SELECT * { { :lone (:p|:q)? ?o } UNION { ?o ^:p/:q* :a } UNION { :lone !:p ?o } }',

@@ -1,6 +1,8 @@
-import { readdirSync } from 'node:fs';
+import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { openSnapshot, snapshotQuads } from '../../src/snapshot/snapshot.js';
 import { embeddedGraphSizes, readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { dropEmbeddedGraphs, writeEmbedded } from '../../src/writeback/embedded/write-embedded.js';
 import { asLines, linesOf, quadsOf, testEngine } from '../support/quads.js';
@@ -99,4 +101,19 @@ test('small writes at once are all kept and merged, and leave other graphs unwri
   expect(await embeddedGraphSizes(store.folder)).toEqual({ '': 9, '<e:other>': 1 });
   expect(store.segments()).toHaveLength(3);
   expect(store.segments()).toContain(other);
+});
+
+test('a store and a snapshot of format 1 open, and a newer store is refused', async () => {
+  const folder = scratch()();
+  cpSync(new URL('../fixtures/stored/embedded-store-v1', import.meta.url), folder, { recursive: true });
+  const read = () => readEmbedded(folder, (view) => linesOf(engine, view.quads()));
+  expect(await read()).toEqual(asLines([quad(1), quad(2, '<e:g>')]));
+
+  const snapshot = await openSnapshot(join(folder, 'segments', readdirSync(join(folder, 'segments'))[0]));
+  expect(await linesOf(engine, snapshotQuads(snapshot, engine.dialect))).toEqual(
+    asLines([quad(1), quad(2, '<e:g>'), quad(3, '<e:dropped>')]),
+  );
+
+  writeFileSync(join(folder, 'store.json'), '{"version": 2}');
+  await expect(read()).rejects.toMatchObject({ code: 'newer-format' });
 });

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { addTarget, exportTarget, importVirtualGraph, pipe } from '../../src/index.js';
+import { addTarget, addVirtualGraph, exportTarget, importVirtualGraph, pipe } from '../../src/index.js';
 import { RDF, RDFS } from '../../src/rdf/vocabulary.js';
 import { expectSameGraph, sortedLines } from '../support/graphs.js';
 import { asLines } from '../support/quads.js';
@@ -108,4 +108,17 @@ test('@infer takes its schema from the quads, or adds the closed schema to them'
   expect(await runSteps(`@read $data ${infer} -c e:t $schema @unique`, { schema, data })).toEqual(
     asLines([...closed.map((row) => [...row, '<http://e/t>']), ...types]),
   );
+});
+
+test('@virtual feeds branches, and its job counts the rows', async () => {
+  const mapping =
+    'MAPPING FROM CSV TO { ?iri a ?class . ?class a owl:Class } WHERE { BIND(template("e:{id}") AS ?iri) BIND(template("e:{kind}") AS ?class) }';
+  const path = scratch({ 'pets.sms': mapping, 'pets.csv': 'id,kind\n1,Cat\n2,Cat\n3,Dog\n' });
+  await addVirtualGraph([path('pets.sms'), path('pets.csv')]);
+  const { rows } = await pipe(`@virtual pets { @stats -t 3 , @tbox }u @write ${path('void.ttl')}`);
+  const written = readFileSync(path('void.ttl'), 'utf8');
+  expect(rows).toBe(3);
+  expect(written).toContain('<e:Dog> a owl:Class .');
+  expect(written).toContain('void:triples "5"^^xsd:integer');
+  expect(written).not.toContain('void:classPartition');
 });
