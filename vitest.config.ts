@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const slow = 'test/**/*.slow.test.ts';
@@ -5,6 +6,8 @@ const setupFiles = ['test/support/private-home.ts'];
 
 export default defineConfig({
   test: {
+    // Servers spend much of their time waiting, so even two cores keep two files busy.
+    maxWorkers: Math.max(2, availableParallelism() >> 1),
     projects: [
       { test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: [slow], setupFiles, testTimeout: 60_000 } },
       {

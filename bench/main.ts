@@ -13,6 +13,7 @@ const { positionals, values } = parseArgs({
   options: {
     scale: { type: 'string', default: '1' },
     rounds: { type: 'string', default: '3' },
+    'once-over': { type: 'string', default: 'Infinity' },
     only: { type: 'string' },
     without: { type: 'string' },
   },
@@ -20,7 +21,7 @@ const { positionals, values } = parseArgs({
 
 if (positionals.length === 0 || positionals.some((name) => !suites.includes(name))) {
   console.error(
-    'usage: npm run bench -- SUITE... [--only CASE,...] [--without CONTENDER,...] [--scale 1] [--rounds 3]',
+    'usage: npm run bench -- SUITE... [--only CASE,...] [--without CONTENDER,...] [--scale 1] [--rounds 3] [--once-over SECONDS]',
   );
   console.error(`suites: ${suites.join(', ')}`);
   process.exit(2);
@@ -35,6 +36,7 @@ for (const name of positionals) {
   await suite({
     scale: Number(values.scale),
     rounds: Number(values.rounds),
+    onceOver: Number(values['once-over']),
     wants: (name) => values.only?.split(',').includes(name) ?? true,
     without: values.without?.split(',') ?? [],
   });

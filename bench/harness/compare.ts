@@ -32,7 +32,7 @@ export function fileWriter(
   };
 }
 
-export interface CompareOptions extends Pick<BenchOptions, 'rounds' | 'without'> {
+export interface CompareOptions extends Pick<BenchOptions, 'rounds' | 'without' | 'onceOver'> {
   /** Run the first contender once untimed, since the kernel is slow on the first write of a large file. Default: yes. */
   readonly warmUp?: boolean;
   /** Default: yes. */
@@ -43,13 +43,16 @@ export interface CompareOptions extends Pick<BenchOptions, 'rounds' | 'without'>
 export async function compare(
   title: string,
   all: readonly Contender[],
-  { rounds, without, warmUp = true, sameTriples = true }: CompareOptions,
+  { rounds, without, onceOver = Number.POSITIVE_INFINITY, warmUp = true, sameTriples = true }: CompareOptions,
 ): Promise<Map<string, Outcome>> {
   const contenders = all.filter(({ name }) => !without.includes(name));
   const outcomes = new Map<string, Outcome[]>(contenders.map(({ name }) => [name, []]));
   if (warmUp) await contenders[0]?.run();
   for (let round = 0; round < rounds; round++) {
-    for (const { name, run } of contenders) outcomes.get(name)?.push(await run());
+    for (const { name, run } of contenders) {
+      const earlier = outcomes.get(name) ?? [];
+      if (!earlier.some(({ seconds }) => seconds > onceOver)) earlier.push(await run());
+    }
   }
 
   console.log(`\n${title}\n| | Triples | Seconds | Range | Ratio | Peak MiB |\n|---|--:|--:|--:|--:|--:|`);

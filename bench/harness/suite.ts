@@ -6,6 +6,8 @@ export interface BenchOptions {
   /** Multiplies the size of the inputs. Published figures are at 1. */
   readonly scale: number;
   readonly rounds: number;
+  /** A contender that takes more seconds than this runs only once. */
+  readonly onceOver?: number;
   /** Whether `--only` includes this case. */
   wants(name: string): boolean;
   /** Contenders to leave out. */
