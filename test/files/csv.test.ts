@@ -230,3 +230,10 @@ describe('expandInputs', () => {
     await expect(expandInputs([path('a.csv'), path(name)])).rejects.toThrow(message);
   });
 });
+
+it('stops when the job is cancelled', async () => {
+  const controller = new AbortController();
+  const files = { 'a.csv': 'id\n1\n', 'b.csv': 'id\n2\n' };
+  const options = { signal: controller.signal, onProgress: () => controller.abort() };
+  await expect(load(files, ['id'], options)).rejects.toMatchObject({ name: 'AbortError' });
+});
