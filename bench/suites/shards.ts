@@ -10,8 +10,8 @@ import { throttle } from '../shards/throttle.js';
 import { countTriples } from '../stores/store-commands.js';
 
 const graph = 'http://example.com/bench';
-/** Triples a second, for each store. */
-const rates = { slow: 2_000, fast: 10_000 };
+/** Triples a second, for each store. At the slow rate the stores are the limit; at the fast one, start-up and the swap show. */
+const rates = { slow: 1_000, fast: 10_000 };
 
 const run = (...args: string[]): Promise<Timing> => timeProcess([...quadrille, ...args]);
 const total = (sizes: readonly number[]): number => sizes.reduce((sum, size) => sum + size, 0);
@@ -45,7 +45,7 @@ async function shardedOver(names: readonly string[]): Promise<string> {
 /** A whole import into four throttled shards against one into a throttled store, and a rebalance from three to four. */
 export const suite: Suite = async (options) => {
   if (!(await available(oxigraph))) return;
-  const { csv, sms } = await workloadFiles('typed', Math.max(100, Math.round(10_100 * options.scale)));
+  const { csv, sms } = await workloadFiles('typed', Math.max(100, Math.round(6_060 * options.scale)));
   const importInto = (target: string): Promise<Timing> => run('virtual', 'import', target, '-g', graph, sms, csv);
 
   for (const [title, rate] of Object.entries(rates).filter(([name]) => options.wants(name))) {

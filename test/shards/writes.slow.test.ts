@@ -98,7 +98,7 @@ describe.runIf(hasStores)('writing to shards', () => {
     await big.expectSettled(await big.write());
     expect((await jobStatus(superseded, big)).state).toBe('superseded');
     const resumable = await fail();
-    await rebalanceTarget('big', big);
+    await rebalanceTarget('big', { home: big.home });
     expect(await resumeJob(resumable, big)).toMatchObject({ triples: 120 });
     await big.expectSettled(sortedLines(people({ rows: 60, version: 'v2' }, big.graph).quads));
   });
@@ -139,7 +139,7 @@ describe.runIf(hasStores)('writing to shards', () => {
   it('does not cancel between swaps', async () => {
     const { big, job, quads } = await halfSwapped();
     expect(await cancelJob(job.name, big)).toMatch('quadrille target rebalance big');
-    await rebalanceTarget('big', big);
+    await rebalanceTarget('big', { home: big.home });
     await big.expectSettled(quads);
 
     const cancel = new AbortController();
