@@ -42,10 +42,10 @@ async function compareThroughput(store: RunningStore, proxied: string, { rounds,
     const [own = '', passed] = await Promise.all(urls.map((url) => fetchText(url, { headers: { accept } })));
     const rows = JSON.parse(own).results.bindings.length;
     if (own !== passed || rows === 0) throw new Error(`${name}: the answers differ, or are empty.`);
-    await requestsPerSecond(urls[1] as string, 3);
+    await requestsPerSecond(urls[1] as string, 2);
     const rates: number[][] = [[], []];
     for (let round = 0; round < rounds; round++) {
-      for (const [at, url] of urls.entries()) rates[at]?.push(await requestsPerSecond(url, 2));
+      for (const [at, url] of urls.entries()) rates[at]?.push(await requestsPerSecond(url, 1));
     }
     const [direct = 0, through = 0] = rates.map((some) => some.sort((a, b) => a - b)[some.length >> 1]);
     console.log(
