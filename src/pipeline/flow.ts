@@ -20,10 +20,13 @@ export interface Workspace {
   hold(select: Sql): Promise<Sql>;
 }
 
+/** Each branch repeats the SQL of its input, which would double with every pair of braces. */
+const longestReused = 2000;
+
 export const emptyFlow: Flow = { select: noQuads, isSet: true, isHeld: true };
 
 export async function held(flow: Flow, workspace: Workspace): Promise<Flow> {
-  if (flow.isHeld) return flow;
+  if (flow.isHeld && flow.select.length <= longestReused) return flow;
   return { ...flow, select: `SELECT s, p, o, g FROM ${await workspace.hold(flow.select)} AS held`, isHeld: true };
 }
 

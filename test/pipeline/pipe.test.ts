@@ -122,3 +122,12 @@ test('@virtual feeds branches, and its job counts the rows', async () => {
   expect(written).toContain('void:triples "5"^^xsd:integer');
   expect(written).not.toContain('void:classPartition');
 });
+
+test('branches in a row do not multiply the work', async () => {
+  const rows = [
+    ['<e:s>', '<e:p>', '"1"'],
+    ['<e:s>', '<e:q>', '"2"'],
+  ];
+  const split = "{ @transform '+p <e:p>' , @transform '-p <e:p>' } ";
+  expect(await runSteps(`@read $rows ${split.repeat(24)}`, { rows })).toEqual(asLines(rows));
+});

@@ -141,6 +141,20 @@ describe('N-Triples and N-Quads', () => {
 });
 
 describe('documents', () => {
+  const xmlStart = '<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">';
+  const nestedEntities = Array.from(
+    { length: 10 },
+    (_, n) => `<!ENTITY a${n} "${n ? `&a${n - 1};`.repeat(10) : 'a'}">`,
+  ).join('');
+
+  test('RDF/XML can have entities, and comments at either end', async () => {
+    const entities = '<!DOCTYPE r [<!ENTITY e "http://e/"> <!ENTITY s "&e;s">]>';
+    const body = '<r:Description r:about="&s;"><p xmlns="http://e/">é</p></r:Description>';
+    expect(
+      (await readOne('a.owl', `<!-- <x> -->${entities}${xmlStart}${body}</r:RDF >\n<!-- </y> -->\n`)).lines,
+    ).toEqual([good]);
+  });
+
   const expected = ['<http://e/s> <http://e/p> "01"^^<http://www.w3.org/2001/XMLSchema#integer> .'];
   test.each([
     ['a.ttl', '\uFEFF@prefix e: <http://e/> . e:s e:p 01 .'],
@@ -162,6 +176,12 @@ describe('documents', () => {
     ['a.ttl', `${good}\n<e:s> <e:p>`, { code: 'rdf-syntax' }],
     ['a.ttl', Buffer.from(good, 'latin1'), { code: 'rdf-syntax' }],
     ['a.ttl', '<e:s> <e:p> <<( <e:s> <e:p> 1 )>> .', { code: 'rdf-syntax' }],
+    ['a.rdf', `${xmlStart}<r:Description r:about="e:s"><p xmlns="e:">1</p></r:Description>`, { code: 'rdf-syntax' }],
+    [
+      'a.rdf',
+      `<!DOCTYPE r [${nestedEntities}]>${xmlStart}</r:RDF>`,
+      { message: expect.stringContaining('the entity a4') },
+    ],
     ['a.jsonld', '{"@id":', { code: 'rdf-syntax' }],
     ['a.nt', Buffer.from(`\uFEFF${good}`, 'utf16le'), { code: 'bad-encoding' }],
     ['a.txt', good, { code: 'unknown-rdf-format' }],
@@ -195,6 +215,12 @@ describe('inputs', () => {
       }
     },
   );
+
+  test('a gzip file with one wrong bit is refused', async () => {
+    const bytes = gzipSync(good, { level: 0 });
+    bytes[bytes.indexOf('/s>') + 1] ^= 1;
+    await expect(readOne('a.nt.gz', bytes)).rejects.toMatchObject({ code: 'damaged-file' });
+  });
 
   test('blank nodes of different files stay apart', async () => {
     const line = '_:a <e:p> _:a .';

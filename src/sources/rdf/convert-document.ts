@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { escapeLiteral } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
+import { checkXml } from './check-xml.js';
 import { maxLineBytes, separator } from './parse-lines.js';
 import type { RdfFile } from './rdf-file.js';
 import type { RdfFormat } from './rdf-format.js';
@@ -78,7 +79,8 @@ async function* parseWithN3(
 async function* parseWithOxigraph(file: RdfFile, { mediaType }: RdfFormat): AsyncGenerator<ParsedQuad[]> {
   const { parse } = await import('oxigraph');
   const quads: ParsedQuad[] = [];
-  for await (const quad of parse(unpack(file), { format: mediaType, base_iri: file.base })) {
+  const chunks = mediaType.endsWith('xml') ? checkXml(unpack(file)) : unpack(file);
+  for await (const quad of parse(chunks, { format: mediaType, base_iri: file.base })) {
     if (quads.push(quad) === batchSize) yield quads.splice(0);
   }
   yield quads;

@@ -112,6 +112,8 @@ export class RdfReader {
     if (format.parser !== 'engine') one = await this.copy(file, format);
     else if (direct.packing === 'bzip2')
       one = { ...direct, path: await saveStream(unpack(file), this.spool), packing: 'none' };
+    // DuckDB does not compare a gzip file's checksum, so a damaged one could give other values.
+    else if (direct.packing === 'gzip') for await (const _ of unpack(file)) this.spool.signal?.throwIfAborted();
     this.opened.set(file.path, one);
     return one;
   }
