@@ -35,6 +35,8 @@ export async function openLocalEngine({ workDir, memoryLimit, signal }: LocalEng
   const instance = await DuckDBInstance.create(':memory:', {
     memory_limit: `${memoryBytes}B`,
     threads: String(threads),
+    // DuckDB 2.0 can deadlock when a COPY is interrupted while these threads write its file.
+    async_threads: '0',
     temp_directory: join(scratch, 'spill'),
     preserve_insertion_order: 'false',
     autoinstall_known_extensions: 'false',
