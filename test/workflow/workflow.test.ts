@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { jobStatus, runWorkflow } from '../../src/index.js';
@@ -143,4 +143,19 @@ test('a step with no inputs to go by runs once for each finished run', async () 
   await expect(runWorkflow(path('w.yaml'))).rejects.toThrow('check.mjs failed: not yet');
   expect(made(await runWorkflow(path('w.yaml')))).toEqual({ fetched: 0, checked: 1 });
   expect(made(await runWorkflow(path('w.yaml')))).toEqual({ fetched: 1, checked: 1 });
+});
+
+test('step records of format 1 open, and newer ones are refused', async () => {
+  const path = scratch({
+    'w.yaml': 'steps: { own: { run: module, path: own.mjs } }',
+    'own.mjs': 'export default () => {};',
+  });
+  cpSync('test/fixtures/stored/workflow-step-v1', path('w.work/own/.quadrille-step'), { recursive: true });
+  expect(made(await runWorkflow(path('w.yaml')))).toEqual({ own: 1 });
+  expect(readdirSync(path('w.work/own/.quadrille-step/done'))).toEqual(
+    readdirSync('test/fixtures/stored/workflow-step-v1/done'),
+  );
+
+  writeFileSync(path('w.work/own/.quadrille-step/round.json'), '{ "version": 2 }');
+  await expect(runWorkflow(path('w.yaml'))).rejects.toMatchObject({ code: 'newer-format' });
 });
