@@ -31,7 +31,8 @@ export function remoteSession(
     const types = connection.vendor === 'mysql' ? fields.map(mysqlType) : await postgresTypes(select, fields, query);
     return fields.map(({ name }, position) => ({ ...(types[position] as NaturalType), name }));
   };
-  return { vendor, connection, query, describe } as Session;
+  // Spark sends every statement as a subquery, which an EXPLAIN cannot be.
+  return { vendor: { ...vendor, estimateRows: undefined }, connection, query, describe } as Session;
 }
 
 /** Spark's types do not tell `money` from a float or an interval from text, so the server is asked. */
