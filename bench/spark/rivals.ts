@@ -3,7 +3,7 @@ import { base, type Datatype, type Entity, type Property, type Workload } from '
 
 /** Both read the file with Spark's own reader, and check the key in place of a DISTINCT over every line. */
 function program({ columns, entities }: Workload, body: string): string {
-  return String.raw`import re, sys
+  return `import re, sys
 from datetime import date, datetime
 from decimal import Decimal
 from urllib.parse import quote

@@ -43,7 +43,7 @@ export async function runJob<Counts extends JobCounts>(
   };
   const release = (await tryLock(jobLock(home, name))) as Release;
   const result = await continueJob(journal, options, work).finally(release);
-  if ((await jobNames(home, 'unfinished')).length > 0) await (await import('./sweep-jobs.js')).sweepJobs(options);
+  if ((await jobNames(home, 'unfinished')).length > 0) await (await import('./sweep-jobs.js')).sweepJobs({ home });
   return result;
 }
 

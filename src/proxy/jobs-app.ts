@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { cacheStatus } from '../catalog/cache-status.js';
+import { assetPath } from '../files/asset-path.js';
 import { cancelJob, jobStatus, listJobs } from '../jobs/manage-jobs.js';
 import { tokenNeeded } from './authorize-job.js';
 import { identifyCaller } from './identify-caller.js';
@@ -36,7 +36,7 @@ export function jobsApp({ home, token, jobs }: ProxyContext): Hono<{ Bindings: H
     await next();
   });
 
-  const assets = join(createRequire(import.meta.url).resolve('quadrille/package.json'), '..', 'assets', 'jobs-page');
+  const assets = assetPath('jobs-page');
   for (const [path, [file, type]] of Object.entries(pageFiles)) {
     app.get(path, async (c) =>
       c.body(await readFile(join(assets, file), 'utf8'), 200, { 'content-type': `${type}; charset=utf-8` }),

@@ -1,9 +1,5 @@
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { assetPath } from '../../files/asset-path.js';
 
 export const runnerModule = 'quadrille_runner';
 
-export function runnerPath(): string {
-  const root = dirname(createRequire(import.meta.url).resolve('quadrille/package.json'));
-  return join(root, 'assets', `${runnerModule}.py`);
-}
+export const runnerPath = (): string => assetPath(`${runnerModule}.py`);

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { assetPath } from '../../../files/asset-path.js';
 
 /** Plain IRIs, as the SPARQL protocol gives them. It wins over a query's FROM. */
 export interface Dataset {
@@ -27,8 +26,7 @@ export async function withOxigraph<Result>(
   use: (oxigraph: Oxigraph) => Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
-  const root = dirname(createRequire(import.meta.url).resolve('quadrille/package.json'));
-  const worker = new Worker(join(root, 'assets', 'oxigraph-worker.cjs'), { execArgv: [] });
+  const worker = new Worker(assetPath('oxigraph-worker.cjs'), { execArgv: [] });
   const crashed = new Promise<never>((_, reject) => worker.on('error', reject));
   crashed.catch(() => {});
   const call: Oxigraph = async (...message) => {
