@@ -71,7 +71,8 @@ function sourceRows({ read, table }: LoadedRead, position: number, scope: Scope,
         return column?.multiple ? { ...column, sql: scope.defineEach(`coalesce(${column.sql}, ${noItem})`) } : column;
       },
       rowNumber: scope.define(table.rowNumber),
-      rowLabel: settings.skolemPrefix === undefined ? undefined : contentLabel(table, scope),
+      // A database gives its rows in no fixed order, and a cache refresh compares labels.
+      rowLabel: table.files && settings.skolemPrefix === undefined ? undefined : contentLabel(table, scope),
       seeds: { job: settings.jobSeed, source: sourceSeed.slice(0, 12) },
       now: settings.now,
       base: settings.base,
@@ -82,7 +83,7 @@ function sourceRows({ read, table }: LoadedRead, position: number, scope: Scope,
   };
 }
 
-/** Follows a row's values, not its position, so a minted IRI names the same record in every job. Equal rows are numbered. */
+/** Follows a row's values, not its position, so a label or a minted IRI names the same record in every job. Equal rows are numbered. */
 function contentLabel({ columns, rowNumber }: Table, scope: Scope): Sql {
   const { textType } = scope.dialect;
   const cells = columns.map(({ sql }) => `coalesce(md5(CAST(${sql} AS ${textType})), '-')`);

@@ -48,7 +48,9 @@ describe('the manual', () => {
     expect((await run(process.execPath, ['--input-type=module', '-e', code], checkout())).stdout).toContain(
       '25 triples from 4 rows',
     );
-    const table = read('docs/library.md').split('| Area |')[1].split('\n\n')[0];
+    const table = read('docs/library.md')
+      .split(/^\| Area /m)[1]
+      .split('\n\n')[0];
     for (const [, name] of table.matchAll(/`(\w+)`/g)) expect(Object.keys(library)).toContain(name);
   });
 

@@ -99,12 +99,15 @@ export class StoreClient {
   async probe(request: StoreRequest, mayLogIn = false): Promise<Reply> {
     const url = new URL(request.url);
     let reply = await this.exchange(request, url, {});
+    // The challenge may be all that names the server, so it outlasts the login.
+    const challenge = reply.headers['www-authenticate'];
     if (reply.status === 401 && mayLogIn && this.target.login) {
       reply.body.destroy();
       this.takeChallenge(reply);
       reply = await this.exchange(request, url, this.loginHeaders(request.method, url));
     }
-    return { status: reply.status, headers: reply.headers, text: await this.read(reply, 65_536) };
+    const headers = challenge === undefined ? reply.headers : { 'www-authenticate': challenge, ...reply.headers };
+    return { status: reply.status, headers, text: await this.read(reply, 65_536) };
   }
 
   /** Repeats `attempt` after a transient fault. A store that has never answered is given up on sooner. */
