@@ -55,8 +55,10 @@ export async function faultProxy(store) {
       else outgoing.writeHead(reply.statusCode, reply.headers).end(body);
     }).on('error', () => outgoing.destroy());
     if (fault !== 'cut' || seen.body.length === 0) return onward.end(seen.body);
-    // At the end of a line, where what has arrived is valid RDF.
-    const half = seen.body.subarray(0, seen.body.lastIndexOf(10, seen.body.length >> 1) + 1);
+    // At the end of a line, also one in a form, where what has arrived is valid RDF or SPARQL.
+    const lineEnd = headers['content-type']?.includes('urlencoded') ? '%0A' : '\n';
+    const at = seen.body.lastIndexOf(lineEnd, seen.body.length >> 1);
+    const half = seen.body.subarray(0, at < 0 ? 0 : at + lineEnd.length);
     onward.write(half, () => onward.destroy());
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');

@@ -12,7 +12,7 @@ import { selectFrom } from '../services/store.js';
 import { spawnCli } from '../support/cli.js';
 import { expectSameGraph } from '../support/graphs.js';
 import { scratch } from '../support/scratch.js';
-import { type Fault, faultProxy } from './fault-proxy.js';
+import { type Fault, faultProxy, isSwap } from './fault-proxy.js';
 import { contents, leftovers, newGraph, people } from './people.js';
 import { useStore } from './use-store.js';
 
@@ -140,6 +140,19 @@ for (const service of [oxigraph, fuseki]) {
     const store = useStore(service);
     const tally = {};
     afterAll(() => console.log(service.name, JSON.stringify(tally)));
+    it('keeps the old graph when a swap is cut between two of its operations', async () => {
+      const namedGraph = newGraph();
+      const before = people({}, namedGraph);
+      await importVirtualGraph(store().url, before.files, { namedGraph });
+      const proxy = await faultProxy(store());
+      proxy.decide = (seen) => (isSwap(seen) ? 'cut' : undefined);
+      const options = { namedGraph, removeAll: true, batchBytes: 8000, retries: 1, home: scratch()('home') };
+      const { files } = people({ version: 'v2' }, namedGraph);
+      await expect(importVirtualGraph(proxy.store.url, files, options)).rejects.toThrow();
+      expectSameGraph(await contents(store(), namedGraph), before.quads);
+      proxy.decide = () => undefined;
+      await resumeJob((await listJobs(options))[0].name, options).finally(proxy.close);
+    });
     it.each(seeds)('shows the old graph or the new, and resumes to the new (seed %i)', (seed) =>
       round(store(), seed, tally),
     );

@@ -68,6 +68,9 @@ async function claimGraphs(write: StoreWrite): Promise<Set<string>> {
   }
 }
 
+/** A stream that broke off among its DROPs would be a valid update, so they must all fit in its first packet. */
+const mostStreamedDrops = 8;
+
 /** The cheapest way that keeps the write promise. */
 async function chooseWay(write: StoreWrite): Promise<WayName> {
   const { client, state, delta, remote, stageFirst } = write;
@@ -80,6 +83,7 @@ async function chooseWay(write: StoreWrite): Promise<WayName> {
   if (!takesStreams(client)) return 'staged';
   // Only in graphs that were empty would the count show blank nodes that a repeated request had doubled.
   if (clearedGraphs(state).length === 0) return empty || blankQuads === 0 ? 'request' : 'staged';
+  if (clearedGraphs(state).length > mostStreamedDrops) return 'staged';
   return profile.streamsUpdates && !(await hasResolvableIri(write)) ? 'request' : 'staged';
 }
 

@@ -125,6 +125,8 @@ export const profiles: Readonly<Record<StoreKind, Profile>> = {
     endpoints: (url) => ({ query: url, update: url, graphStore: url }),
     atomicPost: true,
     streamsUpdates: true,
+    // Fuseki takes a body that breaks off between two operations for a whole update, and commits it. A form it refuses.
+    updateField: 'update',
     hidesDecimals: true,
     serialWrites: true,
     gzip: true,
