@@ -1,7 +1,8 @@
 import { type SpawnOptions, spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -35,12 +36,13 @@ export async function available(service: Service<{ stop(): Promise<void> }>): Pr
   }
 }
 
+/** Below the range that the kernel hands out, so no other socket takes it while a slow server starts. */
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
+  const port = randomInt(20_000, 32_000);
+  const server = createServer().listen(port, '127.0.0.1');
+  const isFree = await once(server, 'listening').then(Boolean, () => false);
   await new Promise((closed) => server.close(closed));
-  return port;
+  return isFree ? port : freePort();
 }
 
 export const serviceFolder = (name: string): string => mkdtempSync(join(tmpdir(), `quadrille-${name}-`));
