@@ -1,9 +1,8 @@
 import type { LocalEngine } from '../compute/local-engine.js';
-import type { SparkEngine } from '../compute/spark/spark-engine.js';
 import { digest } from '../jobs/digest.js';
 import type { Job } from '../jobs/job.js';
 import { withLocalEngine } from '../jobs/local-quads.js';
-import { newRelation } from '../jobs/pipe/workspace.js';
+import { newRelation, sendQuads } from '../jobs/pipe/workspace.js';
 import { withEngine } from '../jobs/with-engine.js';
 import { isCluster } from '../sql/cluster-engine.js';
 import type { Sql } from '../sql/dialect.js';
@@ -38,12 +37,7 @@ export function withEngines<Result>(
         job,
         compute,
         local,
-        async send(select) {
-          const name = newRelation();
-          const { uploadRows } = await import('../compute/spark/upload-rows.js');
-          await uploadRows(local, select, compute as SparkEngine, name);
-          return `SELECT s, p, o, g FROM ${name}`;
-        },
+        send: (select) => sendQuads(local, select, compute),
         async fetch(select) {
           const folder = `${local.workDir}/${newRelation()}`;
           await compute.writeParquet(select, folder);

@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import type { SparkEngine } from '../../compute/spark/spark-engine.js';
 import { applySteps, type Ports } from '../../pipeline/apply-steps.js';
 import type { Flow } from '../../pipeline/flow.js';
 import { type InputStep, inputsOf, type Pipeline } from '../../pipeline/pipeline.js';
@@ -15,7 +14,7 @@ import type { Job, JobCounts, RunResult } from '../job.js';
 import { withLocalEngine } from '../local-quads.js';
 import { collectRejects, type ErrorPolicy } from '../rejects.js';
 import { localFiles } from '../virtual-graph.js';
-import { newRelation, workspaceOf } from './workspace.js';
+import { sendQuads, workspaceOf } from './workspace.js';
 
 export interface PipeRunOptions extends ErrorPolicy, ConnectionOptions {
   readonly prefixes?: Prefixes;
@@ -60,10 +59,7 @@ export function withPipeRun<Result>(
 
     const toEngine = async (flow: Flow): Promise<Flow> => {
       if (local === engine) return flow;
-      const name = newRelation();
-      const { uploadRows } = await import('../../compute/spark/upload-rows.js');
-      await uploadRows(local, flow.select, engine as SparkEngine, name);
-      return { ...flow, select: `SELECT s, p, o, g FROM ${name}`, isHeld: true };
+      return { ...flow, select: await sendQuads(local, flow.select, engine), isHeld: true };
     };
     const fetch = async (step: Exclude<InputStep, { kind: 'read' }>): Promise<Flow> => {
       if (step.kind === 'virtual') {
