@@ -46,9 +46,13 @@ export interface JobResult {
   readonly runs: readonly RunResult[];
   /** The file of skipped values, if there were any. */
   readonly rejects?: string;
+  /** For a replace: how many triples it removed, or null where that cannot be known. */
+  readonly removed?: number | null;
+  /** What the job had to tell, such as a choice that it settled or a line that it left out. */
+  readonly notices: readonly string[];
 }
 
-export type JobCounts = Omit<JobResult, 'job' | 'seconds'>;
+export type JobCounts = Omit<JobResult, 'job' | 'seconds' | 'notices'>;
 
 /** What `job resume` needs to finish a job, as JSON with no secret in it. `kind` is a row of resume-points.ts. */
 export interface ResumePoint {

@@ -24,7 +24,7 @@ export interface JobTitle {
   readonly subject: string;
 }
 
-type Finished<Counts> = Counts & Pick<JobResult, 'job' | 'seconds'>;
+type Finished<Counts> = Counts & Omit<JobResult, keyof JobCounts>;
 
 /** How often progress is saved, and a request to cancel is looked for. */
 const tickMs = 250;
@@ -108,9 +108,11 @@ export async function continueJob<Counts extends JobCounts>(
     );
     throw error;
   }
-  const { rows, triples, skipped, runs } = counts;
-  await end({ state: 'done', counts: { rows, triples, skipped }, runs, phase: undefined, resumePoint: undefined });
-  return { job: name, ...counts, seconds: Math.round(performance.now() - start) / 1000 };
+  const { rows, triples, skipped, removed, runs } = counts;
+  const totals = { rows, triples, skipped, removed };
+  await end({ state: 'done', counts: totals, runs, phase: undefined, resumePoint: undefined });
+  const { notices = [] } = keeper.journal;
+  return { job: name, ...counts, notices, seconds: Math.round(performance.now() - start) / 1000 };
 }
 
 /** Making the folder is what makes the name unique. */

@@ -28,6 +28,8 @@ export interface LoadOptions {
   readonly signal: AbortSignal;
   readonly reject: RejectSink;
   readonly onProgress: (progress: PartitionProgress) => void;
+  /** Told, in one sentence each, what the reader left out or could not see. */
+  readonly onNotice?: (message: string) => void;
 }
 
 /** Gives a table for each read, in order. A source gets all of a job's reads at once, so they see one state of it. */

@@ -19,7 +19,7 @@ export interface RefreshOptions extends JobOptions, LoginOptions, ErrorPolicy {
   readonly allowShrink?: boolean;
 }
 
-export interface RefreshResult extends JobResult, Omit<Refreshed, 'time'> {
+export interface RefreshResult extends Omit<JobResult, 'removed'>, Omit<Refreshed, 'time'> {
   /** `cache://NAME`. */
   readonly cache: string;
 }

@@ -4,7 +4,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Reject } from '../../errors/reject.js';
 import { readVersioned } from '../../files/read-versioned.js';
 import { writePrivateJson } from '../../files/write-atomically.js';
-import type { JobEvent, ResumePoint, RunResult } from '../job.js';
+import type { JobCounts, JobEvent, ResumePoint, RunResult } from '../job.js';
 
 export const journalVersion = 1;
 
@@ -32,7 +32,8 @@ export interface Journal {
   readonly runs: readonly RunResult[];
   readonly partitions: readonly PartitionProgress[];
   readonly rejects?: { readonly skipped: number; readonly sample: readonly Reject[]; readonly file: string };
-  readonly counts?: { readonly rows: number; readonly triples: number; readonly skipped: number };
+  readonly counts?: Omit<JobCounts, 'runs' | 'rejects'>;
+  readonly notices?: readonly string[];
   readonly error?: { readonly code: string; readonly message: string; readonly hint?: string };
   readonly resumePoint?: ResumePoint;
 }
@@ -86,8 +87,9 @@ export function withEvent(journal: Journal, event: JobEvent): Journal {
       return { ...journal, runs: [...journal.runs, event.run] };
     case 'rejects':
       return { ...journal, rejects: { skipped: event.skipped, sample: event.sample, file: event.file } };
-    case 'started':
     case 'notice':
+      return { ...journal, notices: [...(journal.notices ?? []), event.message] };
+    case 'started':
       return journal;
   }
 }

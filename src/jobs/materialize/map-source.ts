@@ -1,23 +1,22 @@
-import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
 import { runMappings } from '../../compute/run-mappings.js';
-import { redactSecrets } from '../../errors/redact-secrets.js';
 import { isSqlSource } from '../../mapping/logical-source.js';
 import type { MappingDocument } from '../../mapping/mapping.js';
 import type { Stage } from '../../plan/plan.js';
-import type { LoadedRead, PlanSettings } from '../../plan/plan-mappings.js';
+import type { LoadedRead } from '../../plan/plan-mappings.js';
 import { planReads, sourceKey } from '../../plan/plan-reads.js';
 import type { Table } from '../../plan/table.js';
-import { currentDateTime, termText } from '../../rdf/term.js';
+import { termText } from '../../rdf/term.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { Engine } from '../../sql/engine.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
 import { graphTerm } from '../deliver/graph-term.js';
 import { digest } from '../digest.js';
-import type { Job, JobResult, RunResult } from '../job.js';
+import type { Job, JobCounts, RunResult } from '../job.js';
 import { loadTables } from './load-tables.js';
 import { sourceProperties } from './mappings-of.js';
 import { namingLine } from './naming-line.js';
+import { planSettings } from './plan-settings.js';
 import { collectRejects, type ErrorPolicy } from './rejects.js';
 import { localFiles, type VirtualGraph } from './virtual-graph.js';
 
@@ -34,7 +33,7 @@ export interface MapOptions extends ErrorPolicy {
   readonly limit?: number;
 }
 
-export interface Materialized extends Omit<JobResult, 'job' | 'seconds'> {
+export interface Materialized extends JobCounts {
   /** A set, which lasts as long as the engine does. */
   readonly quads: Quads & { readonly summary: QuadSummary };
   /** As in `Write`. */
@@ -77,6 +76,7 @@ export async function mapSource(
     inputs: graph.inputs,
     signal: job.signal,
     reject: rejects.sink,
+    onNotice: (message) => job.emit({ kind: 'notice', message }),
     onProgress: ({ relation, ...progress }) => {
       partitionsByRelation.set(relation, progress.partitions);
       const runs = reads.find((read) => read.relation === relation)?.mappings ?? [];
@@ -125,24 +125,5 @@ export async function mapSource(
     prefixes,
     reads: loaded,
     stages,
-  };
-}
-
-function planSettings(graph: VirtualGraph, target: string, { skolemize }: MapOptions): Omit<PlanSettings, 'namespace'> {
-  const base = graph.base ?? graph.properties.base;
-  const source = [redactSecrets(graph.properties['jdbc.url'] ?? ''), graph.inputs.map((input) => resolve(input))];
-  const graphSeed = digest([graph.mapping?.text, source]);
-  const origin = base !== undefined && /^https?:\/\/[^/?#]+/i.exec(base)?.[0];
-  return {
-    graph: target,
-    base,
-    // RDF 1.1 Concepts, section 3.5. The seed keeps the nodes of different virtual graphs apart.
-    skolemPrefix: skolemize
-      ? `${origin ? `${origin}/.well-known/genid/` : 'urn:quadrille:genid:'}${graphSeed.slice(0, 12)}-`
-      : undefined,
-    percentEncode: graph.properties['percent.encode']?.toLowerCase() !== 'false',
-    now: currentDateTime(),
-    jobSeed: randomBytes(16).toString('hex'),
-    graphSeed,
   };
 }
