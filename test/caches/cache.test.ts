@@ -53,13 +53,6 @@ describe('creating a cache', () => {
     expect(await cached.read()).toBe('');
     expect(await cached.refresh()).toMatchObject({ triples: 10, added: 10 });
   });
-
-  it('puts the triples of every named graph in the one graph, once', async () => {
-    const mapping = peopleMapping('GRAPH :a { ?s :name ?name } GRAPH :b { ?s :name ?name ; a :Person }');
-    const cached = await cachedGraph(undefined, { 'people.sms': mapping });
-    expect(await cached.create()).toMatchObject({ triples: 20 });
-    expect([sortedLines(await cached.read()).length, await cached.read('urn:ex:a')]).toEqual([20, '']);
-  });
 });
 
 describe('refreshing', () => {

@@ -1,4 +1,5 @@
 import type { Cache } from '../../catalog/caches.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
 import { targetPrefixes } from '../deliver/deliver.js';
@@ -13,25 +14,27 @@ export interface CacheSource {
   readonly options: MaterializeOptions & Pick<Cache, 'folder'>;
 }
 
-/** A virtual graph's triples as the one graph `iri`, whichever graphs its mappings name. */
+/** A virtual graph's triples in the graph `iri`. Any in another graph are refused, since its readers may be fewer. */
 export async function cacheQuads(
   job: Job,
   engine: Engine,
   { graph, target, options }: CacheSource,
   iri: string,
+  remedy = `To cache only the triples outside named graphs, create the cache with --pipe "@transform '+c <${iri}>'". To merge the graphs, write =c for +c.`,
 ): Promise<{ quads: Quads; counts: JobCounts }> {
   const prefixes = { ...(await targetPrefixes(target)), ...graph.prefixes };
-  const { quads, rows, triples, skipped, runs, rejects } = await materialize(
-    job,
-    engine,
-    { ...graph, prefixes },
-    { ...options, namedGraph: iri },
+  const made = await materialize(job, engine, { ...graph, prefixes }, { ...options, namedGraph: iri });
+  const { quads, rows, triples, skipped, runs, rejects } = made;
+  const others = Object.keys(quads.summary.graphs).filter((named) => named !== `<${iri}>`);
+  if (others.length > 0) throw namedGraphsError(graph.name, others.sort(), remedy);
+  return { quads, counts: { rows, triples, skipped, runs, rejects } };
+}
+
+function namedGraphsError(name: string, [first, ...more]: readonly string[], remedy: string): QuadrilleError {
+  const graphs = more.length === 0 ? `the graph ${first}` : `the graph ${first} and ${more.length} more`;
+  return new QuadrilleError(
+    'named-graph-in-cache',
+    `virtual://${name} puts triples in ${graphs}. A cache is one graph, and does not merge others into it. Nothing was written.`,
+    { hint: `To keep each graph, run: quadrille virtual import --remove-all TARGET virtual://${name}\n${remedy}` },
   );
-  const counts = { rows, triples, skipped, runs, rejects };
-  const g = `<${iri}>`;
-  if (Object.keys(quads.summary.graphs).every((named) => named === g)) return { quads, counts };
-  return {
-    quads: { select: `SELECT DISTINCT s, p, o, ${engine.dialect.text(g)} AS g FROM (${quads.select}) AS quads` },
-    counts,
-  };
 }

@@ -5,6 +5,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type GraphReference, graphReferences, replaceGraphs } from '../../rdf/graph-references.js';
 import { defaultPrefixes } from '../../rdf/vocabulary.js';
 import type { Engine } from '../../sql/engine.js';
+import type { Quads } from '../../sql/quads.js';
 import { updateEmbedded } from '../../writeback/embedded/update-embedded.js';
 import { updateOnce } from '../../writeback/store/sparql.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
@@ -49,21 +50,22 @@ export async function runRefreshScript(
   const state = targetState(target, [`<${cacheIri(name)}>`], job.signal);
   const before = await state.triples();
 
+  // All are converted first, so one that is refused leaves nothing in the target.
   const loads: JobCounts[] = [];
+  const converted = new Map<string, Quads>();
+  for (const iri of new Set(references.map((reference) => reference.iri))) {
+    const source = { graph: await registeredGraph(iri, job), target, options: { ...options, pipe: undefined } };
+    const remedy = 'A refresh script can read only a virtual graph that names no graphs.';
+    const { quads, counts } = await cacheQuads(job, engine, source, standIn(iri), remedy);
+    converted.set(standIn(iri), quads);
+    loads.push(counts);
+  }
+
   const placed: string[] = [];
   try {
-    for (const iri of new Set(references.map((reference) => reference.iri))) {
-      const graph = await registeredGraph(iri, job);
-      const source = { graph, target, options: { ...options, pipe: undefined } };
-      const { quads, counts } = await cacheQuads(job, engine, source, standIn(iri));
-      placed.push(standIn(iri));
-      await deliver(job, engine, quads, target, {
-        mode: 'replace',
-        graphs: [`<${standIn(iri)}>`],
-        owner: standIn(iri),
-        allowShrink,
-      });
-      loads.push(counts);
+    for (const [iri, quads] of converted) {
+      placed.push(iri);
+      await deliver(job, engine, quads, target, { mode: 'replace', graphs: [`<${iri}>`], owner: iri, allowShrink });
     }
     // Whatever the script does, the last snapshot no longer describes the graph.
     await rm(cacheFolder(name, job), { recursive: true, force: true });
