@@ -54,7 +54,7 @@ export function addCacheCommands(program: Command): void {
         refreshSeconds: flags.refreshInterval,
       };
       const result = await watchJob(options, (job) => createCache(name, job));
-      if (result) printResult(flags, result);
+      if (result) printResult(flags, flags.json || result.removed !== 0 ? result : { ...result, removed: undefined });
       else console.error(`Registered ${name}. To fill it, run: quadrille cache refresh ${name}`);
     });
 
@@ -114,5 +114,6 @@ function printRefresh(flags: Flags, result: RefreshResult): void {
   const { cache, mode, reason, added, removed } = result;
   const change = mode === 'unchanged' ? 'no change' : `${grouped(added)} added, ${grouped(removed)} removed`;
   console.error(`${cache}: ${change}${reason ? `. Replaced whole, since ${reason}` : ''}.`);
-  printResult(flags, result);
+  // The line above has said what was removed.
+  printResult(flags, flags.json ? result : { ...result, removed: undefined });
 }

@@ -46,7 +46,9 @@ export interface JobResult {
   readonly runs: readonly RunResult[];
   /** The file of skipped values, if there were any. */
   readonly rejects?: string;
-  /** For a replace: how many triples it removed, or null where that cannot be known. */
+  /** For a replace in a store: how many triples its graphs held before. */
+  readonly held?: number;
+  /** For a replace: how many triples were there before and are no longer, or null where that cannot be known. */
   readonly removed?: number | null;
   /** What the job had to tell, such as a choice that it settled or a line that it left out. */
   readonly notices: readonly string[];

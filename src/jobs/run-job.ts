@@ -108,8 +108,8 @@ export async function continueJob<Counts extends JobCounts>(
     );
     throw error;
   }
-  const { rows, triples, skipped, removed, runs } = counts;
-  const totals = { rows, triples, skipped, removed };
+  const { rows, triples, skipped, held, removed, runs } = counts;
+  const totals = { rows, triples, skipped, held, removed };
   await end({ state: 'done', counts: totals, runs, phase: undefined, resumePoint: undefined });
   const { notices = [] } = keeper.journal;
   return { job: name, ...counts, notices, seconds: Math.round(performance.now() - start) / 1000 };
