@@ -1,15 +1,16 @@
-import { createHash } from 'node:crypto';
 import type { Mapping } from '../mapping/mapping.js';
 import type { Dialect, Sql } from '../sql/dialect.js';
 import { type CompileSettings, compileMapping, type SourceRows } from './compile-mapping.js';
 import { fittingColumns } from './match-column.js';
+import { type NodeSeeds, nodeLabels } from './node-labels.js';
+import { type NodeSite, nodeSites } from './node-sites.js';
 import { sourceKey } from './plan-reads.js';
 import { planRows, type RowPlan } from './plan-rows.js';
 import type { Read } from './read.js';
 import { type Facts, Scope } from './scope.js';
 import type { Table } from './table.js';
 
-export interface PlanSettings extends Omit<CompileSettings, 'rowsOf'> {
+export interface PlanSettings extends Omit<CompileSettings, 'rowsOf'>, NodeSeeds {
   readonly base?: string;
   readonly percentEncode: boolean;
   /** Starts the name of every stage, since one engine can hold several virtual graphs. */
@@ -41,8 +42,9 @@ export function planMappings(
   dialect: Dialect,
   settings: PlanSettings,
 ): RowPlan & { readonly surveys: readonly Survey[] } {
+  const sites = nodeSites(mappings);
   const sources = reads.map(({ read, table, facts }, position) =>
-    sourceRows({ read, table }, position, new Scope(dialect, table.relation, facts), settings),
+    sourceRows({ read, table }, position, new Scope(dialect, table.relation, facts), sites, settings),
   );
   const bySource = new Map(reads.map(({ read }, position) => [sourceKey(read.from), sources[position]]));
   const compiled = mappings.map((mapping, run) =>
@@ -55,11 +57,16 @@ export function planMappings(
   return { ...planRows(compiled, sources, settings.namespace), surveys };
 }
 
-function sourceRows({ read, table }: LoadedRead, position: number, scope: Scope, settings: PlanSettings): SourceRows {
+function sourceRows(
+  { read, table }: LoadedRead,
+  position: number,
+  scope: Scope,
+  sites: ReadonlyMap<string, NodeSite>,
+  settings: PlanSettings,
+): SourceRows {
   const columns = new Map(table.columns.map((column) => [column.name, column]));
   // A row with no items stays, with the value unbound.
   const noItem = scope.dialect.list([`CAST(NULL AS ${scope.dialect.textType})`]);
-  const sourceSeed = createHash('sha1').update(settings.graphSeed).update(sourceKey(read.from)).digest('hex');
   return {
     read: position,
     keys: table.keys,
@@ -72,9 +79,8 @@ function sourceRows({ read, table }: LoadedRead, position: number, scope: Scope,
         return column?.multiple ? { ...column, sql: scope.defineEach(`coalesce(${column.sql}, ${noItem})`) } : column;
       },
       rowNumber: scope.define(table.rowNumber),
-      // A database gives its rows in no fixed order, and a cache refresh compares labels.
-      rowLabel: table.files && settings.skolemPrefix === undefined ? undefined : contentLabel(table, scope),
-      seeds: { job: settings.jobSeed, source: sourceSeed.slice(0, 12) },
+      nodeLabel: nodeLabels(sites, read.from, table, scope, settings),
+      seeds: { job: settings.jobSeed, source: settings.graphSeed },
       now: settings.now,
       base: settings.base,
       percentEncode: settings.percentEncode,
@@ -82,15 +88,4 @@ function sourceRows({ read, table }: LoadedRead, position: number, scope: Scope,
       decimalMark: table.decimalMark,
     },
   };
-}
-
-/** Follows a row's values, not its position, so a label or a minted IRI names the same record in every job. Equal rows are numbered. */
-function contentLabel({ columns, rowNumber }: Table, scope: Scope): Sql {
-  const { textType } = scope.dialect;
-  const cells = columns
-    .filter(({ isJoinKey }) => !isJoinKey)
-    .map(({ sql }) => `coalesce(md5(CAST(${sql} AS ${textType})), '-')`);
-  const content = `md5(concat(${["''", ...cells].join(', ')}))`;
-  const occurrence = `row_number() OVER (PARTITION BY ${content} ORDER BY ${rowNumber})`;
-  return scope.define(`${content} || '-' || CAST(${occurrence} AS ${textType})`);
 }

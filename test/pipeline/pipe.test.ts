@@ -80,7 +80,7 @@ test('an import reads RDF with no mapping, and applies --pipe before the write',
   const path = scratch({ 'a.nt': [line(1), line(1), line(2), '_:b <e:p> "4" .'].join('\n') });
   const options = { pipe: `@transform '-o "2"'`, namedGraph: 'e:g', skolemize: true };
   expect((await importVirtualGraph(path('out.nq'), [path('a.nt')], options)).triples).toBe(2);
-  expect(lines(path('out.nq'))).toEqual([line(1, '<e:g>'), expect.stringMatching(/^<urn:\S+-b> <e:p> "4" <e:g> \.$/)]);
+  expect(lines(path('out.nq'))).toEqual([line(1, '<e:g>'), expect.stringMatching(/^<urn:\S+_b> <e:p> "4" <e:g> \.$/)]);
 });
 
 test('one long chain of owl:sameAs gets one name', async () => {

@@ -103,7 +103,7 @@ describe('N-Triples and N-Quads', () => {
     const document = lines.join('\n');
     expect(await readOne('a.nq', document)).toEqual({ lines: asN3Reads(document), rejects: [] });
     const scoped = await read([scratch({ 'a.nq': document })('a.nq')], false);
-    expect(scoped.lines).toEqual(asN3Reads(document, 'f0_'));
+    expect(scoped.lines).toEqual(asN3Reads(document, /_:(f[\da-f]{16}_)/.exec(scoped.lines.join())[1]));
   });
 
   test.each([

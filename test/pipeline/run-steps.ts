@@ -13,5 +13,5 @@ export async function runSteps(steps: string, inputs: Record<string, string[][]>
   );
   const text = steps.replace(/\$(\w+)/g, (_, name) => path(`${name}.nq`));
   await pipe(`${text} @write ${path('out.nq')}`, { prefixes, ...options });
-  return sortedLines(readFileSync(path('out.nq'), 'utf8').replace(/_:f\d+_/g, '_:'));
+  return sortedLines(readFileSync(path('out.nq'), 'utf8').replace(/_:f[\da-fx]+_/g, '_:'));
 }

@@ -16,19 +16,17 @@ import type { Job, JobCounts, RunResult } from '../job.js';
 import { loadTables } from './load-tables.js';
 import { sourceProperties } from './mappings-of.js';
 import { namingLine } from './naming-line.js';
-import { planSettings } from './plan-settings.js';
+import { type NodeOptions, planSettings } from './plan-settings.js';
 import { collectRejects, type ErrorPolicy } from './rejects.js';
 import { localFiles, type VirtualGraph } from './virtual-graph.js';
 
-export interface MapOptions extends ErrorPolicy {
+export interface MapOptions extends ErrorPolicy, Pick<NodeOptions, 'skolemize'> {
   /** The graph of the triples for which the mapping names none. Default: the default graph. */
   readonly namedGraph?: string;
   readonly partitionColumn?: string;
   readonly partitions?: number;
   /** Variables that may name no column. */
   readonly allowUnbound?: readonly string[];
-  /** Mint stable IRIs in place of blank nodes. */
-  readonly skolemize?: boolean;
   /** Read at most this many rows of each source. */
   readonly limit?: number;
 }
@@ -52,7 +50,7 @@ export async function mapSource(
   engine: Engine,
   graph: VirtualGraph,
   { mappings, prefixes, connection }: MappingDocument,
-  options: MapOptions,
+  options: MapOptions & NodeOptions,
 ): Promise<Materialized> {
   const target = graphTerm(options.namedGraph);
   const earlier = graphsByEngine.get(engine) ?? 0;
@@ -86,7 +84,7 @@ export async function mapSource(
   const loaded = reads.map((read, at) => ({ read, table: tables[at] as Table }));
 
   job.emit({ kind: 'phase', phase: 'converting' });
-  const settings = { ...planSettings(graph, target, options), namespace };
+  const settings = { ...planSettings(graph, properties, target, options), namespace };
   const { quads, stages, rowsByRead, triplesByRun } = await runMappings(
     engine,
     mappings,

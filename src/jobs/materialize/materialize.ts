@@ -2,6 +2,7 @@ import type { Engine } from '../../sql/engine.js';
 import type { Job } from '../job.js';
 import { type MapOptions, type Materialized, mapSource } from './map-source.js';
 import { mappingsOf } from './mappings-of.js';
+import type { NodeOptions } from './plan-settings.js';
 import { isRdfFile, type VirtualGraph } from './virtual-graph.js';
 
 export type { Materialized };
@@ -16,9 +17,9 @@ export async function materialize(
   job: Job,
   engine: Engine,
   graph: VirtualGraph,
-  options: MaterializeOptions = {},
+  options: MaterializeOptions & NodeOptions = {},
 ): Promise<Materialized> {
-  const { mapping, inputs, base, prefixes } = graph;
+  const { mapping, inputs, base = graph.properties.base, prefixes } = graph;
   if (!mapping && inputs.length > 0 && inputs.every(isRdfFile)) {
     const { readRdf } = await import('../pipe/apply-pipe.js');
     return { ...(await readRdf(job, engine, inputs, { ...options, base, prefixes })), reads: [], stages: [] };

@@ -2,29 +2,40 @@ import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
 import { redactSecrets } from '../../errors/redact-secrets.js';
 import type { PlanSettings } from '../../plan/plan-mappings.js';
+import { skolemPrefix } from '../../rdf/skolem-prefix.js';
 import { currentDateTime } from '../../rdf/term.js';
+import type { Properties } from '../../sources/source.js';
 import { digest } from '../digest.js';
 import type { VirtualGraph } from './virtual-graph.js';
 
+export interface NodeOptions {
+  /** Mint stable IRIs in place of blank nodes. */
+  readonly skolemize?: boolean;
+  /** Label blank nodes as `skolemize` names them, for a later step that mints the IRIs. */
+  readonly stableLabels?: boolean;
+}
+
+/** `source` holds the properties in force, with `${ENV}` resolved. */
 export function planSettings(
   graph: VirtualGraph,
+  source: Properties,
   target: string,
-  { skolemize }: { readonly skolemize?: boolean },
+  { skolemize = false, stableLabels = false }: NodeOptions,
 ): Omit<PlanSettings, 'namespace'> {
   const base = graph.base ?? graph.properties.base;
-  const source = [redactSecrets(graph.properties['jdbc.url'] ?? ''), graph.inputs.map((input) => resolve(input))];
-  const graphSeed = digest([graph.mapping?.text, source]);
-  const origin = base !== undefined && /^https?:\/\/[^/?#]+/i.exec(base)?.[0];
+  const inputs = graph.inputs.map((input) => (/^[a-z][a-z\d+.-]+:\//i.test(input) ? input : resolve(input))).sort();
+  const sourceSeed = digest([redactSecrets(source['jdbc.url'] ?? ''), source['sql.default.schema'], inputs]);
+  const { file } = graph.mapping ?? {};
+  const document = graph.registered || file === undefined ? graph.name : resolve(file);
   return {
     graph: target,
     base,
-    // RDF 1.1 Concepts, section 3.5. The seed keeps the nodes of different virtual graphs apart.
-    skolemPrefix: skolemize
-      ? `${origin ? `${origin}/.well-known/genid/` : 'urn:quadrille:genid:'}${graphSeed.slice(0, 12)}-`
-      : undefined,
+    skolemPrefix: skolemize ? skolemPrefix(base) : undefined,
     percentEncode: graph.properties['percent.encode']?.toLowerCase() !== 'false',
     now: currentDateTime(),
     jobSeed: randomBytes(16).toString('hex'),
-    graphSeed,
+    sourceSeed,
+    graphSeed: digest([sourceSeed, document]).slice(0, 12),
+    followsRecords: skolemize || stableLabels,
   };
 }

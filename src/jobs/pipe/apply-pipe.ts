@@ -13,10 +13,10 @@ import type { Job, JobCounts } from '../job.js';
 import { type PipeRunOptions, withPipeRun } from './pipe-run.js';
 import { clearedGraphs, place, type QuadSet, settle } from './settle.js';
 
-export interface ApplyOptions extends Pick<PipeRunOptions, 'onError' | 'maxErrors' | 'rejects' | 'prefixes' | 'base'> {
+export interface ApplyOptions
+  extends Pick<PipeRunOptions, 'onError' | 'maxErrors' | 'rejects' | 'prefixes' | 'base' | 'skolemize'> {
   /** The graph of the triples that end up with none. */
   readonly namedGraph?: string;
-  readonly skolemize?: boolean;
   /** What the relative paths of the steps resolve against. Default: the working folder. */
   readonly folder?: string;
 }
@@ -72,7 +72,6 @@ export function applyPipe(
     { select, isSet: true, isHeld: true },
     parsePipe(steps, options.prefixes, options.folder),
     options,
-    steps,
   );
 }
 
@@ -91,27 +90,29 @@ export async function readRdf(
     emptyFlow,
     [{ kind: 'read', inputs, limit: options.limit }, ...steps],
     options,
-    sources,
   );
   return { ...piped, owner: digest([sources, graphTerm(options.namedGraph)]) };
 }
 
-function runToSet(
-  job: Job,
-  engine: Engine,
-  input: Flow,
-  pipeline: Pipeline,
-  options: ApplyOptions,
-  origin: unknown,
-): Promise<Piped> {
+function runToSet(job: Job, engine: Engine, input: Flow, pipeline: Pipeline, options: ApplyOptions): Promise<Piped> {
   const placement = {
     graph: graphTerm(options.namedGraph),
-    skolemSeed: options.skolemize ? digest(origin) : undefined,
+    skolemSeed: options.skolemize ? '' : undefined,
+    base: options.base,
   };
   const refused = (): never => syntaxError('--pipe cannot have this step.', 'Use quadrille pipe.');
   // The job's own login is for its target, and must not reach the endpoint of a @download.
-  const { onError, maxErrors, rejects, prefixes, base } = options;
-  const settings = { onError, maxErrors, rejects, prefixes, base, virtual: refused, hasOwnInput: input !== emptyFlow };
+  const { onError, maxErrors, rejects, prefixes, base, skolemize } = options;
+  const settings = {
+    onError,
+    maxErrors,
+    rejects,
+    prefixes,
+    base,
+    skolemize,
+    virtual: refused,
+    hasOwnInput: input !== emptyFlow,
+  };
   return withPipeRun(job, engine, pipeline, settings, async (pipe) => {
     const quads = await pipe.run(input, refused, (flow) => settle(place(flow, placement, engine), engine));
     const graphs = clearedGraphs(quads, placement.graph, constantGraphs(pipeline));

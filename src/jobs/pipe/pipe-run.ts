@@ -20,6 +20,8 @@ export interface PipeRunOptions extends ErrorPolicy, ConnectionOptions {
   readonly prefixes?: Prefixes;
   /** What the relative IRIs of RDF files resolve against. Default: each file's own address. */
   readonly base?: string;
+  /** Mint stable IRIs in place of blank nodes. */
+  readonly skolemize?: boolean;
 }
 
 /** Gives `@virtual` its quads. */
@@ -55,7 +57,7 @@ export function withPipeRun<Result>(
     const reader = new RdfReader(local, { reject: rejects.sink, signal });
     const virtuals: Awaited<ReturnType<VirtualInput>>[] = [];
     const fetched = new Map<InputStep, Flow>();
-    const isAlone = !options.hasOwnInput && inputsOf(pipeline).length === 1;
+    const isAlone = !options.hasOwnInput && !options.skolemize && inputsOf(pipeline).length === 1;
 
     const toEngine = async (flow: Flow): Promise<Flow> => {
       if (local === engine) return flow;

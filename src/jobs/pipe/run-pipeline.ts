@@ -36,8 +36,6 @@ export interface PipeOptions extends PipeRunOptions, JobOptions {
   readonly removeAll?: boolean;
   /** Let a replace leave a graph or a file empty. */
   readonly allowShrink?: boolean;
-  /** Mint stable IRIs in place of blank nodes. */
-  readonly skolemize?: boolean;
   /** Variables of `@virtual` mappings that may name no column. */
   readonly allowUnbound?: readonly string[];
 }
@@ -64,11 +62,21 @@ export async function runPipeline(steps: string | readonly string[], options: Pi
   const work = (job: Job, engine: Engine): Promise<JobCounts> => {
     const virtual = (name: string) => {
       const graph = graphs[names.indexOf(name)] as (typeof graphs)[number];
-      return materialize(job, engine, { ...graph, prefixes: { ...graph.prefixes, ...options.prefixes } }, options);
+      const base = graph.base ?? graph.properties.base ?? options.base;
+      return materialize(
+        job,
+        engine,
+        { ...graph, base, prefixes: { ...graph.prefixes, ...options.prefixes } },
+        options,
+      );
     };
     return withPipeRun(job, engine, pipeline, { ...options, virtual }, async (pipe) => {
-      const skolemSeed = options.skolemize ? digest([inputs, sources]) : undefined;
-      const triples = await writeOutputs({ job, engine, pipeline, inputs, skolemSeed }, pipe, outputs);
+      const skolemSeed = options.skolemize ? '' : undefined;
+      const triples = await writeOutputs(
+        { job, engine, pipeline, inputs, skolemSeed, base: options.base },
+        pipe,
+        outputs,
+      );
       return { ...pipe.counts(), triples };
     });
   };
@@ -117,11 +125,12 @@ interface Writing {
   readonly pipeline: Pipeline;
   readonly inputs: readonly string[];
   readonly skolemSeed?: string;
+  readonly base?: string;
 }
 
 /** A lone file is written by the pass that reads. Otherwise all is computed and checked before any target changes. */
 async function writeOutputs(
-  { job, engine, pipeline, inputs, skolemSeed }: Writing,
+  { job, engine, pipeline, inputs, skolemSeed, base }: Writing,
   pipe: PipeRun,
   outputs: readonly Output[],
 ): Promise<number> {
@@ -134,7 +143,7 @@ async function writeOutputs(
   const describes = allSteps(pipeline).some(({ kind }) => kind === 'stats');
   const prepare = async (output: Output): Promise<() => Promise<number>> => {
     const { step, target, write, graph } = output;
-    const flow = place(flows.get(step) as Flow, { graph, skolemSeed }, engine);
+    const flow = place(flows.get(step) as Flow, { graph, skolemSeed, base }, engine);
     const set = isFile(output) ? undefined : await settle(flow, engine);
     const graphs = set ? clearedGraphs(set, graph, constantGraphs(pipeline)) : write.graphs;
     const prefixes = { rdf: RDF, rdfs: RDFS, xsd: XSD, owl: OWL, ...(describes && { void: VOID }), ...pipe.prefixes() };

@@ -1,5 +1,6 @@
 import { summarize } from '../../compute/write-snapshot.js';
 import { type Flow, held, unique } from '../../pipeline/flow.js';
+import { skolemPrefix } from '../../rdf/skolem-prefix.js';
 import type { Sql } from '../../sql/dialect.js';
 import type { Engine } from '../../sql/engine.js';
 import { inGraph, skolemized } from '../../sql/quad-selects.js';
@@ -9,20 +10,21 @@ import { workspaceOf } from './workspace.js';
 export interface Placement {
   /** The `g` that the default graph's triples go to. */
   readonly graph: string;
-  /** Where blank nodes are to become IRIs: what makes these differ from those of other inputs. */
+  /** Where blank nodes are to become IRIs: what keeps them from those of other jobs. Empty where their labels do. */
   readonly skolemSeed?: string;
+  readonly base?: string;
 }
 
 export type QuadSet = Quads & { readonly summary: QuadSummary };
 
-export function place(flow: Flow, { graph, skolemSeed }: Placement, { dialect: { text } }: Engine): Flow {
+export function place(flow: Flow, { graph, skolemSeed, base }: Placement, { dialect: { text } }: Engine): Flow {
   const moved: Sql = `CASE WHEN g = '' THEN ${text(graph)} ELSE g END`;
   const placed = graph === defaultGraph ? flow : { select: inGraph(flow.select, moved) };
   if (skolemSeed === undefined) return placed;
   return {
     ...placed,
     lines: undefined,
-    select: skolemized(placed.select, text(`<urn:quadrille:genid:${skolemSeed.slice(0, 12)}-`)),
+    select: skolemized(placed.select, text(`<${skolemPrefix(base)}${skolemSeed && `${skolemSeed.slice(0, 12)}-`}`)),
   };
 }
 

@@ -12,13 +12,13 @@ export interface ExpressionContext {
   column(reference: ColumnReference): Column | undefined;
   /** A BIGINT. */
   readonly rowNumber: Sql;
-  /** Text that is unique to each row, for the labels of fresh blank nodes. Default: the row's number. */
-  readonly rowLabel?: Sql;
+  /** Letters and digits for a site's blank nodes, and text that is unique to each row. Default: the row's number. */
+  readonly nodeLabel?: (site: string) => { readonly name: string; readonly row?: Sql };
   /** Fresh values are digests of a seed, the site and the row number, so that every pass and retry agrees. */
   readonly seeds: {
     /** New for each job: UUIDs and RAND. */
     readonly job: string;
-    /** Letters and digits that stay the same for a logical source: blank nodes, which a cache refresh compares. */
+    /** Letters and digits that stay the same for a virtual graph, and keep its `BNODE(text)` from those of others. */
     readonly source: string;
   };
   /** NOW(), as a canonical xsd:dateTime. */

@@ -12,11 +12,11 @@ export function freshValue({ yields, site }: Expression & { kind: 'fresh' }, con
   const row = ops.asText(context.rowNumber);
   const unique = { needsNoEscape: true, uniqueToRow: true };
   if (yields === 'blank') {
-    const prefix = `r${seeds.source}_${digest(site)}${digest(`${site}.`)}_`;
+    const label = context.nodeLabel?.(site) ?? { name: digest(site) };
     return {
       ...unique,
       type: { kind: 'blank' },
-      text: { prefix, sql: scope.define(context.rowLabel ?? row), suffix: '' },
+      text: { prefix: `r${label.name}_`, sql: scope.define(label.row ?? row), suffix: '' },
     };
   }
   const bits = scope.define(`md5(${ops.text(`${seeds.job} ${seeds.source} ${site} `)} || ${row})`);

@@ -21,6 +21,7 @@ type ParsedQuad = Readonly<Record<'subject' | 'predicate' | 'object' | 'graph', 
 export type PrefixListener = (name: string, namespace: string) => void;
 
 const batchSize = 1000;
+const randomLabel = /^[\da-f]{20,32}$/;
 
 /** A document's quads as lines of N-Quads. */
 export async function* convertDocument(
@@ -51,11 +52,14 @@ async function* parseWithN3(
   { mediaType }: RdfFormat,
   onPrefix: PrefixListener,
 ): AsyncGenerator<ParsedQuad[]> {
-  const { Parser } = await import('n3');
+  const { DataFactory, Parser } = await import('n3');
   const quads: ParsedQuad[] = [];
   // N3.js parses each piece as it is emitted. Its own stream would decode bytes that are not UTF-8 silently.
   const input = new EventEmitter();
-  new Parser({ format: mediaType, baseIRI: file.base, blankNodePrefix: 'b' }).parse(
+  // N3.js would number the unlabelled nodes of all documents together.
+  let unlabelled = 0;
+  const factory = { ...DataFactory, blankNode: (label = `n${unlabelled++}`) => DataFactory.blankNode(label) };
+  new Parser({ format: mediaType, baseIRI: file.base, blankNodePrefix: 'b', factory }).parse(
     input,
     (error, quad) => {
       if (error) throw error;
@@ -77,7 +81,17 @@ async function* parseWithOxigraph(file: RdfFile, { mediaType }: RdfFormat): Asyn
   const { parse } = await import('oxigraph');
   const quads: ParsedQuad[] = [];
   const chunks = mediaType.endsWith('xml') ? checkXml(unpack(file)) : unpack(file);
-  for await (const quad of parse(chunks, { format: mediaType, base_iri: file.base })) {
+  const numbers = new Map<string, number>();
+  // Oxigraph gives each unlabelled node a random label, which would differ in every job.
+  const numbered = (term: ParsedTerm): ParsedTerm => {
+    if (term.termType !== 'BlankNode') return term;
+    const label = term.value;
+    if (!randomLabel.test(label)) return { termType: 'BlankNode', value: `b${label}` };
+    if (!numbers.has(label)) numbers.set(label, numbers.size);
+    return { termType: 'BlankNode', value: `n${numbers.get(label)}` };
+  };
+  for await (const { subject, predicate, object, graph } of parse(chunks, { format: mediaType, base_iri: file.base })) {
+    const quad = { subject: numbered(subject), predicate, object: numbered(object), graph: numbered(graph) };
     if (quads.push(quad) === batchSize) yield quads.splice(0);
   }
   yield quads;

@@ -6,6 +6,7 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { pathToFileURL } from 'node:url';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { redactSecrets } from '../../errors/redact-secrets.js';
 import { expandInputs } from '../files/expand-inputs.js';
 import {
   acceptRdf,
@@ -22,6 +23,8 @@ export interface RdfFile {
   readonly name: string;
   /** Where its bytes are, which can be read more than once. */
   readonly path: string;
+  /** Names it in every job, from any folder. A stream has no such name. */
+  readonly origin?: string;
   /** What its relative IRIs resolve against. */
   readonly base: string;
   readonly format: RdfFormat | 'snapshot';
@@ -46,6 +49,7 @@ export async function locateRdf(input: string, spool: Spool): Promise<RdfFile[]>
   const local = (path: string, itsFormat: RdfFile['format']): RdfFile => ({
     name: path,
     path: resolve(path),
+    origin: resolve(path),
     base: pathToFileURL(path).href,
     format: itsFormat,
   });
@@ -53,7 +57,11 @@ export async function locateRdf(input: string, spool: Spool): Promise<RdfFile[]>
   const files: RdfFile[] = [];
   for (const path of await expandInputs([location])) {
     const file = local(path, format ?? formatOfName(path) ?? unknownFormat(path));
-    files.push((await stat(path)).isFile() ? file : { ...file, path: await saveStream(createReadStream(path), spool) });
+    files.push(
+      (await stat(path)).isFile()
+        ? file
+        : { ...file, origin: undefined, path: await saveStream(createReadStream(path), spool) },
+    );
   }
   return files;
 }
@@ -83,7 +91,7 @@ async function download(location: string, given: RdfFormat | undefined, spool: S
     const { data, headers } = await axios.get<Readable>(location, { ...options, signal: spool.signal });
     const path = await saveStream(data, spool);
     const format = given ?? formatOfMediaType(String(headers['content-type'])) ?? formatOfName(pathname);
-    return { name, path, base: name, format: format ?? unknownFormat(name) };
+    return { name, path, origin: redactSecrets(location), base: name, format: format ?? unknownFormat(name) };
   } catch (error) {
     spool.signal?.throwIfAborted();
     if (error instanceof QuadrilleError || (error as NodeJS.ErrnoException).syscall === 'write') throw error;

@@ -1,5 +1,6 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { RejectSink } from '../../errors/reject.js';
+import { uniqueNames } from '../../mapping/unique-names.js';
 import { groupBy } from '../../plan/group-by.js';
 import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { unionAll } from '../../sql/conditions.js';
@@ -9,6 +10,7 @@ import type { Engine } from '../../sql/engine.js';
 import { joinLines, type QuadLines, relabelledLines, splitLines } from '../../sql/quad-lines.js';
 import { noQuads, relabelled } from '../../sql/quad-selects.js';
 import { canonicalLines, copyLineFile, type LineFile, openLineFile, signsOf } from './line-file.js';
+import { nodeScope } from './node-scope.js';
 import { locateRdf, type RdfFile, type Spool } from './rdf-file.js';
 import type { RdfFormat } from './rdf-format.js';
 
@@ -34,7 +36,8 @@ export class RdfReader {
   readonly prefixes: Record<string, string> = {};
   private readonly located = new Map<string, RdfFile[]>();
   private readonly opened = new Map<string, LineFile>();
-  private readonly scopes = new Map<string, number>();
+  private readonly scopes = new Map<string, string>();
+  private readonly uniqueScope = uniqueNames('x');
   private readonly spool: Spool;
 
   constructor(
@@ -63,7 +66,8 @@ export class RdfReader {
     const parts: RdfQuads[] = [];
     const lineFiles: LineFile[] = [];
     for (const file of files) {
-      if (!this.scopes.has(file.path)) this.scopes.set(file.path, this.scopes.size);
+      if (!keepLabels && !this.scopes.has(file.path))
+        this.scopes.set(file.path, this.uniqueScope(await nodeScope(file)));
       if (file.format !== 'snapshot') lineFiles.push(await this.open(file, file.format));
       else {
         const { select } = snapshotQuads(await openSnapshot(file.path), duckdb);
@@ -72,7 +76,7 @@ export class RdfReader {
     }
     for (const alike of groupBy(lineFiles, (one) => `${one.format.name} ${one.packing} ${one.isCopy}`).values()) {
       const lines = canonicalLines(alike, limit === undefined ? await signsOf(alike, this.spool.signal) : undefined);
-      const scope = `'f' || [${alike.map(({ file }) => this.scopes.get(file.path))}][CAST(file_index AS BIGINT) + 1] || '_'`;
+      const scope = `'f' || [${alike.map(({ file }) => `'${this.scopes.get(file.path)}'`)}][CAST(file_index AS BIGINT) + 1] || '_'`;
       parts.push(
         keepLabels
           ? { select: `SELECT s, p, o, g FROM (${splitLines(lines)})`, lines }

@@ -59,7 +59,7 @@ function blankNode(call: Call, value: Value): Value {
   const { sql, string, faults } = plainArgument(value, call);
   const isLegal = scope.dialect.matches(sql, '[A-Za-z0-9-]*');
   const label = scope.never(`NOT ${isLegal}`) ? sql : when(isLegal, sql, `'_' || hex(${sql})`);
-  const text = { prefix: 'b', sql: scope.define(label), suffix: '' };
+  const text = { prefix: `b${call.seeds.source}_`, sql: scope.define(label), suffix: '' };
   return only({ ...string, type: { kind: 'blank' }, text, needsNoEscape: true }, faults);
 }
 

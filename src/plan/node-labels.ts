@@ -1,0 +1,50 @@
+import { createHash } from 'node:crypto';
+import type { LogicalSource } from '../mapping/logical-source.js';
+import type { Sql } from '../sql/dialect.js';
+import type { ExpressionContext } from './expression/context.js';
+import { fittingColumns } from './match-column.js';
+import type { NodeSite } from './node-sites.js';
+import type { Scope } from './scope.js';
+import { sourceIdentity } from './source-identity.js';
+import type { Column, Table } from './table.js';
+
+export interface NodeSeeds {
+  /** Stands for the database, or the input files, of the job. */
+  readonly sourceSeed: string;
+  /** Whether the rows of files are named by their values too, at the cost of a sort. */
+  readonly followsRecords: boolean;
+}
+
+/** Labels the blank nodes that each site makes for the rows of one read. */
+export function nodeLabels(
+  sites: ReadonlyMap<string, NodeSite>,
+  from: LogicalSource,
+  table: Table,
+  scope: Scope,
+  { sourceSeed, followsRecords }: NodeSeeds,
+): ExpressionContext['nodeLabel'] {
+  const source = ['path' in from && from.path !== undefined ? '' : sourceSeed, sourceIdentity(from)];
+  // A database gives its rows in no fixed order, and a cache refresh compares labels.
+  const byValues = followsRecords || !table.files;
+  const labels = new Map<string, ReturnType<NonNullable<ExpressionContext['nodeLabel']>>>();
+  const label = (key: string): { name: string; row?: Sql } => {
+    const site = sites.get(key) ?? { name: key, columns: [], isJoined: true };
+    const name = createHash('sha1').update(JSON.stringify([source, site.name]));
+    return { name: name.digest('hex').slice(0, 24), row: byValues ? recordLabel(site, table, scope) : undefined };
+  };
+  return (key) => labels.get(key) ?? (labels.set(key, label(key)).get(key) as ReturnType<typeof label>);
+}
+
+/** Follows a row's values, not its position, so it names the same record in every job. Equal rows are numbered. */
+function recordLabel({ columns, isJoined }: NodeSite, table: Table, scope: Scope): Sql {
+  const { textType } = scope.dialect;
+  const names = new Set(columns.flatMap((column) => fittingColumns(column, table)).map((at) => table.names[at]));
+  const isOwn = ({ name, isJoinKey }: Column): boolean => !isJoinKey && names.has(name);
+  const sorted = table.columns.toSorted((left, right) => (left.name < right.name ? -1 : 1));
+  const digest = (some: readonly Column[]): Sql =>
+    `md5(concat(${["''", ...some.map(({ sql }) => `coalesce(md5(CAST(${sql} AS ${textType})), '-')`)].join(', ')}))`;
+  const content = digest(sorted.filter(isOwn));
+  const order = isJoined ? `${digest(sorted.filter((column) => !isOwn(column)))}, ` : '';
+  const occurrence = `row_number() OVER (PARTITION BY ${content} ORDER BY ${order}${table.rowNumber})`;
+  return scope.define(`${content} || '-' || CAST(${occurrence} AS ${textType})`);
+}
