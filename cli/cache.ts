@@ -15,7 +15,7 @@ import { addLoginFlags } from './connection-flags.js';
 import { duration, list } from './flag-values.js';
 import { addPartitionFlags } from './graph-flags.js';
 import { addErrorFlags, addJobFlags } from './job-flags.js';
-import { grouped, printResult } from './print-result.js';
+import { counted, grouped, printResult } from './print-result.js';
 import { printTable } from './print-table.js';
 import { type Flags, readFlags } from './read-flags.js';
 import { watchJob } from './watch-job.js';
@@ -32,7 +32,7 @@ export function addCacheCommands(program: Command): void {
   const loading = (usage: string, description: string): Command =>
     addJobFlags(addErrorFlags(writing(usage, description))).option(
       '--allow-shrink',
-      'let the graph shrink to under half its size',
+      'let the graph shrink to under half, or a mapping give no rows',
     );
 
   addPartitionFlags(loading('create <CACHE>', 'register cache://NAME and fill it'))
@@ -76,7 +76,7 @@ export function addCacheCommands(program: Command): void {
         TRIPLES: ({ last }) => last?.triples,
         REFRESHED: ({ last }) => last?.time.replace(/\.\d+/, ''),
         ADDED: ({ last }) => last?.added,
-        REMOVED: ({ last }) => last?.removed,
+        REMOVED: ({ last }) => (last?.removed === null ? 'unknown' : last?.removed),
         'LAST ERROR': ({ lastError }) => lastError?.split('\n')[0],
       });
     });
@@ -111,9 +111,16 @@ async function eachCache(
 }
 
 function printRefresh(flags: Flags, result: RefreshResult): void {
-  const { cache, mode, reason, added, removed } = result;
-  const change = mode === 'unchanged' ? 'no change' : `${grouped(added)} added, ${grouped(removed)} removed`;
-  console.error(`${cache}: ${change}${reason ? `. Replaced whole, since ${reason}` : ''}.`);
-  // The line above has said what was removed.
-  printResult(flags, flags.json ? result : { ...result, removed: undefined });
+  const { cache, reason, removed } = result;
+  console.error(`${cache}: ${describeChange(result)}${reason ? `. Replaced whole, since ${reason}` : ''}.`);
+  // Where the figure is known, the line above has it.
+  printResult(flags, flags.json || removed === null ? result : { ...result, removed: undefined });
+}
+
+function describeChange({ mode, triples, added, removed }: RefreshResult): string {
+  if (mode === 'unchanged') return 'no change';
+  if (removed === null) return `now ${counted(triples, 'triple')}`;
+  if (mode !== 'script') return `${grouped(added)} added, ${grouped(removed)} removed`;
+  const before = counted(triples - added + removed, 'triple');
+  return `the script took it from ${before} to ${grouped(triples)}. Quadrille cannot know how many it removed`;
 }

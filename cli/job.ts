@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { cancelJob, type JobStatus, jobStatus, listJobs, pruneJobs, resumeJob } from '../src/index.js';
 import { addLoginFlags, addRequestFlags } from './connection-flags.js';
 import { wholeNumber } from './flag-values.js';
-import { counted, grouped, printResult } from './print-result.js';
+import { counted, grouped, printResult, removal } from './print-result.js';
 import { printTable } from './print-table.js';
 import { type Flags, readFlags } from './read-flags.js';
 import { watchJob } from './watch-job.js';
@@ -37,6 +37,7 @@ export function addJobCommands(parent: Command): void {
 
   addRequestFlags(addLoginFlags(job.command('resume <job>')))
     .description('finish a job that died or failed, from its snapshot')
+    .option('--allow-shrink', 'let its replace leave under half, or a mapping give no rows')
     .option('--memory-limit <size>', 'spill to disk past this much memory')
     .option('--json', 'print the result as JSON')
     .action(async (name: string, flags: Flags) =>
@@ -72,6 +73,7 @@ function printStatus(status: JobStatus): void {
     seconds: secondsOf(status),
     phase: fraction === undefined ? phase : `${phase} (${Math.round(fraction * 100)}%)`,
     triples: counts && `${grouped(counts.triples)} from ${counted(counts.rows, 'row')}`,
+    replace: counts && removal(counts),
     skipped: rejects && `${grouped(rejects.skipped)}, in ${rejects.file}`,
     error: error?.message,
     hint: error?.hint,

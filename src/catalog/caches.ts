@@ -13,9 +13,10 @@ export interface Refreshed {
   /** Why the whole graph was replaced. */
   readonly reason?: string;
   readonly triples: number;
-  /** Against the last snapshot. Where there is none, or a script ran, they give only the change in size. */
+  /** Against the last snapshot. Where there is none, or a script ran, it gives only the change in size. */
   readonly added: number;
-  readonly removed: number;
+  /** After a script, the change in size. Null where a graph that was not the last snapshot has been replaced unread. */
+  readonly removed: number | null;
   /** How many triples went to the target, additions and removals together. */
   readonly sent: number;
 }
@@ -55,6 +56,8 @@ export interface Cache extends CacheDefinition {
   readonly folder?: string;
   /** The last refresh that succeeded. */
   readonly last?: Refreshed;
+  /** The rows of each mapping, when the graph was last made from its source. */
+  readonly mappingRows?: Readonly<Record<string, number>>;
   /** The latest attempts, newest first. */
   readonly history: readonly (Refreshed | FailedRefresh)[];
 }
@@ -72,13 +75,16 @@ export const cacheName = (nameOrIri: string): string => nameOrIri.replace(/^cach
 
 export const cacheIri = (name: string): string => `cache://${name}`;
 
+/** `learnt` is what the next refresh is to be checked against. */
 export async function recordRefresh(
   name: string,
   attempt: Refreshed | FailedRefresh,
   options: HomeOption,
+  learnt: Pick<Cache, 'mappingRows'> = {},
 ): Promise<void> {
   const record = (cache: Cache): Cache => ({
     ...cache,
+    ...learnt,
     last: 'error' in attempt ? cache.last : attempt,
     history: [attempt, ...cache.history].slice(0, historyLength),
   });

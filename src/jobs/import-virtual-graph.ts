@@ -2,6 +2,7 @@ import { dataSourceKind } from '../catalog/data-sources.js';
 import { QuadrilleError, usageError } from '../errors/quadrille-error.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
 import type { Engine } from '../sql/engine.js';
+import { mappingRows } from '../writeback/mapping-rows.js';
 import type { ConnectionOptions, Target } from '../writeback/target.js';
 import { checkTarget, deliver, targetPrefixes } from './deliver/deliver.js';
 import { graphTerm } from './deliver/graph-term.js';
@@ -18,7 +19,7 @@ export interface ImportOptions extends MaterializeOptions, JobOptions, Connectio
   readonly compute?: string;
   /** Replace the target graph. Default: add to it. */
   readonly removeAll?: boolean;
-  /** Let a replace leave the graph empty. */
+  /** Let a replace leave under half of a graph, or a mapping that gave rows last time give none. */
   readonly allowShrink?: boolean;
 }
 
@@ -49,8 +50,9 @@ export async function importVirtualGraph(
   const work = async (job: Job, engine: Engine) => {
     const made = await materialize(job, engine, withNamespaces, options);
     const { quads, graphs, owner, prefixes, rows, triples, skipped, runs, rejects } = made;
-    await deliver(job, engine, quads, target, { mode, allowShrink, graphs, owner }, { prefixes, inputs });
-    return { rows, triples, skipped, runs, rejects };
+    const write = { mode, allowShrink, graphs, owner, rows: mappingRows(runs) } as const;
+    const { held, removed } = await deliver(job, engine, quads, target, write, { prefixes, inputs });
+    return { rows, triples, skipped, runs, rejects, held, removed };
   };
   return runJob({ operation: 'Materialization', subject: graph.name }, options, (job) =>
     withEngine(job, { compute: options.compute, labels }, work),

@@ -5,11 +5,13 @@ import { scanSparql } from '../rdf/scan-sparql.js';
 export interface Hints {
   readonly compute?: string;
   readonly partitionColumn?: string;
+  readonly allowShrink?: boolean;
 }
 
 const hintKeys = new Map<string, keyof Hints>([
   ['external.compute.name', 'compute'],
   ['external.compute.partition.column', 'partitionColumn'],
+  ['allow-shrink', 'allowShrink'],
 ]);
 
 const wellFormed = /^#pragma[ \t]+(\S+)(.*)$/s;
@@ -35,8 +37,11 @@ export function parseHints(update: string): Hints {
     }
     const value = rest.trim();
     if (value === '') throw refuse(`The hint ${name} has no value.`, 'Put the value after it, on the same line.');
+    if (key === 'allowShrink' && !['true', 'false'].includes(value))
+      throw refuse(`The hint ${name} is true or false.`, `Write "#pragma ${name} true".`);
     if ((hints[key] ?? value) !== value) throw refuse(`The hint ${name} has two values.`, 'Keep one of them.');
     hints[key] = value;
   }
-  return hints;
+  const { allowShrink, ...texts } = hints;
+  return allowShrink === undefined ? texts : { ...texts, allowShrink: allowShrink === 'true' };
 }

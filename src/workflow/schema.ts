@@ -64,7 +64,7 @@ const stepSchema = z.discriminatedUnion('run', [
       target: text.describe("A registered target, a store's URL, or a file."),
       'named-graph': namedGraph,
       'remove-all': z.boolean().optional().describe('Replace the graph. Default: add to it.'),
-      'allow-shrink': z.boolean().optional(),
+      'allow-shrink': z.boolean().optional().describe('Let a replace leave under half, or a mapping give no rows.'),
       skolemize,
     })
     .describe('Writes compiled partitions to a target.'),

@@ -1,6 +1,7 @@
 import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { addTarget, cacheStatus, dropCache, importVirtualGraph } from '../../src/index.js';
+import { ids, pets, twoMappings } from '../stores/shrink-suite.js';
 import { sortedLines } from '../support/graphs.js';
 import { cachedGraph, peopleCsv, peopleMapping } from './cached-graph.js';
 
@@ -121,6 +122,25 @@ export function testCaches(store: () => unknown) {
     expect(await cached.refresh({ allowShrink: true })).toMatchObject({ triples: 0, removed: 10 });
     expect(await cached.refresh()).toMatchObject({ mode: 'unchanged' });
     expect([await cached.read(), (await status()).lastError]).toEqual(['', undefined]);
+  });
+
+  it('refuses a mapping that has run dry, also in a difference or a full refresh', async () => {
+    const cached = await cachedGraph(store(), { 'm.ttl': twoMappings(), 'pets.csv': ids(2) }, ['m.ttl']);
+    await cached.create();
+    writeFileSync(cached.path('pets.csv'), ids(0));
+    for (const full of [false, true]) await expect(cached.refresh({ full })).rejects.toThrow(`${pets} gave 2 rows`);
+    expect(sortedLines(await cached.read())).toHaveLength(12);
+    expect(await cached.refresh({ allowShrink: true })).toMatchObject({ triples: 10, removed: 2 });
+    expect(await cached.refresh()).toMatchObject({ mode: 'unchanged' });
+  });
+
+  it('judges a whole replace by what the target holds, and claims no figure from the last snapshot', async () => {
+    const cached = await cachedGraph(store());
+    await cached.create();
+    const theirs = Array.from({ length: 11 }, (_, at) => `<urn:s> <urn:p> <urn:o${at}>`);
+    await cached.update(`INSERT DATA { GRAPH <${cached.cache}> { ${theirs.join(' . ')} } }`);
+    await expect(cached.refresh()).rejects.toThrow('from 21 triples to 10');
+    expect(await cached.refresh({ allowShrink: true })).toMatchObject({ held: 21, removed: store() ? null : 11 });
   });
 
   it('replaces the graph when the last snapshot is damaged', async () => {

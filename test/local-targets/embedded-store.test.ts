@@ -45,7 +45,7 @@ test('any run of adds, replaces and drops gives what a plain set gives', async (
       if (action !== 'add') expected = expected.filter((row) => !named.includes(row[3]));
       if (action === 'drop') await dropEmbeddedGraphs(store.folder, named);
       else {
-        await store[action](given, { graphs: named, owner: `job ${index}` });
+        await store[action](given, { graphs: named, owner: `job ${index}`, allowShrink: true });
         expected.push(...given);
       }
     }

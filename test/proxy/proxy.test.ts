@@ -31,6 +31,25 @@ describe('jobs', () => {
     expect(await count('FROM <urn:g> { ?s ?p ?o }')).toBe(10);
   });
 
+  it('refuse a COPY that leaves under half, unless a hint allows it', async () => {
+    const { cached, update, count } = await served();
+    await update(copy, asOperator);
+    cached.write(peopleCsv(4));
+    for (const [hint, text] of [
+      ['', /from 10 triples to 4.*#pragma allow-shrink true/s],
+      ['#pragma allow-shrink false', /from 10 triples to 4/],
+      ['#pragma allow-shrink yes', /true or false/],
+    ] as const) {
+      expect(await update(`${hint}\n${copy}`, asOperator)).toMatchObject({
+        status: 400,
+        text: expect.stringMatching(text),
+      });
+    }
+    expect(await count('FROM <urn:g> { ?s ?p ?o }')).toBe(10);
+    const allowed = await update(`#pragma allow-shrink true\n${copy}`, asOperator);
+    expect(JSON.parse(allowed.text)).toMatchObject({ triples: 4, held: 10, removed: 6 });
+  });
+
   it('answer 202 with an address, refuse past the limit, and finish before a shutdown', async () => {
     const { cached, update, call, close } = await served({ maxJobs: 1 });
     const later = { ...asOperator, prefer: 'wait=1, respond-async' };

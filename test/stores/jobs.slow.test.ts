@@ -59,6 +59,35 @@ describe.runIf(await available(oxigraph))('jobs that write to a store', () => {
     await cancelJob(job.name);
   });
 
+  it('judges a resume by what the graph holds then, and lets the next one shrink it', async () => {
+    const { job, options, old } = await abandonedJob();
+    const grown = Array.from({ length: 20 }, (_, at) => `<urn:s> <urn:p> <urn:o${at}>`);
+    await updateStore(store(), `INSERT DATA { GRAPH <${options.namedGraph}> { ${grown.join(' . ')} } }`);
+    await expect(resumeJob(job.name)).rejects.toMatchObject({
+      code: 'shrink',
+      message: expect.stringContaining('from 26 triples to 6'),
+    });
+    const added = grown.map((triple) => `${triple} <${options.namedGraph}> .\n`).join('');
+    expectSameGraph(await contents(store(), options.namedGraph), old + added);
+    expect((await runCli(['job', 'resume', job.name, '--allow-shrink'])).stderr).toContain(
+      'Replaced 26 old triples, and cannot know how many of them that removed: at least 20.',
+    );
+    expectSameGraph(await contents(store(), options.namedGraph), people({ version: 'v2' }, options.namedGraph).quads);
+    await expectGone(job, 'done');
+  });
+
+  it('refuses a staged replace before it uploads, and leaves nothing behind', async () => {
+    const { options, isOld } = await filledGraph(store());
+    const uploads = [];
+    proxy().decide = (seen) => void (isUpload(seen) && uploads.push(seen.url));
+    await expect(importPeople(proxy().store, { rows: 1 }, { ...options, batchBytes: 4000 })).rejects.toMatchObject({
+      code: 'shrink',
+    });
+    expect(uploads).toEqual([]);
+    await expectGone((await listJobs())[0], 'failed');
+    await isOld();
+  });
+
   it('cancels a job that has failed', async () => {
     const { job, isOld } = await abandonedJob();
     expect(await pruneJobs()).not.toContain(job.name);

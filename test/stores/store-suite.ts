@@ -1,9 +1,10 @@
 import { expect, it } from 'vitest';
 import { importVirtualGraph, testTarget } from '../../src/index.js';
 import { readGraph } from '../services/store.js';
-import { expectSameGraph } from '../support/graphs.js';
+import { expectSameGraph, sortedLines } from '../support/graphs.js';
 import { scratch } from '../support/scratch.js';
 import { contents, ex, importPeople, leftovers, newGraph } from './people.js';
+import { shrinkSuite } from './shrink-suite.js';
 
 export interface Traits {
   readonly kind: string;
@@ -43,7 +44,7 @@ export function storeSuite(running, { kind, options, noDefaultGraph, oneGraphPer
       expectSameGraph(await contents(store(), namedGraph), first);
       const second = await load({ rows: 40, version: 'v2' }, { namedGraph });
       expectSameGraph(await contents(store(), namedGraph), first + second);
-      const third = await load({ rows: 50, version: 'v3' }, { namedGraph, removeAll: true });
+      const third = await load({ rows: 50, version: 'v3' }, { namedGraph, removeAll: true, allowShrink: true });
       expectSameGraph(await contents(store(), namedGraph, other), third + bystander);
       expect(await leftovers(store())).toEqual([]);
     });
@@ -55,7 +56,10 @@ export function storeSuite(running, { kind, options, noDefaultGraph, oneGraphPer
       // The same labels in another job are other nodes.
       const second = await load({ rows: 120, blank: true, version: 'v2' }, { namedGraph });
       expectSameGraph(await contents(store(), namedGraph), first + second);
-      const third = await load({ rows: 90, blank: true, version: 'v3' }, { namedGraph, removeAll: true });
+      const third = await load(
+        { rows: 90, blank: true, version: 'v3' },
+        { namedGraph, removeAll: true, allowShrink: true },
+      );
       expectSameGraph(await contents(store(), namedGraph), third);
     });
 
@@ -81,10 +85,10 @@ export function storeSuite(running, { kind, options, noDefaultGraph, oneGraphPer
           await expect(load({}, { removeAll })).rejects.toMatchObject({ code: 'no-default-graph' });
         }
       } else {
-        const first = await load({ rows: 40 }, { removeAll: true });
+        const first = await load({ rows: 40 }, { removeAll: true, allowShrink: true });
         const second = await load({ version: 'v2' }, {});
         expectSameGraph(await readGraph(store()), first + second);
-        const third = await load({ rows: 2, version: 'v3', blank: true }, { removeAll: true });
+        const third = await load({ rows: 2, version: 'v3', blank: true }, { removeAll: true, allowShrink: true });
         expectSameGraph(await readGraph(store()), third);
       }
       expectSameGraph(await contents(store(), other), bystander);
@@ -100,6 +104,12 @@ export function storeSuite(running, { kind, options, noDefaultGraph, oneGraphPer
     await importPeople(store(), { rows: 0 }, { ...options, allowShrink: true });
     expect(await contents(store(), options.namedGraph)).toBe('');
   });
+
+  shrinkSuite(async () => ({
+    db: store().url,
+    options: store().connection,
+    read: async (graphs) => sortedLines(await contents(store(), ...graphs)),
+  }));
 
   it('keeps text of any script, and text that looks like syntax', async () => {
     const namedGraph = `${newGraph()}/Zürich?a=1&b=%20#東京`;
@@ -148,7 +158,7 @@ export function storeSuite(running, { kind, options, noDefaultGraph, oneGraphPer
             ...more,
           });
         await load(csv, {});
-        await load('id,n\nnew,9.5\n', { removeAll: true, batchBytes });
+        await load('id,n\nnew,9.5\n', { removeAll: true, allowShrink: true, batchBytes });
         expect((namedGraph ? await contents(store(), namedGraph) : await readGraph(store())).trim()).toMatch(
           /^<\S+new> .*$/,
         );

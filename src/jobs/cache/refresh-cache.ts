@@ -1,6 +1,7 @@
 import { type Cache, cacheIri, cacheName, caches, type Refreshed, recordRefresh } from '../../catalog/caches.js';
 import { describeError } from '../../errors/describe-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
+import { mappingRows } from '../../writeback/mapping-rows.js';
 import { checkTarget } from '../deliver/deliver.js';
 import { withEngine } from '../engines/with-engine.js';
 import type { Job, JobOptions, JobResult } from '../job.js';
@@ -15,7 +16,7 @@ import { syncTarget } from './sync-target.js';
 export interface RefreshOptions extends JobOptions, LoginOptions, ErrorPolicy {
   /** Replace the graph whole from its source, whatever changed, and in place of any script. */
   readonly full?: boolean;
-  /** Let the graph shrink to under half its size. */
+  /** Let the graph shrink to under half, or a mapping that gave rows last time give none. */
   readonly allowShrink?: boolean;
 }
 
@@ -44,7 +45,8 @@ export async function refreshHeld(cache: Cache, operation: string, options: Refr
     throw cause;
   });
   const { rows, skipped, runs, rejects, ...refreshed } = result;
-  await recordRefresh(cache.name, { ...refreshed, time: new Date().toISOString() }, options);
+  const learnt = result.mode === 'script' ? {} : { mappingRows: mappingRows(runs) };
+  await recordRefresh(cache.name, { ...refreshed, time: new Date().toISOString() }, options, learnt);
   return { cache: cacheIri(cache.name), ...result };
 }
 
@@ -68,7 +70,8 @@ async function refresh(outer: Job, cache: Cache, options: RefreshOptions) {
       return (await import('./run-refresh-script.js')).runRefreshScript(job, engine, cache, { ...source, allowShrink });
     }
     const { quads, counts } = await cacheQuads(job, engine, source, iri);
-    const sync = { ...write, target, folder: cacheFolder(cache.name, job), full };
+    const rows = { rows: mappingRows(counts.runs), lastRows: cache.mappingRows };
+    const sync = { ...write, ...rows, target, folder: cacheFolder(cache.name, job), full };
     return { ...counts, ...(await syncTarget(job, engine, quads, sync)) };
   });
 }

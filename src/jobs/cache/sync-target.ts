@@ -5,21 +5,23 @@ import { compareQuads, type Difference } from '../../compute/compare-quads.js';
 import { LocalEngine } from '../../compute/local-engine.js';
 import type { SparkEngine } from '../../compute/spark/spark-engine.js';
 import { uploadRows } from '../../compute/spark/upload-rows.js';
-import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
+import { refuseShrink } from '../../writeback/refuse-shrink.js';
+import type { Removal } from '../../writeback/removal.js';
+import { totalOf } from '../../writeback/sizes.js';
 import { hasCode } from '../../writeback/store/store-error.js';
 import type { ShardedTarget, StoreTarget } from '../../writeback/target.js';
-import type { Write } from '../../writeback/write.js';
+import type { MappingRows, Write } from '../../writeback/write.js';
 import { deliver } from '../deliver/deliver.js';
 import { deliverSnapshot } from '../deliver/deliver-snapshot.js';
 import { localSnapshot, withLocalEngine } from '../engines/local-quads.js';
 import type { Job } from '../job.js';
 import { deliverToShards } from '../shards/deliver-to-shards.js';
 import { advanceBaseline, type Baseline, readBaseline, removeStrays } from './baseline.js';
-import { type LiveTarget, type TargetState, targetState, totalOf } from './target-state.js';
+import { type LiveTarget, type TargetState, targetState } from './target-state.js';
 
 export interface Sync extends Omit<Write, 'mode'> {
   readonly target: LiveTarget;
@@ -27,6 +29,8 @@ export interface Sync extends Omit<Write, 'mode'> {
   readonly folder: string;
   /** Replace the graphs whole, whatever changed. */
   readonly full?: boolean;
+  /** The `rows` of the last sync. The caller keeps them, since a sync that changes no quad writes nothing. */
+  readonly lastRows?: MappingRows;
 }
 
 export interface Synced {
@@ -35,7 +39,9 @@ export interface Synced {
   readonly reason?: string;
   readonly triples: number;
   readonly added: number;
-  readonly removed: number;
+  /** Where they were replaced whole, as in `Removal`. */
+  readonly held?: number;
+  readonly removed: number | null;
   readonly sent: number;
 }
 
@@ -51,7 +57,7 @@ interface Step {
   readonly state: TargetState;
 }
 
-type Written = Pick<Synced, 'mode' | 'reason' | 'sent'> & Omit<Baseline, 'snapshot'>;
+type Written = Pick<Synced, 'mode' | 'reason' | 'sent'> & Omit<Baseline, 'snapshot'> & Removal;
 
 const drifted = 'the target no longer holds the last snapshot';
 
@@ -68,10 +74,13 @@ export async function syncTarget(job: Job, engine: Engine, quads: Quads, sync: S
   const triples = kept.snapshot.manifest.quads;
   const filled = [kept.snapshot, baseline?.snapshot].flatMap((one) => Object.keys(one?.manifest.graphs ?? {}));
   const state = targetState(target, [...new Set([...graphs, ...filled])], job.signal);
-  const before = baseline?.snapshot.manifest.quads ?? (await state.triples());
-  if (!sync.allowShrink && triples < before / 2) throw shrinkError(before, triples);
+  const before = baseline?.snapshot.manifest;
+  const staysEmpty = before?.quads === 0 && triples === 0;
+  const write: Write = { mode: 'replace', graphs, owner, allowShrink: sync.allowShrink || staysEmpty };
+  // A difference is judged only here. The writer of a whole graph also judges it by what the target really holds.
+  const last = { sizes: before?.graphs ?? {}, rows: sync.lastRows ? [sync.lastRows] : [] };
+  if (before || triples > 0) refuseShrink({ ...write, rows: sync.rows }, kept.snapshot.manifest.graphs, last);
 
-  const write: Write = { mode: 'replace', graphs, owner, allowShrink: sync.allowShrink || baseline !== undefined };
   const step: Step = { job, engine, ...kept, target, write, state };
   const difference = baseline && (await compare(step, baseline));
   const partly = async (): Promise<Written | string> => {
@@ -83,8 +92,11 @@ export async function syncTarget(job: Job, engine: Engine, quads: Quads, sync: S
   const outcome = await partly();
   const written = typeof outcome === 'string' ? await replace(step, outcome) : outcome;
   await advanceBaseline(folder, { snapshot: kept.snapshot, marker: written.marker, triples: written.triples });
-  const { added = Math.max(0, triples - before), removed = Math.max(0, before - triples) } = difference ?? {};
-  return { mode: written.mode, reason: written.reason, triples, added, removed, sent: written.sent };
+  const { mode, reason, held, sent } = written;
+  const heldBaseline = mode !== 'replace' || (reason !== drifted && held === baseline?.triples);
+  const removed = difference && heldBaseline ? difference.removed : (written.removed ?? null);
+  const added = difference?.added ?? Math.max(0, triples - (held ?? 0));
+  return { mode, reason, triples, added, held, removed, sent };
 }
 
 /** Snapshots stay on the client, since a cluster's staging storage is cleaned after each job. */
@@ -169,19 +181,22 @@ async function sendDelta(
 }
 
 async function replace({ job, engine, snapshot, quads, target, write, state }: Step, reason: string): Promise<Written> {
-  const { marker = await state.marker(), sizes } =
-    target.kind === 'store' && engine instanceof LocalEngine
-      ? await deliverSnapshot(job, snapshot, target, write, { engine, point: { discardOnly: true } })
-      : await deliver(job, engine, quads, target, write);
+  const {
+    marker = await state.marker(),
+    sizes,
+    held,
+    removed,
+  } = target.kind === 'store' && engine instanceof LocalEngine
+    ? await deliverSnapshot(job, snapshot, target, write, { engine, point: { discardOnly: true } })
+    : await deliver(job, engine, quads, target, write);
   const sent = snapshot.manifest.quads;
-  return { mode: 'replace', reason, marker, triples: sizes ? totalOf(sizes) : await state.triples(), sent };
+  return {
+    mode: 'replace',
+    reason,
+    marker,
+    triples: sizes ? totalOf(sizes) : await state.triples(),
+    sent,
+    held,
+    removed,
+  };
 }
-
-const shrinkError = (before: number, after: number): QuadrilleError =>
-  new QuadrilleError(
-    'shrink',
-    `The graph would shrink from ${before} triples to ${after}, under half. It is unchanged.`,
-    {
-      hint: 'Check the source. If the smaller graph is right, pass --allow-shrink.',
-    },
-  );

@@ -1,6 +1,7 @@
 import { graphSizes, keepGraphs, readContents } from '../../writeback/embedded/contents.js';
+import { totalOf } from '../../writeback/sizes.js';
 import { readMarkers } from '../../writeback/store/bookkeeping.js';
-import { countGraphs, type Sizes } from '../../writeback/store/graphs.js';
+import { countGraphs } from '../../writeback/store/graphs.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
 import type { EmbeddedTarget, ShardedTarget, StoreTarget } from '../../writeback/target.js';
 
@@ -14,8 +15,6 @@ export interface TargetState {
   /** Takes time in proportion to the graphs' size, on a store. */
   triples(): Promise<number>;
 }
-
-export const totalOf = (sizes: Sizes): number => Object.values(sizes).reduce((sum, size) => sum + size, 0);
 
 export function targetState(target: LiveTarget, graphs: readonly string[], signal: AbortSignal): TargetState {
   if (target.kind === 'sharded') {

@@ -8,7 +8,7 @@ import { openSnapshot } from '../../snapshot/snapshot.js';
 import { reopenCompute } from '../engines/open-compute.js';
 import type { ResumeOptions, Resumer } from '../journal/resumer.js';
 import { type ClusterPoint, deliverStaged, type StagedSnapshot } from './deliver-from-cluster.js';
-import { journalledTarget } from './store-point.js';
+import { journalledTarget, journalledWrite } from './store-point.js';
 import { storeResumer } from './store-resumer.js';
 
 /** Posts the staged snapshot again, from a new session. The source is not read. */
@@ -23,10 +23,12 @@ export const clusterResumer: Resumer<ClusterPoint> = {
     const blank = await openSnapshot(point.snapshot);
     const engine = await reopenCompute(job, staged, { target: target.url });
     engine.keepsStaging = true;
-    await deliverStaged(job, engine, { staged, summary: state.summary, blank }, target, state.write, state).finally(
-      () => engine.close(),
+    const payload = { staged, summary: state.summary, blank };
+    const write = journalledWrite(point, options);
+    const { held, removed } = await deliverStaged(job, engine, payload, target, write, state).finally(() =>
+      engine.close(),
     );
-    return { triples: state.summary.quads };
+    return { triples: state.summary.quads, held, removed };
   },
   async discard(point, options) {
     const outcome = await storeResumer.discard(point, options);

@@ -6,6 +6,7 @@ import { summarize } from '../../compute/write-snapshot.js';
 import { commitSnapshot, quadsFolder, type Snapshot } from '../../snapshot/snapshot.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import { hasBlankNode, type QuadSummary, type Quads } from '../../sql/quads.js';
+import type { Removal } from '../../writeback/removal.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
 import type { RemoteQuads, WriteState } from '../../writeback/store/store-write.js';
 import type { StoreTarget } from '../../writeback/target.js';
@@ -39,7 +40,7 @@ export async function deliverFromCluster(
   quads: Quads,
   target: StoreTarget,
   write: Write,
-): Promise<{ triples: number; marker: string }> {
+): Promise<Removal & { triples: number; marker: string }> {
   const staged = { ...engine.origin, folder: `${engine.workDir}/snapshot-${randomUUID()}` };
   await writeRuns(engine, quads, quadsFolder(staged.folder));
   const select = stagedSelect(engine, staged);
@@ -76,7 +77,7 @@ export async function deliverStaged(
   target: StoreTarget,
   write: Write,
   state?: WriteState,
-): Promise<{ marker: string }> {
+): Promise<Removal & { marker: string }> {
   const select = stagedSelect(engine, staged);
   const remote: RemoteQuads = {
     summary,

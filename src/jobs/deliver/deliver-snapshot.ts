@@ -1,9 +1,11 @@
 import type { LocalEngine } from '../../compute/local-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
-import { refuseEmptyReplace } from '../../writeback/refuse-empty-replace.js';
-import type { Sizes } from '../../writeback/store/graphs.js';
+import { shrinkCodes } from '../../writeback/refuse-shrink.js';
+import type { Removal } from '../../writeback/removal.js';
+import type { Sizes } from '../../writeback/sizes.js';
 import { canResume, discard, outcomeOf, prepare, swap } from '../../writeback/store/steps.js';
+import { hasCode } from '../../writeback/store/store-error.js';
 import { newWriteState, type Payload, type StoreWrite, type WriteState } from '../../writeback/store/store-write.js';
 import type { StoreTarget } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
@@ -31,32 +33,37 @@ export async function deliverSnapshot(
   target: StoreTarget,
   write: Write,
   options: SnapshotDelivery = {},
-): Promise<{ marker: string; sizes: Sizes }> {
+): Promise<Removal & { marker: string; sizes: Sizes }> {
   const { engine, delta, remote } = options;
   if (!engine)
     return withLocalEngine(job, (own) => deliverSnapshot(job, snapshot, target, write, { ...options, engine: own }));
-  const state = options.state ?? newWriteState(write, remote?.summary ?? snapshot.manifest);
-  refuseEmptyReplace(write, state.summary.quads);
+  const resumed = options.state !== undefined;
+  const state = options.state
+    ? { ...options.state, write }
+    : newWriteState(write, remote?.summary ?? snapshot.manifest);
   // The store's own resumer has only the snapshot to send from.
   const kind = { kind: 'store', discardOnly: Boolean(delta || (remote && !options.point?.kind)), ...options.point };
   const persist = (now: WriteState): Promise<void> =>
     job.remember<StorePoint>({ ...kind, target: withoutLogin(target), snapshot: snapshot.folder, state: now });
   await persist(state);
-  const setup = { target, engine, snapshot, delta, remote, state, resumed: options.state !== undefined, persist };
-  const sizes = await openWrite(job, setup, async (open) => {
+  const setup = { target, engine, snapshot, delta, remote, state, resumed, persist, judged: delta !== undefined };
+  const { confirmed = {}, removal } = await openWrite(job, setup, async (open) => {
     try {
       if (await prepare(open)) await swap(open);
       await finishWrite(job, open);
-      return open.state.confirmed ?? {};
+      return open.state;
     } catch (error) {
       // Here the login is at hand, wherever it came from. Another kind of point has more to discard.
       if (job.signal.aborted)
         throw kind.kind === 'store' ? withOutcome(cancelledError(), await giveUp(job, open)) : error;
-      throw withOutcome(error, canResume(error) && !kind.discardOnly ? outcomeOf(open) : await giveUp(job, open));
+      // A resume is kept for another with --allow-shrink, since its source may be gone.
+      const isKept = canResume(error) || (resumed && hasCode(error, ...shrinkCodes));
+      throw withOutcome(error, isKept && !kind.discardOnly ? outcomeOf(open) : await giveUp(job, open));
     }
   });
   await job.remember(undefined);
-  return { marker: state.id, sizes };
+  const uncounted = write.mode === 'replace' ? { removed: null } : {};
+  return { marker: state.id, sizes: confirmed, ...(removal ?? uncounted) };
 }
 
 const cancelledError = (): QuadrilleError => new QuadrilleError('cancelled', 'The job was cancelled.');

@@ -6,9 +6,11 @@ import type { Prefixes } from '../../rdf/vocabulary.js';
 import { isCluster } from '../../sql/cluster-engine.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
-import { checkFileTarget } from '../../writeback/file/check-file-target.js';
+import { checkFileTarget, statIfPresent } from '../../writeback/file/check-file-target.js';
 import { fileFormat } from '../../writeback/file/file-format.js';
 import { writeFileTarget } from '../../writeback/file/write-file-target.js';
+import type { Removal } from '../../writeback/removal.js';
+import type { Sizes } from '../../writeback/sizes.js';
 import type { StoreClient } from '../../writeback/store/store-client.js';
 import type { StoreTarget, Target } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
@@ -20,6 +22,13 @@ export interface DeliverOptions {
   readonly prefixes?: Prefixes;
   /** The files that the job reads, none of which may be its target. */
   readonly inputs?: readonly string[];
+}
+
+export interface Delivered extends Removal {
+  readonly triples: number;
+  /** Those of a SPARQL store, or of several. */
+  readonly marker?: string;
+  readonly sizes?: Sizes;
 }
 
 /** Refuses what can be refused before the source is read. */
@@ -57,7 +66,7 @@ export async function deliver(
   target: Target,
   write: Write,
   { prefixes, inputs = [] }: DeliverOptions = {},
-): Promise<{ triples: number; marker?: string; sizes?: Readonly<Record<string, number>> }> {
+): Promise<Delivered> {
   const { name, signal } = job;
   job.emit({ kind: 'phase', phase: 'writing' });
   if (target.kind === 'sharded') {
@@ -78,14 +87,15 @@ export async function deliver(
     };
   }
   const isLines = target.kind === 'stdout' || (target.kind === 'file' && !fileFormat(target.path).usesPrefixes);
-  const put = async (local: LocalEngine, fetched: Quads): Promise<number> => {
-    if (target.kind === 'stdout') return writeFileTarget(local, fetched, '-', { signal });
+  const put = async (local: LocalEngine, fetched: Quads): Promise<Delivered> => {
+    if (target.kind === 'stdout') return { triples: await writeFileTarget(local, fetched, '-', { signal }) };
     if (target.kind === 'embedded') {
       const { writeEmbedded } = await import('../../writeback/embedded/write-embedded.js');
       return writeEmbedded(local, fetched, target.folder, write, { job: name, signal });
     }
     await checkFileTarget(target.path, write, inputs);
-    return writeFileTarget(local, fetched, target.path, { prefixes, signal, write });
+    const removal = write.mode === 'replace' && { removed: (await statIfPresent(target.path))?.size ? null : 0 };
+    return { triples: await writeFileTarget(local, fetched, target.path, { prefixes, signal, write }), ...removal };
   };
-  return { triples: await withLocalQuads(job, engine, quads, put, isLines ? 'lines' : 'select') };
+  return withLocalQuads(job, engine, quads, put, isLines ? 'lines' : 'select');
 }

@@ -64,7 +64,8 @@ export async function finishWrite(job: Job, write: StoreWrite): Promise<void> {
 /** The error, with a sentence on the state of the target. */
 export function withOutcome(cause: unknown, outcome: string): QuadrilleError {
   const { code, message, kind, place, hint } = toQuadrilleError(cause);
-  return new QuadrilleError(code, `${message.replace(/\.?$/, '.')} ${outcome}`, { kind, place, hint, cause });
+  const told = message.endsWith(outcome) ? message : `${message.replace(/\.?$/, '.')} ${outcome}`;
+  return new QuadrilleError(code, told, { kind, place, hint, cause });
 }
 
 async function abandonedWrites(job: Job, { client }: StoreWrite): Promise<[string, StorePoint][]> {

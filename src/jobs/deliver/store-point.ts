@@ -2,6 +2,7 @@ import { targets } from '../../catalog/targets.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
 import type { Ledger, WriteState } from '../../writeback/store/store-write.js';
 import type { StoreTarget } from '../../writeback/target.js';
+import type { Write } from '../../writeback/write.js';
 import type { ResumePoint } from '../job.js';
 import type { ResumeOptions } from '../journal/resumer.js';
 import { storeTarget } from '../targets/store-target.js';
@@ -41,6 +42,12 @@ export async function journalledTarget({ target }: StoreEntry, options: ResumeOp
     },
   );
 }
+
+/** The journalled write, which a resume can allow to shrink. */
+export const journalledWrite = ({ state: { write } }: StoreEntry, { allowShrink }: ResumeOptions): Write => ({
+  ...write,
+  allowShrink: write.allowShrink || allowShrink === true,
+});
 
 /** For ending a write, whose state then no longer matters. */
 export const closingLedger = (target: StoreTarget, state: WriteState): Ledger => ({

@@ -2,7 +2,11 @@ import type { ConnectionOptions } from '../../writeback/target.js';
 import type { Job, JobCounts, JobOptions, ResumePoint } from '../job.js';
 
 /** A login is never journalled, so one that is not registered has to be given again. */
-export type ResumeOptions = JobOptions & ConnectionOptions;
+export type ResumeOptions = JobOptions &
+  ConnectionOptions & {
+    /** Let the job's replace shrink its graphs, as if it had been started so. */
+    readonly allowShrink?: boolean;
+  };
 
 /** What can be done with one kind of resume point. */
 export interface Resumer<Point extends ResumePoint = ResumePoint> {

@@ -12,7 +12,8 @@ import { distinctQuads, inGraph, noQuads, relabelled } from '../../sql/quad-sele
 import { defaultGraph } from '../../sql/quads.js';
 import { queryEmbedded } from '../../writeback/embedded/query-embedded.js';
 import { readEmbedded } from '../../writeback/embedded/read-embedded.js';
-import { countGraphs, graphName } from '../../writeback/store/graphs.js';
+import { graphName } from '../../writeback/sizes.js';
+import { countGraphs } from '../../writeback/store/graphs.js';
 import { listGraphs, openGraph } from '../../writeback/store/read-graphs.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
 import { openWholeQuery, type Queryable } from '../targets/query-target.js';

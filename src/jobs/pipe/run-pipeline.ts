@@ -13,9 +13,11 @@ import { VOID } from '../../pipeline/vocabulary.js';
 import { OWL, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
 import type { Engine } from '../../sql/engine.js';
 import { fileFormat } from '../../writeback/file/file-format.js';
+import { mappingRows } from '../../writeback/mapping-rows.js';
+import { sumRemovals } from '../../writeback/removal.js';
 import type { Target } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
-import { checkTarget, deliver } from '../deliver/deliver.js';
+import { checkTarget, type Delivered, deliver } from '../deliver/deliver.js';
 import { graphTerm } from '../deliver/graph-term.js';
 import { digest } from '../digest.js';
 import { withEngine } from '../engines/with-engine.js';
@@ -34,7 +36,7 @@ export interface PipeOptions extends PipeRunOptions, JobOptions {
   readonly compute?: string;
   /** Replace the graphs of `@upload`, and the files of `@write` that exist. Default: add, and refuse such a file. */
   readonly removeAll?: boolean;
-  /** Let a replace leave a graph or a file empty. */
+  /** Let a replace leave a file empty or under half of a graph, or a mapping that gave rows last time give none. */
   readonly allowShrink?: boolean;
   /** Variables of `@virtual` mappings that may name no column. */
   readonly allowUnbound?: readonly string[];
@@ -72,12 +74,10 @@ export async function runPipeline(steps: string | readonly string[], options: Pi
     };
     return withPipeRun(job, engine, pipeline, { ...options, virtual }, async (pipe) => {
       const skolemSeed = options.skolemize ? '' : undefined;
-      const triples = await writeOutputs(
-        { job, engine, pipeline, inputs, skolemSeed, base: options.base },
-        pipe,
-        outputs,
-      );
-      return { ...pipe.counts(), triples };
+      const writing = { job, engine, pipeline, inputs, skolemSeed, base: options.base };
+      const delivered = await writeOutputs(writing, pipe, outputs);
+      const triples = delivered.reduce((sum, output) => sum + output.triples, 0);
+      return { ...pipe.counts(), triples, ...sumRemovals(delivered) };
     });
   };
   return runJob({ operation: 'Pipe', subject: graphs[0]?.name ?? '' }, options, (job) =>
@@ -133,7 +133,7 @@ async function writeOutputs(
   { job, engine, pipeline, inputs, skolemSeed, base }: Writing,
   pipe: PipeRun,
   outputs: readonly Output[],
-): Promise<number> {
+): Promise<Delivered[]> {
   const flows = new Map<OutputStep, Flow>();
   const take = async (step: OutputStep, flow: Flow): Promise<Flow> => {
     const taken = outputs.length > 1 ? await held(flow, workspaceOf(engine)) : flow;
@@ -141,32 +141,25 @@ async function writeOutputs(
     return taken;
   };
   const describes = allSteps(pipeline).some(({ kind }) => kind === 'stats');
-  const prepare = async (output: Output): Promise<() => Promise<number>> => {
+  const prepare = async (output: Output): Promise<() => Promise<Delivered>> => {
     const { step, target, write, graph } = output;
     const flow = place(flows.get(step) as Flow, { graph, skolemSeed, base }, engine);
     const set = isFile(output) ? undefined : await settle(flow, engine);
     const graphs = set ? clearedGraphs(set, graph, constantGraphs(pipeline)) : write.graphs;
     const prefixes = { rdf: RDF, rdfs: RDFS, xsd: XSD, owl: OWL, ...(describes && { void: VOID }), ...pipe.prefixes() };
-    return async () =>
-      (
-        await deliver(
-          job,
-          engine,
-          set ?? { select: flow.select, asRead: flow.lines },
-          target,
-          { ...write, graphs },
-          { prefixes, inputs },
-        )
-      ).triples;
+    const quads = set ?? { select: flow.select, asRead: flow.lines };
+    const rows = mappingRows(pipe.counts().runs);
+    return () => deliver(job, engine, quads, target, { ...write, graphs, rows }, { prefixes, inputs });
   };
   const [first] = outputs as [Output];
-  if (outputs.length === 1 && isFile(first)) return pipe.run(emptyFlow, take, async () => (await prepare(first))());
+  if (outputs.length === 1 && isFile(first))
+    return pipe.run(emptyFlow, take, async () => [await (await prepare(first))()]);
   const deliveries = await pipe.run(emptyFlow, take, async () => {
     const prepared = [];
     for (const output of outputs) prepared.push(await prepare(output));
     return prepared;
   });
-  let triples = 0;
-  for (const delivery of deliveries) triples += await delivery();
-  return triples;
+  const delivered: Delivered[] = [];
+  for (const delivery of deliveries) delivered.push(await delivery());
+  return delivered;
 }

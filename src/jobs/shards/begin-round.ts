@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Snapshot } from '../../snapshot/snapshot.js';
+import type { Removal } from '../../writeback/removal.js';
 import { type Delta, newWriteState } from '../../writeback/store/store-write.js';
 import type { StoreTarget } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
@@ -14,7 +15,7 @@ export interface ShardPoint extends ResumePoint {
   readonly kind: 'shards';
   readonly name: string;
   /** A write has these, and a rebalance has the shards that it leads to. */
-  readonly write?: { readonly round: string; readonly triples: number };
+  readonly write?: Removal & { readonly round: string; readonly triples: number };
   readonly shards?: readonly string[];
 }
 
@@ -25,7 +26,7 @@ export function shardWrite(
   snapshot: Snapshot,
   delta?: Delta,
 ): ShardWrite {
-  // An owner of its own, so the store clears only the graphs that are named. An empty shard is no empty replace.
+  // An owner of its own, so the store clears only the graphs that are named. The graphs were judged whole.
   const write: Write = { mode, graphs, owner: randomUUID(), allowShrink: true };
   return {
     target: withoutLogin(store),

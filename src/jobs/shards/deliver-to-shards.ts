@@ -3,10 +3,11 @@ import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
-import { refuseEmptyReplace } from '../../writeback/refuse-empty-replace.js';
+import { rowsToKeep } from '../../writeback/mapping-rows.js';
+import type { Removal } from '../../writeback/removal.js';
 import { heldQuads, heldSizes, holdingsOf, keepGraphs, type Shard } from '../../writeback/shards/holdings.js';
 import { newSnapshot, splitQuads } from '../../writeback/shards/split-quads.js';
-import type { Sizes } from '../../writeback/store/graphs.js';
+import type { Sizes } from '../../writeback/sizes.js';
 import { foreignGraphError, skolemizeError } from '../../writeback/store/refusals.js';
 import type { Delta } from '../../writeback/store/store-write.js';
 import type { ShardedTarget, StoreTarget } from '../../writeback/target.js';
@@ -15,13 +16,14 @@ import { withLocalQuads } from '../engines/local-quads.js';
 import type { Job } from '../job.js';
 import { beginRound, type ShardPoint, shardWrite } from './begin-round.js';
 import { holdTable } from './hold-table.js';
+import { judgeShards } from './judge-shards.js';
 import type { ShardWork } from './open-round.js';
 import { runRound } from './run-round.js';
 import { settleWrite } from './settle-write.js';
 import { isRebalancing, type Layout, rebalancingError } from './shard-table.js';
 import { shardStores } from './sharded-target.js';
 
-export interface ShardDelivery {
+export interface ShardDelivery extends Removal {
   readonly triples: number;
   /** The shards' markers in their order, joined by spaces. */
   readonly marker: string;
@@ -54,11 +56,12 @@ async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: 
   const pieces = await splitQuads(engine, quads.select, layout.shards, held.snapshots);
   if (pieces.some(({ manifest }) => manifest.blankQuads > 0)) throw blankNodeError();
   const triples = pieces.reduce((sum, { manifest }) => sum + manifest.quads, 0);
-  refuseEmptyReplace(write, triples);
   const written = Object.keys(heldSizes(pieces.flatMap(holdingsOf)));
   const cleared = clearedGraphs(layout, write, written);
 
   const stores = await shardStores(layout.shards, { ...connection, home: job.home });
+  // Whoever took a difference has judged it.
+  const removal = write.mode === 'replace' && !delta ? await judgeShards(work, stores, write, cleared, pieces) : {};
   const deltas = delta && (await splitDelta(work, delta));
   const writes = pieces.map((piece, at) =>
     shardWrite(stores[at] as StoreTarget, { mode: write.mode, graphs: [...cleared] }, piece, deltas?.[at]),
@@ -71,12 +74,17 @@ async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: 
     ...written.map((graph) => [graph, write.owner]),
     ...Object.entries(layout.owners).filter(([graph]) => !cleared.has(graph)),
   ]);
+  const whole = written.filter((graph) => cleared.has(graph) || !(graph in layout.owners));
+  const rows = {
+    ...Object.fromEntries(Object.entries(layout.rows ?? {}).filter(([graph]) => !cleared.has(graph))),
+    ...rowsToKeep(write, whole),
+  };
 
-  const round = await beginRound(job, held, 'write', writes, { shards, owners });
-  await job.remember<ShardPoint>({ kind: 'shards', name: held.name, write: { round, triples } });
+  const round = await beginRound(job, held, 'write', writes, { shards, owners, rows });
+  await job.remember<ShardPoint>({ kind: 'shards', name: held.name, write: { round, triples, ...removal } });
   const sizes = await runRound(work, { resumed: false });
   await job.remember(undefined);
-  return { triples, marker: writes.map(({ state }) => state.id).join(' '), sizes };
+  return { triples, marker: writes.map(({ state }) => state.id).join(' '), sizes, ...removal };
 }
 
 /** As in one store: a replace clears the graphs that it names, and those that its mapping filled last time. */

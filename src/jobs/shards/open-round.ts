@@ -28,7 +28,7 @@ export function openRound<Result>(
 ): Promise<Result> {
   const entries = currentRound(held).writes.toSorted((left, right) => (left.target.url < right.target.url ? -1 : 1));
   const snapshotIn = (folder: string) => openSnapshot(join(held.snapshots, folder));
-  const common = { engine: takingTurns(engine), resumed, stageFirst: true };
+  const common = { engine: takingTurns(engine), resumed, stageFirst: true, judged: true };
   const persist = (state: WriteState): Promise<void> => {
     const round = currentRound(held);
     const writes = round.writes.map((entry) => (entry.state.id === state.id ? { ...entry, state } : entry));

@@ -59,7 +59,11 @@ export async function rebuild(work: ShardWork, names: readonly string[]): Promis
     writes.push(shardWrite(await storeOf(work, shard), { mode: 'replace', graphs }, await wholeOf(work, shard)));
   }
   if (held.table.round) await dropRound(held, { ...connection, home: job.home }, names);
-  await beginRound(job, held, 'rebuild', writes, { shards, owners: held.table.layout.owners });
+  await beginRound(job, held, 'rebuild', writes, {
+    shards,
+    owners: held.table.layout.owners,
+    rows: held.table.layout.rows,
+  });
   await job.remember<ShardPoint>({ kind: 'shards', name: held.name, shards: names });
   await runRound(work, { resumed: false });
   await job.remember(undefined);
@@ -85,10 +89,10 @@ async function reassign({ job, engine, held }: ShardWork, names: readonly string
 
 /** Triples that the snapshots lack would be left behind, so the stores are counted first. */
 async function planMove(work: ShardWork, names: readonly string[]): Promise<Layout> {
-  const { shards: from, owners } = work.held.table.layout;
+  const { shards: from, owners, rows } = work.held.table.layout;
   const joining = names.filter((name) => !from.some((shard) => shard.name === name));
   await checkShards(work, [...from, ...joining.map(emptyShard)]);
-  return { shards: await reassign(work, names), owners, rebalance: { from, copied: false } };
+  return { shards: await reassign(work, names), owners, rows, rebalance: { from, copied: false } };
 }
 
 async function beginCopy(work: ShardWork, next: Layout): Promise<void> {

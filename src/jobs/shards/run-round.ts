@@ -1,5 +1,5 @@
 import { heldSizes } from '../../writeback/shards/holdings.js';
-import type { Sizes } from '../../writeback/store/graphs.js';
+import type { Sizes } from '../../writeback/sizes.js';
 import { canResume, discard, prepare, swap } from '../../writeback/store/steps.js';
 import type { StoreWrite } from '../../writeback/store/store-write.js';
 import { finishWrite, withOutcome } from '../deliver/open-write.js';

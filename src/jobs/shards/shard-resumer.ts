@@ -1,6 +1,7 @@
 import { homeFolder } from '../../files/home.js';
 import { supersededError } from '../../writeback/store/claim.js';
 import { withLocalEngine } from '../engines/local-quads.js';
+import type { JobCounts } from '../job.js';
 import type { Resumer } from '../journal/resumer.js';
 import type { ShardPoint } from './begin-round.js';
 import { holdTable } from './hold-table.js';
@@ -12,7 +13,7 @@ import { intendedShards, isRebalancing, readShardTable, type ShardTable } from '
 export const shardResumer: Resumer<ShardPoint> = {
   resume: (job, point, connection) =>
     withLocalEngine(job, (engine) =>
-      holdTable(job, point.name, async (held) => ({ triples: await finish({ job, engine, held, connection }, point) })),
+      holdTable(job, point.name, (held) => finish({ job, engine, held, connection }, point)),
     ),
 
   async discard(point, options) {
@@ -42,12 +43,13 @@ const isUnfinished = (table: ShardTable, point: ShardPoint): boolean =>
 const isUndoable = (table: ShardTable, point: ShardPoint): boolean =>
   isUnfinished(table, point) && table.round?.next !== undefined && !table.layout.rebalance;
 
-async function finish(work: ShardWork, point: ShardPoint): Promise<number> {
+async function finish(work: ShardWork, point: ShardPoint): Promise<Partial<JobCounts>> {
   const { table } = work.held;
   const { write, shards = [] } = point;
-  if (!write && leadsTo(table, point)) return rebalance(work, shards);
+  if (!write && leadsTo(table, point)) return { triples: await rebalance(work, shards) };
   if (write && isUnfinished(table, point)) await runRound(work, { resumed: true });
-  if (write && work.held.table.finished.includes(write.round)) return write.triples;
+  if (write && work.held.table.finished.includes(write.round))
+    return { triples: write.triples, held: write.held, removed: write.removed };
   await work.job.remember(undefined);
   throw supersededError();
 }

@@ -3,6 +3,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../../files/home.js';
 import { readVersioned } from '../../files/read-versioned.js';
 import { writePrivateJson } from '../../files/write-atomically.js';
+import type { RowsByGraph } from '../../writeback/mapping-rows.js';
 import type { Shard } from '../../writeback/shards/holdings.js';
 import type { StoreEntry } from '../deliver/store-point.js';
 
@@ -13,6 +14,7 @@ export interface Layout {
   readonly shards: readonly Shard[];
   /** By graph: the `Write.owner` whose next replace may clear it. The stores cannot tell, since each sees a part. */
   readonly owners: Readonly<Record<string, string>>;
+  readonly rows?: RowsByGraph;
   /** Until a rebalance has deleted what it copied. */
   readonly rebalance?: { readonly from: readonly Shard[]; readonly copied: boolean };
 }

@@ -47,10 +47,12 @@ export async function exportTarget(db: string, file: string, options: ExportOpti
     const save = async (quads: Sql): Promise<JobCounts> => {
       const select =
         graph === undefined ? quads : inGraph(quads, engine.dialect.text(holdsGraphs ? graph : defaultGraph));
-      const { triples } = await deliver(job, engine, { select }, output, write, { prefixes }).catch(suggestGraph);
+      const { triples, removed } = await deliver(job, engine, { select }, output, write, { prefixes }).catch(
+        suggestGraph,
+      );
       if (triples === 0)
         job.emit({ kind: 'notice', message: `${graph ? `The graph ${graph}` : 'The store or graph'} is empty.` });
-      return { rows: 0, triples, skipped: 0, runs: [] };
+      return { rows: 0, triples, removed, skipped: 0, runs: [] };
     };
     if (target.kind === 'embedded')
       return readEmbedded(target.folder, (view) => save(view.quads(graph === undefined ? undefined : [graph]).select));

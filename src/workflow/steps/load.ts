@@ -18,12 +18,13 @@ import { resolveTarget } from '../../jobs/targets/resolve-target.js';
 import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import { defaultGraph } from '../../sql/quads.js';
+import { mappingRows } from '../../writeback/mapping-rows.js';
 import type { Target } from '../../writeback/target.js';
-import type { Write } from '../../writeback/write.js';
+import type { MappingRows, Write } from '../../writeback/write.js';
 import { runUnits, withEngines } from '../run-units.js';
 import { quadFiles } from '../shards.js';
 import { stamp, stateFolder, stateVersion } from '../step-folder.js';
-import type { Step, UnitResult } from '../workflow.js';
+import type { Step, StepContext, UnitResult } from '../workflow.js';
 import type { StepDefinition } from './step-kind.js';
 
 type Load = Step<'load'>;
@@ -84,7 +85,7 @@ export const load: StepDefinition<'load'> = {
             fingerprint,
             job: child.name,
           } satisfies Attempt);
-          return send(child, step, target);
+          return send(child, step, target, rowsBefore(step, context));
         }));
       await writeFile(receipt, `${JSON.stringify({ job: name, triples })}\n`);
       return { triples };
@@ -94,6 +95,14 @@ export const load: StepDefinition<'load'> = {
     return made;
   },
 };
+
+/** The rows that each `materialize` step gave on the way to this load. */
+function rowsBefore(load: Load, { madeBy }: StepContext): MappingRows {
+  const steps = new Set(load.from);
+  for (const step of steps) for (const source of step.from) steps.add(source);
+  const mapping = [...steps].filter(({ settings }) => settings.run === 'materialize');
+  return mappingRows(mapping.flatMap((step) => madeBy(step).map(({ rows = 0 }) => ({ mapping: step.name, rows }))));
+}
 
 async function finishEarlier(
   name: string,
@@ -106,7 +115,7 @@ async function finishEarlier(
   return resumable ? resumeJob(name, options) : undefined;
 }
 
-async function send(outer: Job, step: Load, target: Target): Promise<JobCounts> {
+async function send(outer: Job, step: Load, target: Target, rows: MappingRows): Promise<JobCounts> {
   const snapshot = await openSnapshot((step.from[0] as Step).folder);
   const { graphs } = snapshot.manifest;
   const write = writeOf(step);
@@ -123,10 +132,11 @@ async function send(outer: Job, step: Load, target: Target): Promise<JobCounts> 
     const quads = merges
       ? await settle(flow, compute)
       : { select: flow.select, summary: await summarize(compute, flow.select) };
-    const { triples } = await deliver(job, compute, quads, target, {
+    const { triples, held, removed } = await deliver(job, compute, quads, target, {
       ...write,
+      rows,
       graphs: clearedGraphs(quads, graph, []),
     });
-    return { rows: 0, triples, skipped: 0, runs: [] };
+    return { rows: 0, triples, held, removed, skipped: 0, runs: [] };
   });
 }

@@ -6,6 +6,8 @@ import { unionAll } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import { noQuads } from '../../sql/quad-selects.js';
+import type { RowsByGraph } from '../mapping-rows.js';
+import { type Sizes, sumSizes, totalOf } from '../sizes.js';
 
 const storeVersion = 1;
 
@@ -23,6 +25,7 @@ export interface Contents {
   readonly segments: readonly Segment[];
   /** For each graph, the `Write.owner` that last filled it from empty. */
   readonly owners: Readonly<Record<string, string>>;
+  readonly rows?: RowsByGraph;
 }
 
 export const segmentsFolder = (folder: string): string => join(folder, 'segments');
@@ -32,29 +35,24 @@ export async function readContents(folder: string): Promise<Contents> {
   return stored ?? { segments: [], owners: {} };
 }
 
-export function commitContents(folder: string, { segments, owners }: Contents): Promise<void> {
-  return writePrivateJson(join(folder, 'store.json'), { version: storeVersion, segments, owners });
+export function commitContents(folder: string, { segments, owners, rows }: Contents): Promise<void> {
+  return writePrivateJson(join(folder, 'store.json'), { version: storeVersion, segments, owners, rows });
 }
 
-export const liveQuads = ({ graphs }: Segment): number => Object.values(graphs).reduce((sum, size) => sum + size, 0);
+export const liveQuads = ({ graphs }: Segment): number => totalOf(graphs);
 
-export function graphSizes(segments: readonly Segment[]): Record<string, number> {
-  const sizes: Record<string, number> = {};
-  for (const { graphs } of segments) {
-    for (const [graph, size] of Object.entries(graphs)) sizes[graph] = (sizes[graph] ?? 0) + size;
-  }
-  return sizes;
-}
+export const graphSizes = (segments: readonly Segment[]): Sizes => sumSizes(segments.map(({ graphs }) => graphs));
 
 const keepKeys = <Value>(record: Readonly<Record<string, Value>>, keeps: (key: string) => boolean) =>
   Object.fromEntries(Object.entries(record).filter(([key]) => keeps(key)));
 
-export function keepGraphs({ segments, owners }: Contents, keeps: (graph: string) => boolean): Contents {
+export function keepGraphs({ segments, owners, rows = {} }: Contents, keeps: (graph: string) => boolean): Contents {
   return {
     segments: segments
       .map((segment) => ({ ...segment, graphs: keepKeys(segment.graphs, keeps) }))
       .filter((segment) => liveQuads(segment) > 0),
     owners: keepKeys(owners, keeps),
+    rows: keepKeys(rows, keeps),
   };
 }
 

@@ -4,11 +4,14 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Engine } from '../../sql/engine.js';
 import { relabelled } from '../../sql/quad-selects.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
-import { refuseEmptyReplace } from '../refuse-empty-replace.js';
+import { rowsToKeep } from '../mapping-rows.js';
+import { refuseShrink } from '../refuse-shrink.js';
+import { type Removal, removalByQuads } from '../removal.js';
+import { graphName } from '../sizes.js';
 import type { Write } from '../write.js';
 import { changeStore, writeSegment } from './change-store.js';
 import { compact } from './compact.js';
-import { type Contents, graphSizes, keepGraphs, selectSegments } from './contents.js';
+import { type Contents, graphSizes, keepGraphs, type Segment, selectSegments } from './contents.js';
 
 export interface EmbeddedOptions {
   /** Scopes blank nodes, so that a job which is resumed after its commit adds nothing twice. Default: a new scope. */
@@ -18,37 +21,43 @@ export interface EmbeddedOptions {
 
 type Counted = Quads & { readonly summary: QuadSummary };
 
-/** Adds a set of quads to the embedded store in `folder`, or replaces graphs by it, atomically. Gives its size. */
+/** Adds a set of quads to the embedded store in `folder`, or replaces graphs by it, atomically. */
 export async function writeEmbedded(
   engine: Engine,
   quads: Quads,
   folder: string,
   write: Write,
   { job = randomUUID(), signal }: EmbeddedOptions = {},
-): Promise<number> {
+): Promise<Removal & { triples: number }> {
   const { select, summary } = scopeBlankNodes(
     { ...quads, summary: quads.summary ?? (await summarize(engine, quads.select)) },
     job,
   );
-  refuseEmptyReplace(write, summary.quads);
+  let removal: Removal = {};
   const touched = Object.keys(summary.graphs);
   const change = async (before: Contents): Promise<Contents> => {
-    const kept = write.mode === 'replace' ? clear(before, write, touched) : before;
+    const { kept, cleared } = write.mode === 'replace' ? clear(before, write, summary) : { kept: before };
     const shared = keepGraphs(kept, (graph) => graph in summary.graphs).segments;
     const fresh: Quads =
       shared.length === 0
         ? { select, summary }
         : { select: `SELECT * FROM (${select}) ANTI JOIN (${selectSegments(folder, shared)}) USING (s, p, o, g)` };
     const added = await writeSegment(engine, folder, fresh, touched.length);
+    const side = (segments: readonly Segment[]) => ({
+      sizes: graphSizes(segments),
+      select: selectSegments(folder, segments),
+    });
+    if (cleared) removal = await removalByQuads(engine, side(cleared), side(added));
     const filled = graphSizes(shared);
-    const claimed = touched.filter((graph) => !filled[graph]).map((graph) => [graph, write.owner]);
+    const whole = touched.filter((graph) => !filled[graph]);
     return {
       segments: await compact(engine, folder, [...kept.segments, ...added], touched),
-      owners: { ...kept.owners, ...Object.fromEntries(claimed) },
+      owners: { ...kept.owners, ...Object.fromEntries(whole.map((graph) => [graph, write.owner])) },
+      rows: { ...kept.rows, ...rowsToKeep(write, whole) },
     };
   };
   await changeStore(folder, change, signal);
-  return summary.quads;
+  return { triples: summary.quads, ...removal };
 }
 
 /** Removes these graphs, given as `g` terms, atomically. It reads no quads. */
@@ -57,16 +66,26 @@ export function dropEmbeddedGraphs(folder: string, graphs: readonly string[], si
   return changeStore(folder, async (contents) => keepGraphs(contents, (graph) => !dropped.has(graph)), signal);
 }
 
-function clear(contents: Contents, write: Write, touched: readonly string[]): Contents {
+/** Parts what a replace keeps from what it clears, or refuses it. */
+function clear(
+  contents: Contents,
+  write: Write,
+  { graphs }: QuadSummary,
+): { kept: Contents; cleared?: readonly Segment[] } {
   const named = new Set(write.graphs);
-  const kept = keepGraphs(contents, (graph) => !named.has(graph) && contents.owners[graph] !== write.owner);
+  const clears = (graph: string): boolean => named.has(graph) || contents.owners[graph] === write.owner;
+  const kept = keepGraphs(contents, (graph) => !clears(graph));
   const sizes = graphSizes(kept.segments);
-  const foreign = touched.find((graph) => sizes[graph]);
-  if (foreign === undefined) return kept;
-  const graph = foreign ? `the graph ${foreign}` : 'the default graph';
-  throw new QuadrilleError('foreign-graph', `The data names ${graph}, which holds quads that this job did not write.`, {
-    hint: 'Drop that graph first, or leave out --remove-all to add to it. Nothing was changed.',
-  });
+  const foreign = Object.keys(graphs).find((graph) => sizes[graph]);
+  if (foreign !== undefined) {
+    const message = `The data names ${graphName(foreign)}, which holds quads that this job did not write.`;
+    throw new QuadrilleError('foreign-graph', message, {
+      hint: 'Drop that graph first, or leave out --remove-all to add to it. Nothing was changed.',
+    });
+  }
+  const { segments, rows = {} } = keepGraphs(contents, clears);
+  refuseShrink(write, graphs, { sizes: graphSizes(segments), rows: Object.values(rows) });
+  return { kept, cleared: segments };
 }
 
 /** Labels are the same from one job to the next, and the nodes are not. */

@@ -8,7 +8,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { replaceFile } from '../../files/write-atomically.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { defaultGraph, type Quads, quadLine, tripleLine } from '../../sql/quads.js';
-import { refuseEmptyReplace } from '../refuse-empty-replace.js';
+import { refuseShrink } from '../refuse-shrink.js';
 import type { Write } from '../write.js';
 import { checkFileTarget, statIfPresent } from './check-file-target.js';
 import { type FileFormat, fileFormat, standardOutput } from './file-format.js';
@@ -44,7 +44,7 @@ export async function writeFileTarget(
     const count = await serialize(engine, quads, temporary, format, prefixes);
     if (existing) await chmod(temporary, existing.mode);
     if (write) await checkFileTarget(path, write, []);
-    if (write && existing) refuseEmptyReplace(write, count);
+    if (write && existing) refuseShrink(write, { [defaultGraph]: count });
     signal?.throwIfAborted();
     return count;
   });

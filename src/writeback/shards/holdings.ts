@@ -3,7 +3,7 @@ import { quadsFolder, type Snapshot } from '../../snapshot/snapshot.js';
 import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import { noQuads } from '../../sql/quad-selects.js';
-import type { Sizes } from '../store/graphs.js';
+import { type Sizes, sumSizes, totalOf } from '../sizes.js';
 import type { Assignment } from './assign-nodes.js';
 
 /** Quads that a store was sent and still holds. */
@@ -28,16 +28,10 @@ export const keepGraphs = (holds: readonly Holding[], keeps: (graph: string) => 
     return left.length === 0 ? [] : [{ snapshot, graphs: Object.fromEntries(left) }];
   });
 
-export function heldSizes(holds: readonly Pick<Holding, 'graphs'>[]): Sizes {
-  const sizes: Record<string, number> = {};
-  for (const [graph, size] of holds.flatMap(({ graphs }) => Object.entries(graphs))) {
-    sizes[graph] = (sizes[graph] ?? 0) + size;
-  }
-  return sizes;
-}
+export const heldSizes = (holds: readonly Pick<Holding, 'graphs'>[]): Sizes =>
+  sumSizes(holds.map(({ graphs }) => graphs));
 
-export const heldTriples = (holds: readonly Holding[]): number =>
-  Object.values(heldSizes(holds)).reduce((sum, size) => sum + size, 0);
+export const heldTriples = (holds: readonly Holding[]): number => totalOf(heldSizes(holds));
 
 export function heldQuads(holds: readonly Holding[], parent: string): Sql {
   const byGraphs = new Map<Sql, string[]>();

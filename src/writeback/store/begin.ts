@@ -1,8 +1,10 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { defaultGraph } from '../../sql/quads.js';
+import { refuseShrink } from '../refuse-shrink.js';
+import { type Removal, removalBySizes } from '../removal.js';
 import { ownedGraphs, readMarkers } from './bookkeeping.js';
 import { claim, settle, supersededError } from './claim.js';
-import { filledGraphs } from './graphs.js';
+import { countGraphs, filledGraphs, possibleGraphs } from './graphs.js';
+import { recordedRows } from './recorded-rows.js';
 import {
   defaultGraphIsUnion,
   foreignGraphError,
@@ -29,7 +31,10 @@ export async function begin(write: StoreWrite): Promise<boolean> {
 
   const clearable = await claimGraphs(write);
   const claimed = write.state.claimed ?? [];
-  if (claimed.length === 0) return false;
+  if (claimed.length === 0) {
+    refuseShrink(state.write, {});
+    return false;
+  }
   // After a try that was not atomic, the graphs no longer show what they held before.
   if (state.touched && client.profile.swap === 'copy') return true;
   if (delta && String(await readMarkers(client, claimed)) !== delta.marker) {
@@ -40,15 +45,25 @@ export async function begin(write: StoreWrite): Promise<boolean> {
   const filled = delta ? claimed : await filledGraphs(client, claimed);
   const foreign = state.write.mode === 'replace' ? filled.find((graph) => !clearable.has(graph)) : undefined;
   if (foreign !== undefined) throw foreignGraphError(foreign);
-  write.state = { ...write.state, filled };
+  const judges = state.write.mode === 'replace' && !write.judged;
+  write.state = { ...write.state, filled, removal: judges ? await judge(write, filled) : undefined };
   await save(write, { way: state.way === 'staged' ? 'staged' : await chooseWay(write) });
   return true;
+}
+
+/** The claim has ended any other write's commit, so these counts are of what the swap will clear. */
+async function judge({ client, state }: StoreWrite, filled: readonly string[]): Promise<Required<Removal>> {
+  const { write, summary } = state;
+  const sizes = await countGraphs(client, filled);
+  const hasDryMapping = Object.values(write.rows ?? {}).includes(0);
+  refuseShrink(write, summary.graphs, { sizes, rows: hasDryMapping ? await recordedRows(client, filled) : [] });
+  return removalBySizes(sizes, summary.graphs);
 }
 
 /** Gives the graphs that the write may clear. A commit that it had to wait for may have added to them. */
 async function claimGraphs(write: StoreWrite): Promise<Set<string>> {
   const { client, state } = write;
-  const named = state.write.graphs.filter((graph) => graph !== defaultGraph || client.profile.defaultGraph !== 'none');
+  const named = possibleGraphs(client.profile, state.write.graphs);
   const clearable = async (): Promise<string[]> =>
     state.write.mode === 'replace' ? [...named, ...(await ownedGraphs(client, state.owner))] : [];
   for (let graphs = await clearable(), rounds = 1; ; rounds++) {

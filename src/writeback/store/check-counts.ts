@@ -5,7 +5,7 @@ import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
-import { graphName, type Sizes } from './graphs.js';
+import { graphName, type Sizes } from '../sizes.js';
 import type { StoreWrite } from './store-write.js';
 
 /** Quads whose arrival is checked, and an engine that can read them. */

@@ -1,18 +1,17 @@
 import { defaultGraph } from '../../sql/quads.js';
+import type { Sizes } from '../sizes.js';
 import { inChunks } from './in-chunks.js';
 import type { Profile } from './profiles.js';
 import { notAStore, select } from './sparql.js';
 import type { StoreClient } from './store-client.js';
 
-/** Sizes by `g` term. */
-export type Sizes = Readonly<Record<string, number>>;
-
-export const graphName = (graph: string): string =>
-  graph === defaultGraph ? 'the default graph' : `the graph ${graph}`;
-
 /** The IRI that names a graph alone, where there is one. */
 export const graphIri = (profile: Profile, graph: string): string =>
   graph || (profile.defaultGraph.startsWith('<') ? profile.defaultGraph : defaultGraph);
+
+/** Without the default graph, on a store that has none. */
+export const possibleGraphs = (profile: Profile, graphs: readonly string[]): string[] =>
+  graphs.filter((graph) => graph !== defaultGraph || profile.defaultGraph !== 'none');
 
 /** A template for INSERT. */
 export const into = (graph: string, triple = '?s ?p ?o'): string =>

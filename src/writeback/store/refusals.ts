@@ -1,7 +1,7 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { defaultGraph } from '../../sql/quads.js';
+import { graphName } from '../sizes.js';
 import { liveTriple } from './bookkeeping.js';
-import { graphName } from './graphs.js';
 import { allOf } from './slices.js';
 import { select } from './sparql.js';
 import type { StoreClient } from './store-client.js';

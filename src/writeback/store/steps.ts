@@ -1,11 +1,13 @@
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { shrinkCodes } from '../refuse-shrink.js';
 import { begin } from './begin.js';
 import { eachGraph, guardOf, inBooks, q } from './bookkeeping.js';
 import { checkCounts, expectedWhole } from './check-counts.js';
 import { rivals, settle, standingOf, supersededError } from './claim.js';
 import { countGraphs } from './graphs.js';
 import { inChunks } from './in-chunks.js';
+import { recordingRows } from './recorded-rows.js';
 import { refusesStreams } from './send-stream.js';
 import { update, updateEach } from './sparql.js';
 import { removeWrite, stagingGraphsOf } from './staging-graphs.js';
@@ -70,7 +72,7 @@ export async function confirm(write: StoreWrite): Promise<void> {
   await save(write, { confirmed: found });
 }
 
-/** Removes the staging graphs and the bookkeeping of a confirmed write, and of the earlier ones that it superseded. */
+/** Records a confirmed write's rows. Removes its staging graphs and bookkeeping, and those of the writes that it superseded. */
 export async function cleanUp(ledger: Ledger): Promise<void> {
   const { client, state } = ledger;
   for (const rival of await rivals(ledger)) {
@@ -78,6 +80,7 @@ export async function cleanUp(ledger: Ledger): Promise<void> {
     // A later write that is done still has to read its record.
     if (!live && !(done && rival > state.id)) await removeWrite(client, rival);
   }
+  await updateEach(client, recordingRows(state));
   await removeWrite(client, state.id);
 }
 
@@ -111,7 +114,8 @@ export function canResume(cause: unknown): boolean {
   const refused = ['superseded', 'stale-baseline', 'foreign-graph', 'needs-skolemize', 'no-default-graph'];
   const hopeless = ['reserved-graph', 'too-many-graphs', 'count-mismatch', 'unconfirmed'];
   return (
-    !hasCode(error, ...refused, ...hopeless) && !(error instanceof StoreError && [400, 415, 422].includes(error.status))
+    !hasCode(error, ...refused, ...hopeless, ...shrinkCodes) &&
+    !(error instanceof StoreError && [400, 415, 422].includes(error.status))
   );
 }
 

@@ -3,6 +3,7 @@ import type { LocalEngine } from '../../compute/local-engine.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import type { Engine } from '../../sql/engine.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
+import type { Removal } from '../removal.js';
 import type { Write } from '../write.js';
 import type { StoreClient } from './store-client.js';
 
@@ -24,6 +25,8 @@ export interface WriteState {
   readonly way?: WayName;
   /** Of the graphs claimed, those that held triples before. */
   readonly filled?: readonly string[];
+  /** Of a replace: what they held then. */
+  readonly removal?: Required<Removal>;
   /** Part of the staging graphs' names. It goes up whenever staging starts afresh. */
   readonly attempt: number;
   /** Where it is set, each of so many slices of the one graph has a staging graph of its own. */
@@ -75,6 +78,8 @@ export interface Payload {
   readonly delta?: Delta;
   /** Rules out the ways that do their work in the swap, for a caller that stages several stores before any swap. */
   readonly stageFirst?: boolean;
+  /** The caller has applied `refuseShrink`, as it must with a `delta`, so the old graphs need no count. */
+  readonly judged?: boolean;
 }
 
 /** What it takes to end a write, with no quads at hand. */

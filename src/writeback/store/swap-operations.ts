@@ -1,4 +1,5 @@
 import { defaultGraph } from '../../sql/quads.js';
+import { totalOf } from '../sizes.js';
 import { guardOf, inBooks } from './bookkeeping.js';
 import { countGraphs, into, within } from './graphs.js';
 import { decimalSpellings, deletingHiddenDecimals } from './hidden-decimals.js';
@@ -10,8 +11,8 @@ import { clearedGraphs, type Delta, type StoreWrite, type WriteState, writtenGra
 /** How many triples a commit may have to delete and insert. */
 export async function swapSize({ client, state, delta }: StoreWrite): Promise<number> {
   if (delta) return delta.additions.manifest.quads + delta.removals.manifest.quads;
-  const old = client.profile.serialWrites ? {} : await countGraphs(client, clearedGraphs(state));
-  return Object.values(old).reduce((sum, size) => sum + size, state.summary.quads);
+  if (client.profile.serialWrites) return state.summary.quads;
+  return state.summary.quads + (state.removal?.held ?? totalOf(await countGraphs(client, clearedGraphs(state))));
 }
 
 /** A transaction needs none. */

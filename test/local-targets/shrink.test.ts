@@ -1,0 +1,96 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { removal } from '../../cli/print-result.js';
+import { addVirtualGraph, importVirtualGraph, pipe, runWorkflow } from '../../src/index.js';
+import { embeddedTarget } from '../../src/jobs/targets/resolve-target.js';
+import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
+import { mappingRows } from '../../src/writeback/mapping-rows.js';
+import { people } from '../stores/people.js';
+import { ids, pets, shrinkSuite, twoMappings } from '../stores/shrink-suite.js';
+import { linesOf, testEngine } from '../support/quads.js';
+import { scratch } from '../support/scratch.js';
+
+function local() {
+  const path = scratch({ 'm.ttl': twoMappings(), 'people.csv': ids(20), 'pets.csv': ids(2) });
+  const options = { home: path('home') };
+  const read = async (graphs?: string[]) => {
+    const engine = await testEngine();
+    const terms = graphs?.map((graph) => `<${graph}>`);
+    return readEmbedded(embeddedTarget('local', options).folder, (view) => linesOf(engine, view.quads(terms)));
+  };
+  return { db: 'local', path, options, read };
+}
+
+const shrink = (text: string) => ({ code: 'shrink', message: expect.stringContaining(text) });
+
+describe('an embedded store', () => {
+  shrinkSuite(async () => local(), { compares: true });
+
+  it('judges the graphs that data names together', async () => {
+    const { options } = local();
+    const replace = (rows: number, graphs: string[]) =>
+      importVirtualGraph('local', people({ rows, graphs }).source, { ...options, removeAll: true });
+    await replace(12, ['urn:a', 'urn:b', 'urn:c']);
+    expect(await replace(6, ['urn:d'])).toMatchObject({ held: 24, removed: 24 });
+    await expect(replace(2, ['urn:d', 'urn:e'])).rejects.toMatchObject(shrink('its data names from 12 triples to 4'));
+  });
+});
+
+it('guards the upload of a pipeline, and cannot know what a file held', async () => {
+  const { path, options, read } = local();
+  await addVirtualGraph([path('m.ttl')], { ...options, name: 'Things' });
+  const run = (output: string[], more = {}) =>
+    pipe(['@virtual', 'Things', ...output], { ...options, removeAll: true, ...more });
+  const [upload, write] = [
+    ['@upload', 'local'],
+    ['@write', path('out.nt')],
+  ];
+  expect(await run([...write, ...upload])).toMatchObject({ held: 0, removed: 0 });
+  writeFileSync(path('pets.csv'), ids(0));
+  await expect(run(upload)).rejects.toMatchObject(shrink(`${pets} gave 2 rows`));
+  expect(await read()).toHaveLength(22);
+  expect(await run(upload, { allowShrink: true })).toMatchObject({ held: 22, removed: 2 });
+  writeFileSync(path('people.csv'), ids(1));
+  await expect(run(upload)).rejects.toMatchObject(shrink('from 20 triples to 1'));
+  expect(await run(write)).toMatchObject({ held: undefined, removed: null });
+  expect(readFileSync(path('out.nt'), 'utf8').match(/\n/g)).toHaveLength(1);
+});
+
+it("guards a workflow's load", async () => {
+  const { path, options, read } = local();
+  writeFileSync(path('m.sms'), 'MAPPING FROM CSV TO { ?s a <urn:Thing> } WHERE { BIND(template("urn:{id}") AS ?s) }');
+  const run = (more = {}) => {
+    const mapping = (inputs: string) => ({ run: 'materialize', graph: 'm.sms', inputs, partitions: 1 });
+    const steps = {
+      people: mapping('people.csv'),
+      pets: mapping('pets.csv'),
+      compiled: { run: 'compile', from: ['people', 'pets'] },
+      load: { run: 'load', from: 'compiled', target: 'local', 'remove-all': true, ...more },
+    };
+    writeFileSync(path('flow.json'), JSON.stringify({ steps }));
+    return runWorkflow(path('flow.json'), options);
+  };
+  writeFileSync(path('pets.csv'), ids(2, 100));
+  await run();
+  writeFileSync(path('pets.csv'), ids(0));
+  await expect(run()).rejects.toMatchObject(shrink('gave 2 rows last time'));
+  writeFileSync(path('people.csv'), ids(3));
+  await expect(run()).rejects.toMatchObject(shrink('from 22 triples to 3'));
+  expect(await read()).toHaveLength(22);
+  await run({ 'allow-shrink': true });
+  expect(await read()).toHaveLength(3);
+});
+
+it('keeps apart the rows of mappings that share a name', () => {
+  const runs = [3, 0, 5].map((rows) => ({ mapping: 'm', rows }));
+  expect(mappingRows(runs)).toEqual({ m: 3, 'm (2)': 0, 'm (3)': 5 });
+});
+
+it.each([
+  [{}, undefined],
+  [{ held: 0, removed: 0 }, 'Removed 0 triples.'],
+  [{ held: 4000, removed: 12 }, 'Removed 12 of 4,000 old triples.'],
+  [{ held: 40, removed: null }, 'Replaced 40 old triples, and cannot know how many of them that removed: at least 4.'],
+  [{ held: 36, removed: null }, 'Replaced 36 old triples, and cannot know how many of them that removed.'],
+  [{ removed: null }, 'Replaced a file, and cannot know how many triples that removed.'],
+])('says what %j means', (figures, sentence) => expect(removal({ triples: 36, ...figures })).toBe(sentence));
