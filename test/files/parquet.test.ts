@@ -50,23 +50,106 @@ describe('Parquet', () => {
     await expect(load(content, ['big'])).rejects.toThrow('more than 38 digits');
   });
 
+  it('spells a value in a list, a struct or a map as XSD does, in valid JSON', async () => {
+    const cases = [
+      ['70.22::FLOAT', '70.22'],
+      ['1e300', '1e+300'],
+      ["'nan'::FLOAT", '"NaN"'],
+      ["'-inf'::DOUBLE", '"-INF"'],
+      ['-0.5::DECIMAL(2,2)', '-0.50'],
+      ['12345678901234567890.1234567891', '12345678901234567890.1234567891'],
+      ['true', 'true'],
+      [`'"a\\' || chr(10)`, '"\\"a\\\\\\n"'],
+      ["'\\xAA\\x41'::BLOB", '"AA41"'],
+      ["DATE '0045-03-15 (BC)'", '"-0044-03-15"'],
+      ["TIMESTAMP '2024-03-10 02:30:00.5'", '"2024-03-10T02:30:00.5"'],
+      ["TIMESTAMPTZ '2020-01-02 03:04:05+02'", '"2020-01-02T01:04:05Z"'],
+      ["TIMESTAMPTZ '0001-03-15 (BC) 10:00:00+00'", '"0000-03-15T10:00:00Z"'],
+      ["TIMESTAMPTZ 'infinity'", '"infinity"'],
+      ["'2020-01-02 03:04:05.123456789+00'::TIMESTAMPTZ_NS", '"2020-01-02T03:04:05.123456789Z"'],
+      ["INTERVAL '14 months 4.05 seconds'", '"P14M0DT0H0M4.050000S"'],
+    ];
+    const row = cases.map(([sql], at) => `{a: [[${sql}, NULL], [], NULL], m: MAP {${sql}: {b: ${sql}}}} AS v${at}`);
+    await (await sharedEngine()).run("SET TimeZone = 'America/New_York'");
+    const [texts] = await rowsOf(
+      await parquet(`SELECT ${row}`),
+      cases.map((_, at) => `v${at}`),
+    );
+    const key = (text: string) => (text.startsWith('"') ? text : `"${text}"`);
+    expect(texts).toEqual(cases.map(([, text]) => `{"a":[[${text},null],[],null],"m":{${key(text)}:{"b":${text}}}}`));
+    for (const text of texts) JSON.parse(text);
+  });
+
+  it('reads a footer as older writers leave it: a timestamp with no logical type is UTC, and the total may be 0', async () => {
+    const content = readFileSync(new URL('old-footer.parquet', import.meta.url));
+    const { rows, table } = await load({ 'a.parquet': content, 'b.parquet': content }, ['at'], { limit: 5 });
+    expect(rows).toEqual(Array(2).fill(['2020-01-02 03:04:05+00']));
+    expect(table.files.map(({ firstRow }) => firstRow)).toEqual([1, 2]);
+  });
+
+  it('refuses an encrypted file by name, and reads a text that starts as one does', async () => {
+    await expect(load(Buffer.from('PARE\x2e\0\0\0'), ['id'])).rejects.toThrow('is an encrypted Parquet file');
+    expect(await rowsOf('PARENT\n1\n', ['PARENT'])).toEqual([['1']]);
+  });
+
+  it('tells a missing list, map or struct from an empty one', async () => {
+    const full = 'SELECT 1 AS id, []::INT[] AS l, MAP {}::MAP(INT[], INT) AS m, {a: NULL::INT} AS s';
+    const content = await parquet(`${full} UNION ALL SELECT 2, NULL, NULL, NULL
+      UNION ALL SELECT 3, [NULL], MAP {[1]: NULL}, {a: 1} ORDER BY id`);
+    expect(await rowsOf(content, ['l', 'm', 's'])).toEqual([
+      ['[]', '{}', '{"a":null}'],
+      [null, null, null],
+      ['[null]', '{"[1]":null}', '{"a":1}'],
+    ]);
+  });
+
+  describe('with names and types that DuckDB changes', () => {
+    // Written by pyarrow. The second row is all null.
+    const content = readFileSync(new URL('names-and-nesting.parquet', import.meta.url));
+
+    it.each([
+      ['V', 'upper'],
+      ['v', 'lower'],
+      ['v_1', 'own'],
+      ['keys', `{"":0,"K":1,"k":2,"k_1":3,"a\\"b'":4}`],
+      ['int96', '{"at":["2020-01-02T03:04:05.123456789",null]}'],
+      ['dated', '{"date":"2020-01-02","time":"00:00:00.000001234"}'],
+      ['twice', '{"a":1,"a":2}'],
+    ])('reads the column %s', async (name, text) => {
+      const rows = await rowsOf({ 'a.parquet': content, 'b.parquet': content }, [name]);
+      expect(rows).toEqual([[text], [null], [text], [null]]);
+    });
+
+    it('refuses what would be altered, at any depth', async () => {
+      await expect(load(content, ['long'])).rejects.toThrow('Column "long" holds decimals of more than 38 digits');
+      await expect(load(await parquet('SELECT 1.1::FLOAT::VARIANT AS v'), ['v'])).rejects.toThrow('type VARIANT');
+    });
+  });
+
+  it.each(['2.5', '2.5::DOUBLE', "'2'"])(
+    'does not retype the integers of one file for the %s of another',
+    async (sql) => {
+      const files = { 'a.parquet': await parquet('SELECT 1 AS n'), 'b.parquet': await parquet(`SELECT ${sql} AS n`) };
+      await expect(load(files, ['n'])).rejects.toThrow(
+        /column "n" is integer in .*a\.parquet, and \w+ in .*b\.parquet/,
+      );
+    },
+  );
+
   it('finds columns by name in several files, and counts on', async () => {
     const first = await parquet("SELECT range AS id, 'a' AS name FROM range(2)");
     const files = {
       'a [1].parquet': first,
       'b.parquet': first,
-      'c.parquet': await parquet('SELECT NULL AS "Name", 2.5 AS id'),
+      'c.parquet': await parquet('SELECT NULL AS "Name", 25::TINYINT AS id'),
     };
     const { rows, table } = await load(files, ['id', 'name']);
-    expect(rows.join(' ')).toBe('0,a 1,a 0,a 1,a 2.5,');
+    expect(rows.join(' ')).toBe('0,a 1,a 0,a 1,a 25,');
     expect([table.columns.map(({ type }) => type), table.files.map(({ firstRow }) => firstRow)]).toEqual([
-      ['decimal', 'string'],
+      ['integer', 'string'],
       [1, 3, 5],
     ]);
     for (const limit of [0, 3]) expect(await rowsOf(files, ['id'], { limit })).toHaveLength(limit);
-    await expect(load({ ...files, d: await parquet("SELECT 'x' AS id") }, ['id'])).rejects.toThrow(
-      'The type of column "id"',
-    );
     await expect(load({ ...files, 'd.csv': 'id\n' }, ['id'])).rejects.toThrow('d.csv is not');
     await expect(load({ 'cut.parquet': first.subarray(0, 50) }, ['id'])).rejects.toThrow(
       /cannot be read.*cut\.parquet/,

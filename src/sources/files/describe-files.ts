@@ -30,8 +30,8 @@ export async function describeFiles(
   for (const path of paths) {
     const file = inputFile(path);
     if (file.format === 'parquet') {
-      const [{ names = [], types = [] } = {}] = await parquetSchemas([path], engine);
-      return { kind: 'csv', names, types: types.map((type) => parquetText(type).type) };
+      const [{ names = [], shapes = [] } = {}] = await parquetSchemas([path], engine);
+      return { kind: 'csv', names, types: shapes.map((shape) => parquetText(shape).type) };
     }
     const bytes = await readHead(file, maxHeadBytes);
     const text = headText(bytes, encodingOf(bytes, settings.encoding), path);

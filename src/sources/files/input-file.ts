@@ -27,6 +27,7 @@ const refused: readonly {
   { start: /^504b0304/, is: 'an Excel workbook (.xlsx) or another zip archive', hint: saveAsCsv },
   { start: /^d0cf11e0/, is: 'an Excel workbook (.xls)', hint: saveAsCsv },
   { start: /^/, name: /\.xls[xmb]$/i, is: 'named as an Excel workbook (.xlsx)', hint: saveAsCsv },
+  { start: /^50415245(15|....0000)/, is: 'an encrypted Parquet file', hint: 'Export it without encryption.' },
   { start: /^28b52ffd/, is: 'compressed with zstd', hint: unpack },
   { start: /^425a683.314159/, is: 'compressed with bzip2', hint: unpack },
   { start: /^fd377a585a/, is: 'compressed with xz', hint: unpack },

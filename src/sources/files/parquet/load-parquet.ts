@@ -1,10 +1,11 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { ColumnType } from '../../../plan/table.js';
-import { duckdb } from '../../../sql/duckdb-dialect.js';
+import type { Sql } from '../../../sql/dialect.js';
 import { alignColumns } from '../align-columns.js';
 import type { FileLoad, LoadedFiles } from '../file-load.js';
 import { rowNumberByOrder, selectList, TableFiller } from '../table-filler.js';
-import { type ParquetFile, parquetSchemas, readParquet, refuseDamaged } from './parquet-schemas.js';
+import { columnAt, type ParquetFile, parquetSchemas, readParquet, refuseDamaged } from './parquet-schemas.js';
+import { scalarTypes } from './parquet-shape.js';
 import { parquetText } from './parquet-text.js';
 
 /** Files in a row that have one schema, and so load in one statement. */
@@ -24,11 +25,10 @@ export async function loadParquet({ read, files, options, onRows }: FileLoad): P
   const { names, loaded, positions } = alignColumns(read.needs, described);
   const batches: Batch[] = [];
   const starts: { path: string; firstRow: number }[] = [];
-  const schemaOf = ({ names, types }: ParquetFile): string => JSON.stringify([names, types]);
   let rows = 0;
   for (const [at, file] of described.entries()) {
     if (at > 0 && rows === limit) break;
-    if (at === 0 || schemaOf(file) !== schemaOf(described[at - 1] as ParquetFile)) {
+    if (file.shapes !== described[at - 1]?.shapes) {
       batches.push({ file, positions: positions[at] ?? [], paths: [], rows: 0 });
     }
     const batch = batches.at(-1) as Batch;
@@ -44,7 +44,9 @@ export async function loadParquet({ read, files, options, onRows }: FileLoad): P
   for (const batch of batches) {
     const values = batch.positions.map((position) => textOf(batch.file, position));
     const first = options.limit === undefined ? '' : ` LIMIT ${batch.rows}`;
-    await table.append(`SELECT ${selectList(values)} FROM ${readParquet(batch.paths)}${first}`).catch(refuseDamaged);
+    await table
+      .append(`SELECT ${selectList(values)} FROM ${readParquet(batch.paths, batch.file)}${first}`)
+      .catch(refuseDamaged);
     done += batch.rows;
     onRows(done);
   }
@@ -56,31 +58,33 @@ export async function loadParquet({ read, files, options, onRows }: FileLoad): P
   return { names, columns, rowNumber: rowNumberByOrder, files: starts, rows, bytes };
 }
 
-function textOf({ path, names, types, tooPrecise }: ParquetFile, position: number | undefined): string {
-  if (position === undefined) return 'CAST(NULL AS VARCHAR)';
-  const name = names[position] as string;
-  if (!tooPrecise.includes(name)) return parquetText(types[position] as string).text(duckdb.identifier(name));
-  throw new QuadrilleError(
-    'unsupported-file',
-    `Column "${name}" holds decimals of more than 38 digits, which would be rounded.`,
-    {
-      place: { file: path },
-      hint: 'Export that column as text.',
-    },
-  );
+/** The types that DuckDB cannot hand over as they are. */
+const inexact: ReadonlyMap<string, string> = new Map([
+  ['LONG_DECIMAL', 'decimals of more than 38 digits, which would be rounded'],
+  ['VARIANT', 'values of the type VARIANT, whose numbers, times and bytes would be altered'],
+]);
+
+function textOf({ path, names, shapes }: ParquetFile, position = -1): Sql {
+  const shape = shapes[position];
+  if (!shape) return 'CAST(NULL AS VARCHAR)';
+  const [held] = scalarTypes(shape).flatMap((type) => inexact.get(type) ?? []);
+  if (!held) return parquetText(shape).text(columnAt(position));
+  throw new QuadrilleError('unsupported-file', `Column "${names[position]}" holds ${held}.`, {
+    place: { file: path },
+    hint: 'Export that column as text.',
+  });
 }
 
-/** A column of only NULLs has no type of its own, and integers fit among decimals. */
+/** A column of only NULLs has no type of its own. No other is widened, since one file would change another's terms. */
 function commonType(name: string, column: number, batches: readonly Batch[]): ColumnType {
   const found = new Map<ColumnType, string>();
   for (const { file, positions } of batches) {
-    const engineType = file.types[positions[column] ?? -1];
-    if (engineType !== undefined && engineType !== '"NULL"') found.set(parquetText(engineType).type, file.path);
+    const shape = file.shapes[positions[column] ?? -1];
+    if (shape && (shape.kind !== 'scalar' || shape.type !== '"NULL"')) found.set(parquetText(shape).type, file.path);
   }
-  if (found.has('decimal')) found.delete('integer');
   if (found.size <= 1) return [...found.keys()][0] ?? 'string';
   const clash = [...found].map(([type, path]) => `${type} in ${path}`).join(', and ');
   throw new QuadrilleError('mixed-types', `The type of column "${name}" is ${clash}.`, {
-    hint: 'Import these files one by one.',
+    hint: 'Import these files one by one, or export them with one schema.',
   });
 }

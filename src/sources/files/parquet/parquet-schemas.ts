@@ -3,45 +3,57 @@ import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { Sql } from '../../../sql/dialect.js';
 import type { Engine, TextRow } from '../../../sql/engine.js';
 import { pathList } from '../part-files.js';
+import { type ParquetShape, parquetColumns } from './parquet-shape.js';
 
 export interface ParquetFile {
   readonly path: string;
   readonly rows: number;
   readonly names: readonly string[];
-  /** DuckDB's names. */
-  readonly types: readonly string[];
-  /** The columns whose decimals have more than 38 digits, which DuckDB would round to doubles. */
-  readonly tooPrecise: readonly string[];
+  /** Files with one schema share this array. */
+  readonly shapes: readonly ParquetShape[];
 }
 
+/** The name that `readParquet` gives a column, since DuckDB cannot tell `V` from `v`. */
+export const columnAt = (position: number): Sql => `p${position}`;
+
 /** An INT96 time has nanoseconds and any year, which no one type of DuckDB's holds. */
-export const readParquet = (paths: readonly string[]): Sql =>
-  `read_parquet(${pathList(paths)}, hive_partitioning = false, int96_as = 'struct')`;
+export const readParquet = (paths: readonly string[], { names }: ParquetFile): Sql =>
+  `read_parquet(${pathList(paths)}, hive_partitioning = false, int96_as = 'struct') AS file(${names.map((_, at) => columnAt(at)).join(', ')})`;
+
+const schemaElements: Sql = `to_json(list({name: name, physicalType: type, engineType: duckdb_type, precision: precision,
+isOldTimestamp: starts_with(converted_type, 'TIMESTAMP') AND logical_type IS NULL, children: num_children} ORDER BY column_id))`;
 
 /** Reads the footers. Files with one schema are described once. */
 export async function parquetSchemas(paths: readonly string[], engine: Engine): Promise<ParquetFile[]> {
-  const ask = (select: Sql): Promise<TextRow[]> => engine.query(select).catch(refuseDamaged);
-  const footers =
-    await ask(`SELECT file_name, num_rows, signature, too_precise FROM parquet_file_metadata(${pathList(paths)})
-JOIN (SELECT file_name, md5(CAST(list((name, type, duckdb_type, num_children, repetition_type) ORDER BY column_id) AS VARCHAR)) AS signature,
-  to_json(coalesce(list(name) FILTER (WHERE precision > 38), [])) AS too_precise
-FROM parquet_schema(${pathList(paths)}) GROUP BY file_name) USING (file_name)`);
+  const footers = await engine
+    .query(`SELECT file_name, num_rows, md5(elements) AS signature,
+  CASE WHEN row_number() OVER (PARTITION BY md5(elements)) = 1 THEN elements END AS elements
+FROM parquet_file_metadata(${pathList(paths)})
+JOIN (SELECT file_name, ${schemaElements} AS elements FROM parquet_schema(${pathList(paths)}) GROUP BY file_name) USING (file_name)`)
+    .catch(refuseDamaged);
+  const schemas = new Map<unknown, Pick<ParquetFile, 'names' | 'shapes'>>();
+  for (const { signature, elements } of footers) {
+    if (!elements) continue;
+    const columns = parquetColumns(JSON.parse(elements));
+    schemas.set(signature, { names: columns.map(({ name }) => name), shapes: columns.map(({ shape }) => shape) });
+  }
   const byPath = new Map(footers.map((footer) => [resolve(footer.file_name as string), footer]));
-  const described = new Map<unknown, TextRow[]>();
   const files: ParquetFile[] = [];
   for (const path of paths) {
-    const { signature, num_rows: rows, too_precise: tooPrecise } = byPath.get(resolve(path)) as TextRow;
-    const columns = described.get(signature) ?? (await ask(`DESCRIBE FROM ${readParquet([path])}`));
-    described.set(signature, columns);
+    const { signature, num_rows: rows } = byPath.get(resolve(path)) as TextRow;
     files.push({
+      ...(schemas.get(signature) as ParquetFile),
       path,
-      rows: Number(rows),
-      names: columns.map((column) => column.column_name as string),
-      types: columns.map((column) => column.column_type as string),
-      tooPrecise: JSON.parse(tooPrecise as string),
+      rows: Number(rows) || (await groupRows(path, engine)),
     });
   }
   return files;
+}
+
+/** Some writers leave the footer's total at 0. */
+async function groupRows(path: string, engine: Engine): Promise<number> {
+  const sum = `SELECT sum(row_group_num_rows) AS n FROM parquet_metadata(${pathList([path])}) WHERE column_id = 0`;
+  return Number((await engine.query(sum).catch(refuseDamaged))[0]?.n);
 }
 
 /** Our statements are sound, so what the engine cannot name is a fault of the file. */

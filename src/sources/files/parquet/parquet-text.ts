@@ -1,55 +1,69 @@
 import type { ColumnType } from '../../../plan/table.js';
 import type { Sql } from '../../../sql/dialect.js';
+import { duckdb } from '../../../sql/duckdb-dialect.js';
+import type { ParquetShape } from './parquet-shape.js';
+import { type ParquetText, scalarText } from './scalar-text.js';
 
-export interface ParquetText {
-  readonly type: ColumnType;
-  /** The value as the text that its `type` calls for. */
-  readonly text: (value: Sql) => Sql;
+/** Lists, structs and maps become JSON. DuckDB's own cast would widen, rename and respell what they hold. */
+export const parquetText = (shape: ParquetShape): ParquetText =>
+  shape.kind === 'scalar' ? scalarText(shape.type) : { type: 'string', text: (value) => json(value, shape, 0) };
+
+const quoted = (text: Sql): Sql => `CAST(to_json(${text}) AS VARCHAR)`;
+
+const orNull = (text: Sql): Sql => `coalesce(${text}, 'null')`;
+
+/** NULL for NULL. `depth` keeps the names of nested lambdas apart. */
+function json(value: Sql, shape: ParquetShape, depth: number): Sql {
+  const item = `item${depth}`;
+  const inner = (part: Sql, itsShape: ParquetShape): Sql => orNull(json(part, itsShape, depth + 1));
+  const joined = (list: Sql, each: Sql): Sql =>
+    `array_to_string(list_transform(${list}, lambda ${item}: ${each}), ',')`;
+  switch (shape.kind) {
+    case 'scalar':
+      return scalarJson(value, scalarText(shape.type));
+    case 'list':
+      return `'[' || ${joined(value, inner(item, shape.item))} || ']'`;
+    case 'map': {
+      const key = quoted(orNull(keyText(`${item}['key']`, shape.key, depth + 1)));
+      const entry = `${key} || ':' || ${inner(`${item}['value']`, shape.value)}`;
+      return `'{' || ${joined(`map_entries(${value})`, entry)} || '}'`;
+    }
+    case 'struct': {
+      const members = shape.fields.flatMap(({ name, shape: field }, at) => [
+        duckdb.text(`${at === 0 ? '{' : ','}${JSON.stringify(name)}:`),
+        inner(`struct_extract_at(${value}, ${at + 1})`, field),
+      ]);
+      return `CASE WHEN ${value} IS NOT NULL THEN concat(${members.join(', ')}, '}') END`;
+    }
+  }
 }
 
-const plain = (value: Sql): Sql => `CAST(${value} AS VARCHAR)`;
+/** XSD's spelling, in which 1 BC is the year 0000. */
+function isoMoment(text: Sql): Sql {
+  const year = `CAST(split_part(moment, '-', 1) AS INTEGER) - 1`;
+  const rest = `substr(replace(moment, ' BC', ''), instr(moment, '-'))`;
+  const signed = `CASE WHEN ends_with(moment, ' BC') THEN replace(printf('-%04d', ${year}), '-0000', '0000') || ${rest} ELSE moment END`;
+  return quoted(`replace(replace(list_transform([${text}], lambda moment: ${signed})[1], ' ', 'T'), '+00', 'Z')`);
+}
 
-/** DuckDB writes `0045-03-15 (BC) 10:00:00`. */
-const dated = (value: Sql, zone = ''): Sql =>
-  `CASE WHEN NOT isfinite(${value}) THEN ${plain(value)} WHEN ${value} >= DATE '0001-01-01' THEN ${plain(value)} || '${zone}'
-ELSE replace(${plain(value)}, ' (BC)', '') || '${zone} BC' END`;
+const bare = (text: Sql): Sql => text;
 
-const int96 = (value: Sql): Sql =>
-  `regexp_replace(${plain(`${value}['date']`)} || ' ' || ${plain(`${value}['time']`)}, ' \\(BC\\)(.*)', '\\1 BC')`;
+/** Any other type is a string of its text. So are NaN and the infinities, which JSON does not have. */
+const jsonByType: Partial<Record<ColumnType, (text: Sql, value: Sql) => Sql>> = {
+  integer: bare,
+  decimal: bare,
+  boolean: bare,
+  double: (text, value) =>
+    `CASE WHEN isnan(${value}) THEN '"NaN"' WHEN isinf(${value}) THEN if(${value} > 0, '"INF"', '"-INF"') ELSE ${text} END`,
+  date: isoMoment,
+  dateTime: isoMoment,
+};
 
-const duration = (value: Sql): Sql =>
-  `printf('P%dM%dDT%dH%dM%d.%06dS', 12 * year(${value}) + month(${value}), day(${value}), hour(${value}), minute(${value}),
-second(${value}), microsecond(${value}) % 1000000)`;
+const scalarJson = (value: Sql, { type, text }: ParquetText): Sql => (jsonByType[type] ?? quoted)(text(value), value);
 
-/** By DuckDB's name of the type. No row depends on the session's time zone. */
-const texts: readonly (readonly [RegExp, ColumnType, ParquetText['text']])[] = [
-  [/^STRUCT\(date DATE, "time" TIME_NS\)$/, 'dateTime', int96],
-  [/\]$|^(STRUCT|MAP|UNION|VARIANT)/, 'string', (value) => plain(`CAST(${value} AS JSON)`)],
-  [/^U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)$/, 'integer', plain],
-  [/^DECIMAL\((\d+),\1\)/, 'decimal', (value) => `regexp_replace(${plain(value)}, '^(-?)\\.', '\\10.')`],
-  [/^DECIMAL/, 'decimal', plain],
-  // A 32-bit float is written with the fewest digits that give it back, so it is not widened.
-  [/^(FLOAT|DOUBLE)$/, 'double', plain],
-  [/^BOOLEAN$/, 'boolean', plain],
-  [/^BLOB$/, 'binary', (value) => `hex(${value})`],
-  [/^DATE$/, 'date', (value) => dated(value)],
-  [
-    /^TIMESTAMP WITH/,
-    'dateTime',
-    (value) =>
-      dated(
-        `CASE WHEN isfinite(${value}) THEN make_timestamp(epoch_us(${value})) ELSE CAST(${value} AS TIMESTAMP) END`,
-        '+00',
-      ),
-  ],
-  [/^TIMESTAMPTZ_NS$/, 'dateTime', (value) => `${plain(`make_timestamp_ns(epoch_ns(${value}))`)} || '+00'`],
-  [/^TIMESTAMP_NS$/, 'dateTime', plain],
-  [/^TIMESTAMP/, 'dateTime', (value) => dated(value)],
-  [/^TIME/, 'time', plain],
-  [/^INTERVAL$/, 'duration', duration],
-];
-
-export function parquetText(engineType: string): ParquetText {
-  const [, type = 'string', text = plain] = texts.find(([name]) => name.test(engineType)) ?? [];
-  return { type, text };
+/** A key of JSON is a string, whatever its type was. */
+function keyText(key: Sql, shape: ParquetShape, depth: number): Sql {
+  const text = json(key, shape, depth);
+  if (shape.kind !== 'scalar') return text;
+  return scalarText(shape.type).type === 'string' ? `CAST(${key} AS VARCHAR)` : `trim(${text}, '"')`;
 }
