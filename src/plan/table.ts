@@ -52,6 +52,8 @@ export interface Table extends ColumnNames {
   readonly rowNumber: Sql;
   /** Each file with the number of its first row, in order, so that an error can name the file. */
   readonly files?: readonly { readonly path: string; readonly firstRow: number }[];
+  /** How many records the reader rejected. They are not in `relation`. */
+  readonly malformed?: number;
   /** `csv.date.format` and `csv.decimal`, where they were set. */
   readonly dateFormat?: string;
   readonly decimalMark?: '.' | ',';

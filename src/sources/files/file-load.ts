@@ -15,7 +15,7 @@ export interface FileLoad {
   onRows(rows: number): void;
 }
 
-export interface LoadedFiles extends Pick<Table, 'names' | 'columns' | 'rowNumber' | 'files'> {
+export interface LoadedFiles extends Pick<Table, 'names' | 'columns' | 'rowNumber' | 'files' | 'malformed'> {
   readonly rows: number;
   /** About how much text the rows hold. */
   readonly bytes: number;

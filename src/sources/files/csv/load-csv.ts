@@ -42,6 +42,7 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
     columns: loaded.map((name, at) => ({ name, sql: `c${at}`, type: 'string' })),
     rowNumber: skipped.length > 0 ? await dropRows(options.engine, read.relation, skipped) : rowNumberByOrder,
     files: starts,
+    malformed: skipped.length,
     rows: loader.rows - skipped.length,
     bytes: loader.bytes,
   };
