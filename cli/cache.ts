@@ -18,6 +18,7 @@ import { addErrorFlags, addJobFlags } from './job-flags.js';
 import { counted, grouped, printResult } from './print-result.js';
 import { printTable } from './print-table.js';
 import { type Flags, readFlags } from './read-flags.js';
+import { usage } from './usage.js';
 import { watchJob } from './watch-job.js';
 
 export function addCacheCommands(program: Command): void {
@@ -46,15 +47,16 @@ export function addCacheCommands(program: Command): void {
     .option('--refresh-interval <time>', 'how often quadrille serve refreshes it, such as 30s, 15m or 1d', duration)
     .option('--refresh-script <file>', 'a SPARQL update that runs in place of each refresh')
     .option('--register-only', 'leave it to the first refresh to fill it')
-    .action(async (name: string, flags) => {
+    .action(async (name: string, { refreshInterval, ...flags }) => {
       const refreshScript = flags.refreshScript && new TextDecoder().decode(await readFile(flags.refreshScript));
       const options = {
         ...(await readFlags<Flags<CreateCacheOptions>>(flags)),
         refreshScript,
-        refreshSeconds: flags.refreshInterval,
+        refreshSeconds: refreshInterval,
       };
       const result = await watchJob(options, (job) => createCache(name, job));
       if (result) printResult(flags, flags.json || result.removed !== 0 ? result : { ...result, removed: undefined });
+      else if (flags.json) console.log(JSON.stringify((await cacheStatus([name]))[0]));
       else console.error(`Registered ${name}. To fill it, run: quadrille cache refresh ${name}`);
     });
 
@@ -68,7 +70,9 @@ export function addCacheCommands(program: Command): void {
     .option('-a, --all', 'every cache, as when none is named')
     .option('--json', 'print them as JSON, with their history')
     .action(async (names: string[], flags) => {
-      const all = await cacheStatus(flags.all ? [] : names);
+      if (flags.all && names.length > 0)
+        throw usage('--all cannot be used with the names of caches.', 'Leave one of them out.');
+      const all = await cacheStatus(names);
       printTable(flags, all, {
         NAME: ({ name }) => name,
         GRAPH: ({ graph }) => graph,
@@ -96,10 +100,16 @@ export function addCacheCommands(program: Command): void {
 /** A mistyped name stops the command before any work. A cache that fails does not hold up the others. */
 async function eachCache(
   names: readonly string[],
-  flags: Flags,
+  flags: Flags<{ rejects?: string }>,
   work: (name: string, options: object) => Promise<void>,
 ) {
   const known = new Set((await cacheStatus(names)).map(({ name }) => name));
+  if (known.size > 1 && flags.rejects !== undefined) {
+    throw usage(
+      "--rejects takes one cache: each refresh would overwrite the last one's.",
+      'Leave it out, and each job keeps its own file.',
+    );
+  }
   const options = await readFlags(flags);
   for (const name of known) {
     await watchJob(options, (job) => work(name, job)).catch((error) => {

@@ -17,12 +17,14 @@ const stardogFlags = [
 export function acceptStardogFlags(command: Command): Command {
   const isOwn = ({ long }: Option): boolean => command.options.some((own) => own.long === long);
   const options = stardogFlags.map((flags) => new Option(flags).hideHelp()).filter((option) => !isOwn(option));
-  for (const option of [...options, new Option('-v, --verbose').hideHelp()]) command.addOption(option);
+  const hidden = [...options, new Option('-v, --verbose').hideHelp()];
+  for (const option of hidden) command.addOption(option);
   return command.hook('preAction', async () => {
     const { krb5, krb5DisableRdns } = command.opts();
     await readFlags({ krb5, krb5DisableRdns });
     const given = options.filter((option) => command.getOptionValue(option.attributeName()) !== undefined);
     if (given.length > 0) console.error(`Ignoring ${given.map(({ long }) => long).join(', ')}: the catalog is local.`);
+    for (const option of hidden) command.setOptionValue(option.attributeName(), undefined);
   });
 }
 

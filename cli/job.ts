@@ -16,7 +16,7 @@ export function addJobCommands(parent: Command): void {
     .option('--limit <count>', 'only so many', wholeNumber(1))
     .option('--json', 'print them as JSON')
     .action(async (flags: { json?: boolean; limit?: number }) =>
-      printTable(flags, await listJobs(flags), {
+      printTable(flags, await listJobs({ limit: flags.limit }), {
         JOB: ({ name }) => name,
         STATE: stateOf,
         STARTED: ({ started }) => started.replace(/\.\d+/, ''),

@@ -1,4 +1,5 @@
 import type { QueryResult, ResultTerm } from '../src/index.js';
+import { usage } from './usage.js';
 
 type Solutions = Extract<QueryResult, { kind: 'solutions' }>;
 
@@ -46,7 +47,11 @@ const json = (value: object): string => `${JSON.stringify(value)}\n`;
 export function formatQueryResult(result: QueryResult, format: QueryFormat): string {
   switch (result.kind) {
     case 'triples':
-      return result.text;
+      if (format === 'table') return result.text;
+      throw usage(
+        `--format ${format} is for solutions, and this query gives triples.`,
+        'Leave it out, or write a SELECT.',
+      );
     case 'boolean':
       return format === 'json' ? json({ head: {}, boolean: result.value }) : `${result.value}\n`;
     case 'solutions':

@@ -1,12 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { type ExportOptions, exportTarget, QuadrilleError, query } from '../src/index.js';
+import { type ExportOptions, exportTarget, query } from '../src/index.js';
 import { addConnectionFlags } from './connection-flags.js';
 import { addJobFlags } from './job-flags.js';
 import { printResult } from './print-result.js';
 import { formatQueryResult, type QueryFormat, queryFormats } from './query-output.js';
 import { type Flags, readFlags } from './read-flags.js';
+import { usage } from './usage.js';
 import { watchJob } from './watch-job.js';
 
 export function addQueryCommands(program: Command): void {
@@ -46,8 +47,7 @@ async function runQuery(
   { format, ...flags }: Flags<{ format: QueryFormat }>,
 ): Promise<void> {
   if (!isSparql(given) && (isSparql(db) || /\.(rq|sparql)$/i.test(db)) && !/\.(rq|sparql)$/i.test(given)) {
-    const hint = 'Write: quadrille query DB SPARQL|FILE';
-    throw new QuadrilleError('usage', 'The store comes first, and then the query.', { kind: 'usage', hint });
+    throw usage('The store comes first, and then the query.', 'Write: quadrille query DB SPARQL|FILE');
   }
   const options = await readFlags(flags);
   const sparql = await queryText(given);

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { type ConnectionOptions, type Prefixes, QuadrilleError, readPrefixes } from '../src/index.js';
+import { usage } from './usage.js';
 
 /** The flags that are no option of the library, or not under that name or type. */
 export interface OwnFlags {
@@ -36,6 +37,8 @@ export async function readFlags<Given extends OwnFlags>(
       hint: 'Use --token, or -u with -P.',
     });
   }
+  if (askPassword && passwd !== undefined)
+    throw usage('--passwd cannot be used with --ask-password.', 'Leave one of them out.');
   return {
     ...same,
     prefixes: prefixes === undefined ? undefined : await readPrefixes(prefixes),

@@ -15,7 +15,7 @@ export function addRunCommand(program: Command): void {
     .option('--dry-run', 'check the workflow, and run nothing');
   addJobFlags(command).action(async (file: string, flags: Flags<WorkflowOptions>) => {
     if (flags.dryRun) {
-      const steps = await checkWorkflow(file, flags);
+      const steps = await checkWorkflow(file, await readFlags(flags));
       console.log(flags.json ? JSON.stringify({ steps }) : `The workflow can run: ${steps.join(', ')}.`);
       return;
     }

@@ -20,17 +20,17 @@ export function addServeCommand(program: Command): void {
     .option('--work-dir <dir>', 'where spools and spilled data go')
     .option('--grace <time>', 'how long a shutdown waits before it cancels jobs (default: 30s)', duration)
     .option('--show-token', "print the proxy's token, and exit")
-    .action(async (flags) => {
-      if (flags.showToken) return console.log(await proxyToken());
+    .action(async ({ showToken, allowHost, allowOrigin, refreshInterval, maxBody, grace, ...flags }) => {
+      if (showToken) return console.log(await proxyToken());
       const stop = new AbortController();
       const abort = (): void => stop.abort();
       const stopped = once(stop.signal, 'abort');
       const proxy = await startProxy({
         ...(await readFlags(flags)),
-        allowedHosts: flags.allowHost,
-        allowedOrigins: flags.allowOrigin,
-        refreshSeconds: flags.refreshInterval,
-        maxBodyBytes: flags.maxBody,
+        allowedHosts: allowHost,
+        allowedOrigins: allowOrigin,
+        refreshSeconds: refreshInterval,
+        maxBodyBytes: maxBody,
         onError: (error) => console.error(`error: ${describeError(error)}`),
       });
       process.on('SIGINT', abort).on('SIGTERM', abort);
@@ -45,6 +45,6 @@ export function addServeCommand(program: Command): void {
       // From here on, a signal ends the process at once.
       process.off('SIGINT', abort).off('SIGTERM', abort);
       console.error('Shutting down.');
-      await proxy.close(flags.grace);
+      await proxy.close(grace);
     });
 }

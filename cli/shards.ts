@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type RebalanceOptions, rebalanceTarget, type TargetSummary } from '../src/index.js';
-import { addConnectionFlags } from './connection-flags.js';
+import { addLoginFlags, addRequestFlags } from './connection-flags.js';
 import { addJobFlags } from './job-flags.js';
 import { counted, grouped } from './print-result.js';
 import { type Flags, readFlags } from './read-flags.js';
@@ -25,7 +25,8 @@ export function describeBalance({
 }
 
 export function addRebalanceCommand(target: Command): void {
-  addJobFlags(addConnectionFlags(target.command('rebalance <name>')))
+  addJobFlags(addRequestFlags(addLoginFlags(target.command('rebalance <name>'))))
+    .option('--run-as <user>', 'the Stardog user to act as')
     .description('give a sharded target other stores, or finish an interrupted swap or rebalance')
     .option('--shards <names>', 'the stores that it should have, as a,b,c,d', shardNames)
     .option('--rebuild', "overwrite the stores' graphs from the snapshots, and leave alone a store that leaves")

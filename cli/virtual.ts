@@ -21,9 +21,7 @@ export function addVirtualCommands(virtual: Command): void {
     .option('-d, --database <target>', 'the only target that may use it (default: *, which is any)')
     .option('-o, --overwrite', 'replace a virtual graph of that name')
     .action(async (files: string[], flags) => {
-      console.error(
-        `Registered virtual://${await addVirtualGraph(files, await readFlags({ ...flags, askPassword: false }))}.`,
-      );
+      console.error(`Registered virtual://${await addVirtualGraph(files, await readFlags(flags))}.`);
     });
 
   command('list', 'list the virtual graphs')

@@ -4,6 +4,9 @@ import { redactProperties } from '../errors/redact-secrets.js';
 import type { HomeOption } from '../files/home.js';
 import type { AddDataSourceOptions, AddVirtualGraphOptions } from '../jobs/registry/register.js';
 import type { Properties } from '../sources/source.js';
+import { checkArgument, checkOptions } from './check-options.js';
+import * as groups from './option-groups.js';
+import { either, flag, text, texts, textsByName } from './value-rules.js';
 
 export type { AddDataSourceOptions, AddVirtualGraphOptions, DataSourceKind };
 
@@ -25,12 +28,17 @@ export interface VirtualGraphInfo {
   readonly database?: string;
 }
 
+const adding = { ...groups.home, name: text, overwrite: flag };
+
 /** Registers a source or a compute from a properties file, a connection URL or the keys themselves. Gives its name. */
 export async function addDataSource(source: string | Properties, options: AddDataSourceOptions = {}): Promise<string> {
+  checkArgument('source', source, either(text, textsByName));
+  checkOptions(options, { ...adding, force: flag });
   return (await import('../jobs/registry/register.js')).addDataSource(source, options).catch(rethrow);
 }
 
 export async function listDataSources(options: HomeOption = {}): Promise<DataSourceInfo[]> {
+  checkOptions(options, groups.home);
   const { dataSources, dataSourceKind } = await import('../catalog/data-sources.js');
   return (await dataSources.list(options)).map(({ name, properties }) => ({
     name,
@@ -44,6 +52,8 @@ export async function testDataSource(
   name: string,
   options: HomeOption & { readonly signal?: AbortSignal } = {},
 ): Promise<string> {
+  checkArgument('name', name, text);
+  checkOptions(options, groups.cancellable);
   return (await import('../jobs/registry/test-data-source.js')).testDataSource(name, options);
 }
 
@@ -52,15 +62,20 @@ export async function removeDataSource(
   name: string,
   options: HomeOption & { readonly force?: boolean } = {},
 ): Promise<string[]> {
+  checkArgument('name', name, text);
+  checkOptions(options, { ...groups.home, force: flag });
   return (await import('../catalog/remove-registered.js')).removeDataSource(name, options);
 }
 
 /** Registers `[PROPERTIES] [MAPPING] [INPUT...]` as `virtual://NAME`, and gives the name. The source is not read. */
 export async function addVirtualGraph(paths: readonly string[], options: AddVirtualGraphOptions = {}): Promise<string> {
+  checkArgument('paths', paths, texts);
+  checkOptions(options, { ...adding, ...groups.virtualGraph, database: text });
   return (await import('../jobs/registry/register.js')).addVirtualGraph(paths, options).catch(rethrow);
 }
 
 export async function listVirtualGraphs(options: HomeOption = {}): Promise<VirtualGraphInfo[]> {
+  checkOptions(options, groups.home);
   const { virtualGraphs } = await import('../catalog/virtual-graphs.js');
   return (await virtualGraphs.list(options)).map(({ name, dataSource, properties, mapping, inputs, database }) => ({
     name,
@@ -77,16 +92,22 @@ export async function virtualGraphMappings(
   name: string,
   options: HomeOption & { readonly format?: string } = {},
 ): Promise<string> {
+  checkArgument('name', name, text);
+  checkOptions(options, { ...groups.home, format: text });
   return (await import('../jobs/registry/registered-mappings.js')).registeredMappings(name, options);
 }
 
 /** The properties in force, its data source's among them, with secrets hidden. */
 export async function virtualGraphProperties(name: string, options: HomeOption = {}): Promise<Properties> {
+  checkArgument('name', name, text);
+  checkOptions(options, groups.home);
   const { registeredGraph } = await import('../jobs/materialize/registered-graph.js');
   return redactProperties((await registeredGraph(name, options)).properties);
 }
 
 /** A graph that has a cache is refused. */
 export async function removeVirtualGraph(name: string, options: HomeOption = {}): Promise<void> {
+  checkArgument('name', name, text);
+  checkOptions(options, groups.home);
   return (await import('../catalog/remove-registered.js')).removeVirtualGraph(name, options);
 }

@@ -3,13 +3,18 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type ImportOptions, importVirtualGraph as importGraph } from '../jobs/import-virtual-graph.js';
 import type { JobResult } from '../jobs/job.js';
 import type { Preview } from '../jobs/materialize/preview-virtual-graph.js';
-import type { VirtualGraphOptions } from '../jobs/materialize/virtual-graph.js';
+import { readPrefixes as readPrefixFile } from '../jobs/materialize/read-prefixes.js';
+import { refuseUnusedPartitions } from '../jobs/materialize/refuse-unused-partitions.js';
+import type { VirtualGraph, VirtualGraphOptions } from '../jobs/materialize/virtual-graph.js';
 import { type GraphArgument, virtualGraphOf } from '../jobs/materialize/virtual-graph-of.js';
-import { checkOptions } from './check-options.js';
+import { refuseUnusedConnection } from '../jobs/targets/refuse-unused-connection.js';
+import type { Prefixes } from '../rdf/vocabulary.js';
+import { checkArgument, checkOptions } from './check-options.js';
+import * as groups from './option-groups.js';
+import { text, wholeFrom } from './value-rules.js';
 
 export type { ImportOptions } from '../jobs/import-virtual-graph.js';
 export type { Preview } from '../jobs/materialize/preview-virtual-graph.js';
-export { readPrefixes } from '../jobs/materialize/read-prefixes.js';
 export type { MappingText, VirtualGraph, VirtualGraphOptions } from '../jobs/materialize/virtual-graph.js';
 export type { GraphArgument } from '../jobs/materialize/virtual-graph-of.js';
 export type { Prefixes } from '../rdf/vocabulary.js';
@@ -18,29 +23,26 @@ export type { Prefixes } from '../rdf/vocabulary.js';
  * Maps a source to RDF and writes it to `db`: a registered target, a store's URL, a file, or `-`.
  * Every value is converted and checked before the target changes, and a failure leaves it as it was.
  */
+const importing = {
+  ...groups.job,
+  ...groups.connection,
+  ...groups.virtualGraph,
+  ...groups.materializing,
+  ...groups.replacing,
+  namedGraph: text,
+  limit: wholeFrom(0),
+};
+
 export async function importVirtualGraph(
   db: string,
   graph: GraphArgument,
   options: ImportOptions & VirtualGraphOptions = {},
 ): Promise<JobResult> {
   if (!db) throw new QuadrilleError('not-a-target', 'No target was given.', { kind: 'usage' });
-  checkOptions(options, {
-    namedGraph: 'string',
-    removeAll: 'boolean',
-    allowShrink: 'boolean',
-    dataSource: 'string',
-    format: 'string',
-    base: 'string',
-    prefixes: 'object',
-    compute: 'string',
-    partitionColumn: 'string',
-    partitions: 'number',
-    allowUnbound: 'object',
-    skolemize: 'boolean',
-    limit: 'number',
-    pipe: 'string',
-  });
-  return importGraph(db, await virtualGraphOf(graph, options).catch(rethrow), options).catch(rethrow);
+  checkArgument('db', db, text);
+  checkOptions(options, importing);
+  await refuseUnusedConnection([db], options);
+  return importGraph(db, await graphToRead(graph, options), options).catch(rethrow);
 }
 
 /** Shows what an import would do, from the first rows of its source. It writes to no target. */
@@ -48,6 +50,22 @@ export async function previewVirtualGraph(
   graph: GraphArgument,
   options: ImportOptions & VirtualGraphOptions = {},
 ): Promise<Preview> {
+  checkOptions(options, importing);
   const preview = await import('../jobs/materialize/preview-virtual-graph.js');
-  return preview.previewVirtualGraph(await virtualGraphOf(graph, options).catch(rethrow), options);
+  return preview.previewVirtualGraph(await graphToRead(graph, options), options);
+}
+
+/** The prefixes that a Turtle file declares, for the option `prefixes`. */
+export async function readPrefixes(file: string): Promise<Prefixes> {
+  checkArgument('file', file, text);
+  return readPrefixFile(file);
+}
+
+async function graphToRead(
+  argument: GraphArgument,
+  options: ImportOptions & VirtualGraphOptions,
+): Promise<VirtualGraph> {
+  const graph = await virtualGraphOf(argument, options).catch(rethrow);
+  await refuseUnusedPartitions(graph, options);
+  return graph;
 }

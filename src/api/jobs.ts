@@ -2,17 +2,25 @@ import type { HomeOption } from '../files/home.js';
 import type { JobResult } from '../jobs/job.js';
 import type { JobStatus } from '../jobs/journal/manage-jobs.js';
 import type { ResumeOptions } from '../jobs/journal/resumer.js';
+import { checkArgument, checkOptions } from './check-options.js';
+import * as groups from './option-groups.js';
+import { flag, text, wholeFrom } from './value-rules.js';
 
 export type { JobStatus, ResumeOptions };
 
 const load = () => import('../jobs/journal/manage-jobs.js');
 
+const reaching = { ...groups.job, ...groups.login, ...groups.requests };
+
 /** The jobs that have a journal, newest first. */
 export async function listJobs(options: HomeOption & { readonly limit?: number } = {}): Promise<JobStatus[]> {
+  checkOptions(options, { ...groups.home, limit: wholeFrom(0) });
   return (await load()).listJobs(options);
 }
 
 export async function jobStatus(name: string, options: HomeOption = {}): Promise<JobStatus> {
+  checkArgument('name', name, text);
+  checkOptions(options, groups.home);
   return (await load()).jobStatus(name, options);
 }
 
@@ -21,15 +29,20 @@ export async function jobStatus(name: string, options: HomeOption = {}): Promise
  * has to be given again. It is refused once a later job has written the graph.
  */
 export async function resumeJob(name: string, options: ResumeOptions = {}): Promise<JobResult> {
+  checkArgument('name', name, text);
+  checkOptions(options, { ...reaching, allowShrink: flag });
   return (await import('../jobs/journal/resume-job.js')).resumeJob(name, options);
 }
 
 /** Stops a job, in whichever process, and removes its spool and staging graphs. Gives a sentence on the outcome. */
-export async function cancelJob(name: string, options: ResumeOptions = {}): Promise<string> {
+export async function cancelJob(name: string, options: Omit<ResumeOptions, 'allowShrink'> = {}): Promise<string> {
+  checkArgument('name', name, text);
+  checkOptions(options, reaching);
   return (await load()).cancelJob(name, options);
 }
 
 /** Removes the journals and rejects of jobs that have ended, and with `all` of those that could be resumed. Gives their names. */
 export async function pruneJobs(options: HomeOption & { readonly all?: boolean } = {}): Promise<string[]> {
+  checkOptions(options, { ...groups.home, all: flag });
   return (await load()).pruneJobs(options);
 }

@@ -2,6 +2,9 @@ import { rethrow } from '../errors/describe-error.js';
 import type { CheckOptions, MappingCheck } from '../jobs/authoring/check-mapping.js';
 import type { VirtualGraphOptions } from '../jobs/materialize/virtual-graph.js';
 import { type GraphArgument, virtualGraphOf } from '../jobs/materialize/virtual-graph-of.js';
+import { checkOptions } from './check-options.js';
+import * as groups from './option-groups.js';
+import { wholeFrom } from './value-rules.js';
 
 export type { CheckOptions, MappingCheck, Problem } from '../jobs/authoring/check-mapping.js';
 
@@ -13,6 +16,7 @@ export async function generateMapping(
   source: GraphArgument,
   options: VirtualGraphOptions & { readonly signal?: AbortSignal } = {},
 ): Promise<string> {
+  checkOptions(options, { ...groups.virtualGraph, ...groups.cancellable });
   const generate = await import('../jobs/authoring/generate-mapping.js');
   return generate.generateMapping(await virtualGraphOf(source, options).catch(rethrow), options.signal).catch(rethrow);
 }
@@ -22,6 +26,7 @@ export async function checkMapping(
   graph: GraphArgument,
   options: CheckOptions & VirtualGraphOptions = {},
 ): Promise<MappingCheck> {
+  checkOptions(options, { ...groups.job, ...groups.virtualGraph, ...groups.mapping, limit: wholeFrom(0) });
   const check = await import('../jobs/authoring/check-mapping.js');
   return check.checkMapping(await virtualGraphOf(graph, options).catch(rethrow), options);
 }

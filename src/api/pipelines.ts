@@ -1,7 +1,9 @@
 import { rethrow } from '../errors/describe-error.js';
 import type { JobResult } from '../jobs/job.js';
 import type { PipeOptions } from '../jobs/pipe/run-pipeline.js';
-import { checkOptions } from './check-options.js';
+import { checkArgument, checkOptions } from './check-options.js';
+import * as groups from './option-groups.js';
+import { either, flag, text, texts, textsByName } from './value-rules.js';
 
 export type { PipeOptions };
 
@@ -10,14 +12,16 @@ export type { PipeOptions };
  * `pipe('@read in.nt.gz @smush @unique @write out.nt')`. Every input is read and checked before a target changes.
  */
 export async function pipe(steps: string | readonly string[], options: PipeOptions = {}): Promise<JobResult> {
+  checkArgument('steps', steps, either(text, texts));
   checkOptions(options, {
-    removeAll: 'boolean',
-    allowShrink: 'boolean',
-    base: 'string',
-    prefixes: 'object',
-    compute: 'string',
-    allowUnbound: 'object',
-    skolemize: 'boolean',
+    ...groups.job,
+    ...groups.connection,
+    ...groups.errorPolicy,
+    ...groups.replacing,
+    ...groups.mapping,
+    base: text,
+    prefixes: textsByName,
+    skolemize: flag,
   });
   return (await import('../jobs/pipe/run-pipeline.js')).runPipeline(steps, options).catch(rethrow);
 }

@@ -2,17 +2,29 @@ import { rethrow } from '../errors/describe-error.js';
 import type { JobResult } from '../jobs/job.js';
 import type { ExportOptions } from '../jobs/targets/export-target.js';
 import type { QueryOptions, QueryResult, ResultTerm } from '../jobs/targets/query-target.js';
-import { checkOptions } from './check-options.js';
+import { refuseUnusedConnection } from '../jobs/targets/refuse-unused-connection.js';
+import { checkArgument, checkOptions } from './check-options.js';
+import * as groups from './option-groups.js';
+import { text, textsByName } from './value-rules.js';
 
 export type { ExportOptions, QueryOptions, QueryResult, ResultTerm };
 
+const reading = { ...groups.job, ...groups.connection, prefixes: textsByName };
+
 /** Asks a store. An embedded store loads only the quads that the query can touch, up to its size limit. */
 export async function query(db: string, sparql: string, options: QueryOptions = {}): Promise<QueryResult> {
+  checkArgument('db', db, text);
+  checkArgument('sparql', sparql, text);
+  checkOptions(options, reading);
+  await refuseUnusedConnection([db], options);
   return (await import('../jobs/targets/query-target.js')).queryTarget(db, sparql, options);
 }
 
 /** Writes a store's graphs, or one of them, to an RDF file or to `-`. It works at any size. */
 export async function exportTarget(db: string, file: string, options: ExportOptions = {}): Promise<JobResult> {
-  checkOptions(options, { namedGraph: 'string', removeAll: 'boolean', allowShrink: 'boolean', prefixes: 'object' });
+  checkArgument('db', db, text);
+  checkArgument('file', file, text);
+  checkOptions(options, { ...reading, ...groups.replacing, namedGraph: text });
+  await refuseUnusedConnection([db], options);
   return (await import('../jobs/targets/export-target.js')).exportTarget(db, file, options).catch(rethrow);
 }

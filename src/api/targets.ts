@@ -2,6 +2,9 @@ import type { HomeOption } from '../files/home.js';
 import type { RebalanceOptions, RebalanceResult } from '../jobs/shards/rebalance-target.js';
 import type { AddTargetOptions, TargetOptions, TargetSummary } from '../jobs/targets/manage-targets.js';
 import type { ConnectionOptions } from '../writeback/target.js';
+import { checkArgument, checkOptions } from './check-options.js';
+import * as groups from './option-groups.js';
+import { flag, text, texts } from './value-rules.js';
 
 export { type ConnectionOptions, type StoreKind, storeKinds } from '../writeback/target.js';
 export type { AddTargetOptions, RebalanceOptions, RebalanceResult, TargetOptions, TargetSummary };
@@ -14,16 +17,22 @@ const load = () => import('../jobs/targets/manage-targets.js');
  * A password or a token may be an `${ENV}` reference, which is kept as one.
  */
 export async function addTarget(name: string, url?: string, options: AddTargetOptions = {}): Promise<TargetSummary> {
+  checkArgument('name', name, text);
+  if (url !== undefined) checkArgument('url', url, text);
+  checkOptions(options, { ...groups.cancellable, ...groups.store, overwrite: flag, check: flag, shards: texts });
   return (await load()).addTarget(name, url, options);
 }
 
 /** The registered targets and `local`, with no secrets. */
 export async function listTargets(options: HomeOption = {}): Promise<TargetSummary[]> {
+  checkOptions(options, groups.home);
   return (await load()).listTargets(options);
 }
 
 /** Checks that a store, by name or URL, can be read and written. Gives a sentence on what it found. */
 export async function testTarget(db: string, options: TargetOptions & ConnectionOptions = {}): Promise<string> {
+  checkArgument('db', db, text);
+  checkOptions(options, { ...groups.cancellable, ...groups.connection });
   return (await load()).testTarget(db, options);
 }
 
@@ -32,6 +41,8 @@ export async function removeTarget(
   name: string,
   options: HomeOption & { readonly force?: boolean } = {},
 ): Promise<void> {
+  checkArgument('name', name, text);
+  checkOptions(options, { ...groups.home, force: flag });
   return (await load()).removeTarget(name, options);
 }
 
@@ -40,5 +51,7 @@ export async function removeTarget(
  * deletes, so an interruption loses nothing, and the same call finishes it.
  */
 export async function rebalanceTarget(name: string, options: RebalanceOptions = {}): Promise<RebalanceResult> {
+  checkArgument('name', name, text);
+  checkOptions(options, { ...groups.job, ...groups.login, ...groups.requests, shards: texts, rebuild: flag });
   return (await import('../jobs/shards/rebalance-target.js')).rebalanceTarget(name, options);
 }

@@ -83,3 +83,6 @@ export interface ConnectionOptions {
   readonly timeoutSeconds?: number;
   readonly retries?: number;
 }
+
+/** Those that apply where a store's place and kind are already settled. */
+export type RequestOptions = Omit<ConnectionOptions, 'server' | 'kind' | `${string}Endpoint`>;

@@ -123,7 +123,9 @@ describe('the library', () => {
 
   test('an unknown onError skips nothing', async () => {
     const bad = scratch({ 'bad.csv': readFileSync(data, 'utf8').replace('1815-12-10', '1815-02-30') })('bad.csv');
-    expect(await explained(importVirtualGraph(out(), [mapping, bad], { onError: 'abort' }))).toContain('1815-02-30');
+    expect(await explained(importVirtualGraph(out(), [mapping, bad], { onError: 'abort' }))).toContain(
+      'one of fail, skip',
+    );
   });
 });
 

@@ -36,7 +36,7 @@ describe.runIf((await available(oxigraph)) && (await available(fuseki)))('a reba
     await big.kill(['job', 'resume', name], 'b', isRemoval);
     await expectWhole();
     expect([await big.held('b'), (await big.summary()).unfinished]).toEqual([before[1], 'rebalance']);
-    const { triples } = await resumeJob(name, big);
+    const { triples } = await resumeJob(name, { home: big.home });
 
     await big.expectSettled(quads);
     const after = await Promise.all([...'abcd'].map((shard) => big.held(shard)));
@@ -59,13 +59,13 @@ describe.runIf((await available(oxigraph)) && (await available(fuseki)))('a reba
       (quad) => !quad.includes(`<${graphs[1]}>`),
     );
     const quads = [...kept, ...(await big.write({ version: 'v3' }, { namedGraph: graphs[1], removeAll: true }))];
-    await expect(removeTarget('b', big)).rejects.toThrow('is a shard of "big"');
+    await expect(removeTarget('b', { home: big.home })).rejects.toThrow('is a shard of "big"');
     await to(big, 'acd');
     await big.expectSettled(quads, graphs);
     await to(big, 'a');
     await big.expectSettled(quads, graphs);
     expect(await to(big, 'a')).toMatchObject({ triples: 0 });
-    await removeTarget('b', big);
+    await removeTarget('b', { home: big.home });
   });
 
   it('sends values as they were written, and leaves no decimal behind', async () => {
@@ -103,7 +103,7 @@ describe.runIf((await available(oxigraph)) && (await available(fuseki)))('a reba
     big.proxies.c.answered = () => undefined;
     await to(big, 'abc');
     await big.expectSettled(quads);
-    expect((await jobStatus(name, big)).state).toBe('superseded');
+    expect((await jobStatus(name, { home: big.home })).state).toBe('superseded');
   });
 
   it('can be cancelled while it stages the copy', async () => {
@@ -111,7 +111,7 @@ describe.runIf((await available(oxigraph)) && (await available(fuseki)))('a reba
     const quads = await big.write();
     big.proxies.c.decide = (seen) => (isUpload(seen) ? 503 : undefined);
     await expect(to(big, 'abc')).rejects.toThrow('nothing is lost');
-    expect(await cancelJob((await big.lastJob()).name, big)).toMatch('No shard has changed.');
+    expect(await cancelJob((await big.lastJob()).name, { home: big.home })).toMatch('No shard has changed.');
     await big.expectSettled(quads);
     expect((await big.summary()).location).toBe('a,b');
   });

@@ -47,7 +47,7 @@ describe.runIf(hasStores)('writing to shards', () => {
     await big.expectSettled(await big.write({ rows: 1, version: 'v2' }, replace));
     await expect(big.write({ rows: 0 }, replace)).rejects.toMatchObject({ code: 'empty-replace' });
     await big.expectSettled(await big.write({ rows: 0 }, { ...replace, allowShrink: true }));
-    expect((await testTarget('big', big)).split('\n')).toHaveLength(3);
+    expect((await testTarget('big', { home: big.home })).split('\n')).toHaveLength(3);
   });
 
   it("clears the graphs that the mapping filled last time, and no one else's", async () => {
@@ -92,14 +92,14 @@ describe.runIf(hasStores)('writing to shards', () => {
       expect(await leftovers(big.stores.a)).not.toEqual([]);
       return (await big.lastJob()).name;
     };
-    expect(await cancelJob(await fail(), big)).toMatch('No shard has changed.');
+    expect(await cancelJob(await fail(), { home: big.home })).toMatch('No shard has changed.');
     await big.expectSettled(old);
     const superseded = await fail();
     await big.expectSettled(await big.write());
-    expect((await jobStatus(superseded, big)).state).toBe('superseded');
+    expect((await jobStatus(superseded, { home: big.home })).state).toBe('superseded');
     const resumable = await fail();
     await rebalanceTarget('big', { home: big.home });
-    expect(await resumeJob(resumable, big)).toMatchObject({ triples: 120 });
+    expect(await resumeJob(resumable, { home: big.home })).toMatchObject({ triples: 120 });
     await big.expectSettled(sortedLines(people({ rows: 60, version: 'v2' }, big.graph).quads));
   });
 
@@ -123,7 +123,7 @@ describe.runIf(hasStores)('writing to shards', () => {
     expect([await big.held('b'), (await big.summary()).unfinished]).toEqual([old, 'write']);
     let uploads = 0;
     for (const proxy of Object.values(big.proxies)) proxy.answered = (seen) => (uploads += Number(isUpload(seen)));
-    await resumeJob((await big.lastJob()).name, big);
+    await resumeJob((await big.lastJob()).name, { home: big.home });
     await big.expectSettled(sortedLines(quads));
     expect(uploads).toBe(0);
   });
@@ -132,13 +132,13 @@ describe.runIf(hasStores)('writing to shards', () => {
     const { big, job, quads } = await halfSwapped();
     const added = await big.write({ version: 'v3' });
     await big.expectSettled([...new Set([...quads, ...added])]);
-    expect(await resumeJob(job.name, big)).toMatchObject({ triples: 120 });
+    expect(await resumeJob(job.name, { home: big.home })).toMatchObject({ triples: 120 });
     await big.expectSettled([...new Set([...quads, ...added])]);
   });
 
   it('does not cancel between swaps', async () => {
     const { big, job, quads } = await halfSwapped();
-    expect(await cancelJob(job.name, big)).toMatch('quadrille target rebalance big');
+    expect(await cancelJob(job.name, { home: big.home })).toMatch('quadrille target rebalance big');
     await rebalanceTarget('big', { home: big.home });
     await big.expectSettled(quads);
 

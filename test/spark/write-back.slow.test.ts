@@ -51,7 +51,13 @@ describe
       } as const;
       return {
         relay,
-        options,
+        /** Those that a resume and a cancel take. */
+        options: {
+          home: options.home,
+          batchBytes: options.batchBytes,
+          retries: options.retries,
+          onEvent: options.onEvent,
+        },
         input: path('a.csv'),
         done: importVirtualGraph(relay.url, { mapping, inputs: [path('a.csv')] }, options),
         job: () => events[0].job,
@@ -90,7 +96,10 @@ describe
       const run = await start('resumed', failing({ 3: 507 }));
       await expect(run.done).rejects.toMatchObject({ code: 'store-full', hint: expect.stringContaining('job resume') });
       expectSameGraph(await run.graph(), old);
-      expect(await jobStatus(run.job(), run.options)).toMatchObject({ state: 'failed', resumable: true });
+      expect(await jobStatus(run.job(), { home: run.options.home })).toMatchObject({
+        state: 'failed',
+        resumable: true,
+      });
       rmSync(run.input);
       await resumeJob(run.job(), run.options).finally(run.relay.stop);
       expectSameGraph(await run.graph(), expected);

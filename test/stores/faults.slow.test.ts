@@ -146,12 +146,14 @@ for (const service of [oxigraph, fuseki]) {
       await importVirtualGraph(store().url, before.files, { namedGraph });
       const proxy = await faultProxy(store());
       proxy.decide = (seen) => (isSwap(seen) ? 'cut' : undefined);
-      const options = { namedGraph, removeAll: true, batchBytes: 8000, retries: 1, home: scratch()('home') };
+      const options = { batchBytes: 8000, retries: 1, home: scratch()('home') };
       const { files } = people({ version: 'v2' }, namedGraph);
-      await expect(importVirtualGraph(proxy.store.url, files, options)).rejects.toThrow();
+      await expect(
+        importVirtualGraph(proxy.store.url, files, { ...options, namedGraph, removeAll: true }),
+      ).rejects.toThrow();
       expectSameGraph(await contents(store(), namedGraph), before.quads);
       proxy.decide = () => undefined;
-      await resumeJob((await listJobs(options))[0].name, options).finally(proxy.close);
+      await resumeJob((await listJobs({ home: options.home }))[0].name, options).finally(proxy.close);
     });
     it.each(seeds)('shows the old graph or the new, and resumes to the new (seed %i)', (seed) =>
       round(store(), seed, tally),

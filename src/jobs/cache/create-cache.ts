@@ -8,6 +8,8 @@ import { virtualGraphName, virtualGraphs } from '../../catalog/virtual-graphs.js
 import { usageError } from '../../errors/quadrille-error.js';
 import type { HomeOption } from '../../files/home.js';
 import { isLocalCompute } from '../engines/open-engine.js';
+import { refuseUnusedPartitions } from '../materialize/refuse-unused-partitions.js';
+import { registeredGraph } from '../materialize/registered-graph.js';
 import { localStore } from '../targets/resolve-target.js';
 import { cacheFolder, cacheTarget, holdCache } from './hold-cache.js';
 import { type RefreshOptions, type RefreshResult, refreshHeld } from './refresh-cache.js';
@@ -63,6 +65,7 @@ async function defineCache(name: string, options: CreateCacheOptions): Promise<C
   if (refreshScript?.trim() === '')
     throw usageError('The refresh script is empty.', 'Give a file with a SPARQL update.');
   const graph = await virtualGraphs.get(virtualGraphName(options.graph), options);
+  await refuseUnusedPartitions(await registeredGraph(graph.name, options), options);
   const database = (options.database === '*' ? undefined : options.database) ?? graph.database;
   if (graph.database !== undefined && database !== graph.database) {
     throw usageError(`virtual://${graph.name} is registered for ${graph.database} alone.`, 'Leave out --database.');

@@ -24,7 +24,7 @@ export async function journalledTarget({ target }: StoreEntry, options: ResumeOp
   const { name, url, profile, endpoints, ...settings } = target;
   const registered = name === undefined ? undefined : await targets.find(name, options);
   const { username, password, token } = registered?.url === url ? registered : ({} as ResumeOptions);
-  const { caFile, batchBytes, timeoutSeconds, retries } = options;
+  const { runAs, caFile, batchBytes, timeoutSeconds, retries } = options;
   return storeTarget(
     {
       ...settings,
@@ -35,6 +35,7 @@ export async function journalledTarget({ target }: StoreEntry, options: ResumeOp
       username: options.username,
       password: options.password,
       token: options.token,
+      runAs,
       caFile,
       batchBytes,
       timeoutSeconds,

@@ -1,9 +1,9 @@
-import type { ConnectionOptions } from '../../writeback/target.js';
+import type { RequestOptions } from '../../writeback/target.js';
 import type { Job, JobCounts, JobOptions, ResumePoint } from '../job.js';
 
 /** A login is never journalled, so one that is not registered has to be given again. */
 export type ResumeOptions = JobOptions &
-  ConnectionOptions & {
+  RequestOptions & {
     /** Let the job's replace shrink its graphs, as if it had been started so. */
     readonly allowShrink?: boolean;
   };

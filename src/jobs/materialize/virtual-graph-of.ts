@@ -10,14 +10,31 @@ export async function virtualGraphOf(argument: GraphArgument, options: VirtualGr
   const given = typeof argument === 'string' ? [argument] : argument;
   const name = isPaths(given) ? given.find((path) => path.startsWith('virtual://')) : undefined;
   if (name !== undefined) {
-    if ((given as string[]).length > 1 || options.dataSource !== undefined) {
-      throw usageError(`${name} has its own source and mapping.`, 'Give it alone, with no files and no --data-source.');
+    if ((given as string[]).length > 1 || options.dataSource !== undefined || options.format !== undefined) {
+      throw usageError(
+        `${name} has its own source and mapping.`,
+        'Give it alone, with no files, --data-source or --format.',
+      );
     }
     return withOptions(await (await import('./registered-graph.js')).registeredGraph(name, options), options);
   }
   const shared = await sharedSource(options);
   const graph = isPaths(given) ? await graphFromFiles(given, options, shared) : fromContents(given, options);
+  refuseUnusedFormat(graph, options);
   return { ...graph, properties: { ...shared?.properties, ...graph.properties } };
+}
+
+export function refuseUnusedFormat({ mapping }: VirtualGraph, { format }: VirtualGraphOptions): void {
+  if (format === undefined || (mapping !== undefined && mapping.format === format)) return;
+  throw mapping
+    ? usageError(
+        `The mapping's format is given twice, as ${mapping.format} and as ${format}.`,
+        'Leave one of them out.',
+      )
+    : usageError(
+        '--format names the language of a mapping, and no mapping was given.',
+        "Leave it out. An input's format is told from its name.",
+      );
 }
 
 export async function sharedSource({ dataSource, home }: VirtualGraphOptions): Promise<DataSource | undefined> {

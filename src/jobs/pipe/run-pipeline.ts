@@ -26,6 +26,7 @@ import { materialize } from '../materialize/materialize.js';
 import { registeredGraph } from '../materialize/registered-graph.js';
 import { localFiles } from '../materialize/virtual-graph.js';
 import { runJob } from '../run-job.js';
+import { refuseUnusedConnection } from '../targets/refuse-unused-connection.js';
 import { resolveTarget } from '../targets/resolve-target.js';
 import { type PipeRun, type PipeRunOptions, pipeFiles, withPipeRun } from './pipe-run.js';
 import { clearedGraphs, place, settle } from './settle.js';
@@ -56,6 +57,10 @@ export async function runPipeline(steps: string | readonly string[], options: Pi
   const pipeline = parsePipeline(steps, options.prefixes);
   const sources = inputsOf(pipeline);
   if (sources.length === 0) syntaxError('The pipeline reads nothing.', 'Start it with @read, @virtual or @download.');
+  const stores = allSteps(pipeline).flatMap((step) =>
+    step.kind === 'download' || step.kind === 'upload' ? step.db : [],
+  );
+  await refuseUnusedConnection(stores, options);
   const names = sources.flatMap((step) => (step.kind === 'virtual' ? step.name : []));
   const graphs = await Promise.all(names.map((name) => registeredGraph(name, options)));
   const inputs = [await pipeFiles(pipeline), ...(await Promise.all(graphs.map(localFiles)))].flat();

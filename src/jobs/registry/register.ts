@@ -10,7 +10,7 @@ import { parseMappings } from '../../mapping/parse-mappings.js';
 import type { Properties } from '../../sources/source.js';
 import { graphFromFiles } from '../materialize/graph-from-files.js';
 import type { VirtualGraph, VirtualGraphOptions } from '../materialize/virtual-graph.js';
-import { sharedSource } from '../materialize/virtual-graph-of.js';
+import { refuseUnusedFormat, sharedSource } from '../materialize/virtual-graph-of.js';
 
 export interface AddOptions extends HomeOption {
   /** Default: the stem of the properties file, else of the mapping. */
@@ -53,6 +53,7 @@ export async function addDataSource(source: string | Properties, options: AddDat
 export async function addVirtualGraph(paths: readonly string[], options: AddVirtualGraphOptions): Promise<string> {
   const shared = await sharedSource(options);
   const graph = await graphFromFiles(paths, options, shared);
+  refuseUnusedFormat(graph, options);
   const { dataSource, database } = options;
   const name = virtualGraphName(options.name ?? graph.name);
   checkName(name, 'virtual graph');

@@ -1,6 +1,6 @@
 import { targets } from '../../catalog/targets.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { ConnectionOptions } from '../../writeback/target.js';
+import type { RequestOptions } from '../../writeback/target.js';
 import { withLocalEngine } from '../engines/local-quads.js';
 import type { Job, JobOptions, JobResult } from '../job.js';
 import { abandonedJobs, endJob } from '../journal/end-job.js';
@@ -11,7 +11,7 @@ import { type Balance, balanceOf, checkShardNames } from './manage-shards.js';
 import { rebalance, rebuild } from './rebalance.js';
 import { intendedShards } from './shard-table.js';
 
-export interface RebalanceOptions extends JobOptions, ConnectionOptions {
+export interface RebalanceOptions extends JobOptions, RequestOptions {
   /** Registered stores. Default: those that it has, which finishes an interrupted swap or rebalance. */
   readonly shards?: readonly string[];
   /** Rewrite each store's graphs whole from the snapshots, and leave alone a store that leaves. */

@@ -18,6 +18,7 @@ import {
   refuseIfShard,
   removeShardTable,
 } from '../shards/manage-shards.js';
+import { givenConnection, refuseUnusedConnection } from './refuse-unused-connection.js';
 import { embeddedTarget, inputFileName, localStore, resolveTarget } from './resolve-target.js';
 import { httpUrl, loginInUrl, storeTarget } from './store-target.js';
 
@@ -84,19 +85,21 @@ async function shardedEntry(
   shards: readonly string[],
   options: TargetOptions,
 ): Promise<RegisteredTarget> {
-  const { kind, username, password, token } = options;
-  if ([url, kind, username, password, token].some((option) => option !== undefined)) {
-    throw usage('A sharded target has no URL, kind or login of its own.', 'Register those with each of its stores.');
+  if (url !== undefined || givenConnection(options).length > 0) {
+    throw usage(
+      'A sharded target has no URL, kind, login or other connection setting of its own.',
+      'Register those with each of its stores.',
+    );
   }
   if (shards.includes(name)) throw usage(`"${name}" cannot be its own shard.`, 'Choose another name.');
   await checkShardNames(shards, options);
   return { name, sharded: true };
 }
 
-function embeddedEntry(name: string, { kind, username, password, token }: TargetOptions): RegisteredTarget {
-  if ([kind, username, password, token].every((option) => option === undefined)) return { name };
+function embeddedEntry(name: string, options: TargetOptions): RegisteredTarget {
+  if (givenConnection(options).length === 0) return { name };
   throw usage(
-    'A target with no URL is an embedded store, which has no kind and no login.',
+    'A target with no URL is an embedded store, which has no kind, login or other connection setting.',
     "Give the store's URL after its name.",
   );
 }
@@ -139,6 +142,7 @@ export async function listTargets(options: HomeOption): Promise<TargetSummary[]>
 }
 
 export async function testTarget(db: string, options: TargetOptions & ConnectionOptions): Promise<string> {
+  await refuseUnusedConnection([db], options);
   const target = await resolveTarget(db, options);
   if (target.kind === 'embedded') {
     const sizes = Object.values(await embeddedGraphSizes(target.folder));

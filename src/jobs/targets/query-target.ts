@@ -12,7 +12,7 @@ import { resolveTarget } from './resolve-target.js';
 
 export type Queryable = EmbeddedTarget | StoreTarget;
 
-export interface QueryOptions extends ConnectionOptions, Omit<JobOptions, 'onEvent'> {
+export interface QueryOptions extends ConnectionOptions, JobOptions {
   /** For the names that the query does not declare. */
   readonly prefixes?: Prefixes;
 }

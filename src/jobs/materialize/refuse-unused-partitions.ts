@@ -1,0 +1,27 @@
+import { flagOf } from '../../errors/flag-of.js';
+import { usageError } from '../../errors/quadrille-error.js';
+import { isSqlSource } from '../../mapping/logical-source.js';
+import { parseMappings } from '../../mapping/parse-mappings.js';
+import type { MapOptions } from './map-source.js';
+import type { VirtualGraph } from './virtual-graph.js';
+
+/** For where the options are given. A refresh does not ask, since a cache that has them saved must go on working. */
+export async function refuseUnusedPartitions(graph: VirtualGraph, options: MapOptions): Promise<void> {
+  const given = (['partitionColumn', 'partitions'] as const).find((name) => options[name] !== undefined);
+  if (given === undefined || (await mayReadDatabase(graph))) return;
+  throw usageError(
+    `${flagOf(given)} would have no effect, since only a database is read in partitions.`,
+    'Leave it out.',
+  );
+}
+
+/** An RML mapping can name its own database. One that does not parse has a better error coming. */
+async function mayReadDatabase({ properties, mapping, prefixes, base }: VirtualGraph): Promise<boolean> {
+  if ('jdbc.url' in properties || !mapping) return 'jdbc.url' in properties;
+  try {
+    const { mappings } = await parseMappings(mapping.text, { ...mapping, prefixes, base: base ?? properties.base });
+    return mappings.some(({ from }) => isSqlSource(from));
+  } catch {
+    return true;
+  }
+}
