@@ -1,7 +1,8 @@
-import { readdirSync } from 'node:fs';
+import { appendFileSync, readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { describeError } from '../../src/index.js';
+import { describeError, importVirtualGraph } from '../../src/index.js';
 import { available } from '../services/service.js';
 import { sparkConnect } from '../services/spark.js';
 import { scratch } from '../support/scratch.js';
@@ -72,6 +73,28 @@ describe.runIf(await available(sparkConnect)).concurrent('CSV on Spark', () => {
   test('a totals row in a file that the client has too', async () => {
     const graph = { mapping, inputs: [scratch({ 'a.csv': 'id,v\n1,2\n2,3\nTotal,5\n' })('a.csv')] };
     expect((await imported(graph, { compute: spark.compute })).lines).toHaveLength(4);
+  });
+
+  test.each([
+    ['the executors read, and the client has', 'id,v\n1,a\n', (path: string) => path],
+    ['only the executors can read', 'id,v\n1,a\n', onCluster],
+    ['the client must fetch', 'id,v\n1,"a\nb"\n', onCluster],
+  ])('a change to a file that %s fails the job', async (_, content, input) => {
+    const path = scratch({ 'a.csv': content });
+    const onEvent = ({ kind }) => kind === 'partition' && appendFileSync(path('a.csv'), '2,b\n');
+    const graph = { mapping, inputs: [input(path('a.csv'))] };
+    const job = importVirtualGraph(path('out.nt'), graph, { compute: spark.compute, onEvent });
+    await expect(job).rejects.toMatchObject({ code: 'source-changed', message: expect.stringContaining('a.csv') });
+    expect(readdirSync(path())).toEqual(['a.csv']);
+  });
+
+  test('Parquet gives the terms that it gives locally', async () => {
+    const path = fileURLToPath(new URL('../files/names-and-nesting.parquet', import.meta.url));
+    const text = sms('CSV', ':s :p ?V, ?v, ?keys, ?int96, ?dated');
+    const local = await imported({ mapping: { text }, inputs: [path] });
+    const remote = await imported({ mapping: { text }, inputs: [onCluster(path)] }, { compute: spark.compute });
+    expect(local.lines).toHaveLength(5);
+    expect(remote.lines).toEqual(local.lines);
   });
 
   test('a file that nobody has', async () => {

@@ -22,6 +22,8 @@ export interface DeliverOptions {
   readonly prefixes?: Prefixes;
   /** The files that the job reads, none of which may be its target. */
   readonly inputs?: readonly string[];
+  /** As in `FileTargetOptions`. */
+  readonly onceRead?: () => void;
 }
 
 export interface Delivered extends Removal {
@@ -65,7 +67,7 @@ export async function deliver(
   quads: Quads,
   target: Target,
   write: Write,
-  { prefixes, inputs = [] }: DeliverOptions = {},
+  { prefixes, inputs = [], onceRead }: DeliverOptions = {},
 ): Promise<Delivered> {
   const { name, signal } = job;
   job.emit({ kind: 'phase', phase: 'writing' });
@@ -88,14 +90,17 @@ export async function deliver(
   }
   const isLines = target.kind === 'stdout' || (target.kind === 'file' && !fileFormat(target.path).usesPrefixes);
   const put = async (local: LocalEngine, fetched: Quads): Promise<Delivered> => {
-    if (target.kind === 'stdout') return { triples: await writeFileTarget(local, fetched, '-', { signal }) };
+    if (target.kind === 'stdout') return { triples: await writeFileTarget(local, fetched, '-', { signal, onceRead }) };
     if (target.kind === 'embedded') {
       const { writeEmbedded } = await import('../../writeback/embedded/write-embedded.js');
       return writeEmbedded(local, fetched, target.folder, write, { job: name, signal });
     }
     await checkFileTarget(target.path, write, inputs);
     const removal = write.mode === 'replace' && { removed: (await statIfPresent(target.path))?.size ? null : 0 };
-    return { triples: await writeFileTarget(local, fetched, target.path, { prefixes, signal, write }), ...removal };
+    return {
+      triples: await writeFileTarget(local, fetched, target.path, { prefixes, signal, write, onceRead }),
+      ...removal,
+    };
   };
   return withLocalQuads(job, engine, quads, put, isLines ? 'lines' : 'select');
 }

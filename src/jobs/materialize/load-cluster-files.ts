@@ -4,9 +4,11 @@ import { uploadRows } from '../../compute/spark/upload-rows.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
-import { inputPatterns, loadFiles } from '../../sources/files/load-files.js';
+import { expandInputs } from '../../sources/files/expand-inputs.js';
+import { FileWatch } from '../../sources/files/file-watch.js';
+import { loadFiles, onceForEachInput } from '../../sources/files/load-files.js';
 import type { LoadOptions, LoadTables } from '../../sources/source.js';
-import { type ClusterFile, clusterFiles } from '../../sources/spark/cluster-files.js';
+import { type ClusterFile, clusterFiles, refuseChanged } from '../../sources/spark/cluster-files.js';
 import { loadClusterCsv } from '../../sources/spark/load-cluster-csv.js';
 import { rowNumber } from '../../sources/spark/number-rows.js';
 import { fetchFiles } from './fetch-files.js';
@@ -15,13 +17,30 @@ type Options = LoadOptions & { readonly engine: SparkEngine };
 
 /** The executors read clean CSV that they can reach. Every other file is read by the client, which sends its rows. */
 export const loadClusterFiles: LoadTables = async (reads, options) => {
-  const tables: Table[] = [];
-  for (const read of reads) tables.push(await loadRead(read, options as Options));
-  return tables;
+  const { engine, inputs } = options as Options;
+  const watch = new FileWatch();
+  const found = await onceForEachInput(reads, inputs, async (patterns) => {
+    watch.add(await expandInputs(patterns).catch(() => []));
+    return clusterFiles(engine, patterns);
+  });
+  const remote = found.flatMap((files) => files ?? []).filter(({ isOnClient }) => !isOnClient);
+  return watch.around(async () => {
+    const tables: Table[] = [];
+    try {
+      for (const [at, read] of reads.entries()) tables.push(await loadRead(read, found[at], options as Options));
+    } catch (error) {
+      // A change explains the error. Any other failure of the listing would only hide it.
+      throw await refuseChanged(engine, remote).then(
+        () => error,
+        (cause: QuadrilleError) => (cause.code === 'source-changed' ? cause : error),
+      );
+    }
+    await refuseChanged(engine, remote);
+    return tables;
+  });
 };
 
-async function loadRead(read: Read, options: Options): Promise<Table> {
-  const files = await clusterFiles(options.engine, inputPatterns(read.from, options.inputs));
+async function loadRead(read: Read, files: readonly ClusterFile[] | undefined, options: Options): Promise<Table> {
   const isRemote = files?.some(({ isOnClient }) => !isOnClient);
   // The client stops reading at the limit, and the executors would not.
   if (files && read.from.kind === 'csv' && (isRemote || options.limit === undefined)) {

@@ -30,6 +30,8 @@ export type VirtualInput = (name: string) => Promise<JobCounts & { quads: { sele
 export interface PipeRun {
   /** Runs the steps on `input`, then `finish`, which must change nothing if it fails. A bad line starts both again. */
   run<Result>(input: Flow, output: Ports['output'], finish: (flow: Flow) => Promise<Result>): Promise<Result>;
+  /** For a `finish` that changes a target: fails if an input file has changed since its read began. */
+  endReading(): void;
   /** Those that the inputs read so far declare. */
   prefixes(): Prefixes;
   counts(): Omit<JobCounts, 'triples'>;
@@ -96,6 +98,7 @@ export function withPipeRun<Result>(
           job.emit({ kind: 'phase', phase: 'running the steps' });
           return finish(await applySteps(pipeline, start, { ...workspaceOf(engine), input, output }));
         }),
+      endReading: () => reader.watch.end(),
       prefixes: () => Object.assign({}, reader.prefixes, ...virtuals.map(({ prefixes }) => prefixes), options.prefixes),
       counts: () => ({
         rows: virtuals.reduce((sum, { rows }) => sum + rows, 0),

@@ -154,7 +154,8 @@ async function writeOutputs(
     const prefixes = { rdf: RDF, rdfs: RDFS, xsd: XSD, owl: OWL, ...(describes && { void: VOID }), ...pipe.prefixes() };
     const quads = set ?? { select: flow.select, asRead: flow.lines };
     const rows = mappingRows(pipe.counts().runs);
-    return () => deliver(job, engine, quads, target, { ...write, graphs, rows }, { prefixes, inputs });
+    return () =>
+      deliver(job, engine, quads, target, { ...write, graphs, rows }, { prefixes, inputs, onceRead: pipe.endReading });
   };
   const [first] = outputs as [Output];
   if (outputs.length === 1 && isFile(first))

@@ -7,17 +7,33 @@ import type { LoadOptions, LoadTables } from '../source.js';
 import { expandInputs } from './expand-inputs.js';
 import type { FileLoad, LoadedFiles } from './file-load.js';
 import { fileSettings } from './file-settings.js';
+import { FileWatch } from './file-watch.js';
 import { inputFile } from './input-file.js';
 
-/** Loads CSV, Parquet and JSON files into a local engine. */
+/** Loads CSV, Parquet and JSON files into a local engine. All reads see one state of them, or the load fails. */
 export const loadFiles: LoadTables = async (reads, options) => {
-  const tables: Table[] = [];
-  for (const read of reads) tables.push(await loadRead(read, options));
-  return tables;
+  const paths = await onceForEachInput(reads, options.inputs, expandInputs);
+  return new FileWatch(paths.flat()).around(async () => {
+    const tables: Table[] = [];
+    for (const [at, read] of reads.entries()) tables.push(await loadRead(read, paths[at] as string[], options));
+    return tables;
+  });
 };
 
+/** What `find` gives for each read's patterns. Reads with the same ones share the answer, and so the same files. */
+export async function onceForEachInput<Found>(
+  reads: readonly Read[],
+  inputs: readonly string[],
+  find: (patterns: readonly string[]) => Promise<Found>,
+): Promise<Found[]> {
+  const keys = reads.map(({ from }) => JSON.stringify(inputPatterns(from, inputs)));
+  const found = new Map<string, Found>();
+  for (const key of new Set(keys)) found.set(key, await find(JSON.parse(key)));
+  return keys.map((key) => found.get(key) as Found);
+}
+
 /** The paths and globs of a logical source: its own, or else the job's. */
-export function inputPatterns(from: LogicalSource, inputs: readonly string[]): readonly string[] {
+function inputPatterns(from: LogicalSource, inputs: readonly string[]): readonly string[] {
   const patterns = 'path' in from && from.path !== undefined ? [from.path] : inputs;
   if (patterns.length > 0) return patterns;
   throw new QuadrilleError(
@@ -30,10 +46,10 @@ export function inputPatterns(from: LogicalSource, inputs: readonly string[]): r
   );
 }
 
-async function loadRead(read: Read, options: LoadOptions): Promise<Table> {
+async function loadRead(read: Read, paths: readonly string[], options: LoadOptions): Promise<Table> {
   const { relation, from } = read;
   const settings = fileSettings(options.properties, from);
-  const files = (await expandInputs(inputPatterns(from, options.inputs))).map(inputFile);
+  const files = paths.map(inputFile);
   const report = (rows: number, done = false): void =>
     options.onProgress({ relation, partition: 0, partitions: 1, rows, done });
   const { rows, bytes, ...loaded } = await loadFormat({ read, files, settings, options, onRows: report });

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { RejectSink } from '../../errors/reject.js';
 import { uniqueNames } from '../../mapping/unique-names.js';
@@ -9,6 +10,7 @@ import { duckdb } from '../../sql/duckdb-dialect.js';
 import type { Engine } from '../../sql/engine.js';
 import { joinLines, type QuadLines, relabelledLines, splitLines } from '../../sql/quad-lines.js';
 import { noQuads, relabelled } from '../../sql/quad-selects.js';
+import { FileWatch } from '../files/file-watch.js';
 import { canonicalLines, copyLineFile, type LineFile, openLineFile, signsOf } from './line-file.js';
 import { nodeScope } from './node-scope.js';
 import { locateRdf, type RdfFile, type Spool } from './rdf-file.js';
@@ -34,6 +36,8 @@ export interface RdfQuads {
 export class RdfReader {
   /** Those that the files declare. The first declaration of a name wins. */
   readonly prefixes: Record<string, string> = {};
+  /** The engine reads the files as late as it can, so a caller whose `work` changes a target ends this just before. */
+  readonly watch = new FileWatch();
   private readonly located = new Map<string, RdfFile[]>();
   private readonly opened = new Map<string, LineFile>();
   private readonly scopes = new Map<string, string>();
@@ -63,6 +67,7 @@ export class RdfReader {
 
   /** The files' quads, with repeats, parsed by whichever statement selects them. Each file has its own blank nodes. */
   async read(files: readonly RdfFile[], { keepLabels, limit }: ReadOptions): Promise<RdfQuads> {
+    this.watch.add(files.map(({ path, format }) => (format === 'snapshot' ? join(path, 'manifest.json') : path)));
     const parts: RdfQuads[] = [];
     const lineFiles: LineFile[] = [];
     for (const file of files) {
@@ -90,13 +95,14 @@ export class RdfReader {
 
   /**
    * Runs `work`, which must change nothing when it fails. A clean file is read once, with no line numbers. Where the
-   * engine refuses one, it is copied line by line, its bad lines are rejected, and `work` runs again.
+   * engine refuses one, it is copied line by line, its bad lines are rejected, and `work` runs again. A file that
+   * changes meanwhile is an error.
    */
   async attempt<Result>(work: () => Promise<Result>): Promise<Result> {
     try {
-      return await work();
+      return await this.watch.around(work);
     } catch (error) {
-      if (!isRefusal(error) || !(await this.repair())) throw error;
+      if (!isRefusal(error) || !(await this.watch.around(() => this.repair()))) throw error;
       return this.attempt(work);
     }
   }

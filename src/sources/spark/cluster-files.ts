@@ -5,6 +5,7 @@ import type { ClusterEngine, Frame, Settings } from '../../sql/cluster-engine.js
 import type { Sql } from '../../sql/dialect.js';
 import { escapeHadoopGlob } from '../../sql/spark-dialect.js';
 import { expandInputs } from '../files/expand-inputs.js';
+import { changedSource } from '../files/file-watch.js';
 
 export interface ClusterFile {
   /** As the client knows it, or else as `url`. */
@@ -14,6 +15,8 @@ export interface ClusterFile {
   /** The value of `fileKey` in its rows. */
   readonly key: string;
   readonly size: number;
+  /** In milliseconds. */
+  readonly modified: number;
   readonly isOnClient: boolean;
 }
 
@@ -67,6 +70,16 @@ export async function clusterFiles(
     files.push({ ...there, path, isOnClient: true });
   }
   return files;
+}
+
+/** As `FileWatch` does for the client's files, by what the storage lists. */
+export async function refuseChanged(engine: ClusterEngine, files: readonly ClusterFile[]): Promise<void> {
+  if (files.length === 0) return;
+  const now = new Map((await list(engine, sparkPaths(files))).map((file) => [file.url, file]));
+  const changed = files.find(
+    ({ url, size, modified }) => now.get(url)?.size !== size || now.get(url)?.modified !== modified,
+  );
+  if (changed) throw changedSource(changed.path);
 }
 
 async function list(engine: ClusterEngine, paths: readonly string[]) {

@@ -8,6 +8,7 @@ import type { Job } from '../../jobs/job.js';
 import { collectRejects } from '../../jobs/materialize/rejects.js';
 import { isRdfFile } from '../../jobs/materialize/virtual-graph.js';
 import { type FileSettings, fileSettings } from '../../sources/files/file-settings.js';
+import { FileWatch } from '../../sources/files/file-watch.js';
 import { locateRdf, type RdfFile } from '../../sources/rdf/rdf-file.js';
 import type { RdfFormat } from '../../sources/rdf/rdf-format.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
@@ -36,7 +37,10 @@ export const split: StepDefinition<'split'> = {
       units.push({
         path: unitName(path),
         inputs: [settings, await stamp([path])],
-        make: async (folder, job) => ({ rows: await cut(job, path, folder, step.settings.records, settings), origin }),
+        make: async (folder, job) => ({
+          rows: await new FileWatch([path]).around(() => cut(job, path, folder, step.settings.records, settings)),
+          origin,
+        }),
       });
     }
     return runUnits(context, step, units, (use) => use(context.job));

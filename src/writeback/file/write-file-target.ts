@@ -19,6 +19,8 @@ export interface FileTargetOptions {
   readonly signal?: AbortSignal;
   /** Has the target checked again just before the rename, and an existing file kept from a replace by nothing. */
   readonly write?: Write;
+  /** Called once the quads are read, and before anything shows. If it throws, the write fails. */
+  readonly onceRead?: () => void;
 }
 
 const graphMarker = 'quadrille-named-graph ';
@@ -28,12 +30,13 @@ export async function writeFileTarget(
   engine: LocalEngine,
   quads: Quads,
   path: string,
-  { prefixes = {}, signal, write }: FileTargetOptions = {},
+  { prefixes = {}, signal, write, onceRead }: FileTargetOptions = {},
 ): Promise<number> {
   const format = fileFormat(path);
   if (path === standardOutput) {
     const spool = join(engine.workDir, `${randomUUID()}.nq`);
     const count = await serialize(engine, quads, spool, format, prefixes);
+    onceRead?.();
     await print(spool, signal).finally(() => rm(spool));
     return count;
   }
@@ -42,6 +45,7 @@ export async function writeFileTarget(
     // A private file stays private, even while its successor is written.
     if (existing) await writeFile(temporary, '', { mode: 0o600 });
     const count = await serialize(engine, quads, temporary, format, prefixes);
+    onceRead?.();
     if (existing) await chmod(temporary, existing.mode);
     if (write) await checkFileTarget(path, write, []);
     if (write && existing) refuseShrink(write, { [defaultGraph]: count });
