@@ -1,4 +1,4 @@
-import { type Flow, held, unique, type Workspace } from './flow.js';
+import { type Flow, held, type Notices, unique, type Workspace } from './flow.js';
 import type { InputStep, OutputStep, Pipeline, Step } from './pipeline.js';
 import { infer } from './steps/infer.js';
 import { merge, sum } from './steps/merge.js';
@@ -8,7 +8,7 @@ import { tbox } from './steps/tbox.js';
 import { transform } from './steps/transform.js';
 
 /** Where a pipeline meets the world. */
-export interface Ports extends Workspace {
+export interface Ports extends Workspace, Notices {
   input(step: InputStep): Promise<Flow>;
   /** Gives the quads to go on with. */
   output(step: OutputStep, flow: Flow): Promise<Flow>;

@@ -23,6 +23,11 @@ export interface Workspace {
   hold(select: Sql): Promise<Sql>;
 }
 
+export interface Notices {
+  /** Tells the user, once however often the steps run. */
+  notice(message: string): void;
+}
+
 /** Each branch repeats the SQL of its input, which would double with every pair of braces. */
 const longestReused = 2000;
 

@@ -92,11 +92,17 @@ export function withPipeRun<Result>(
       return toEngine(await reader.read(files, { keepLabels: isAlone && files.length === 1, limit: step.limit }));
     };
 
+    const told = new Set<string>();
+    const notice = (message: string): void => {
+      if (!told.has(message)) job.emit({ kind: 'notice', message });
+      told.add(message);
+    };
+
     return use({
       run: (start, output, finish) =>
         reader.attempt(async () => {
           job.emit({ kind: 'phase', phase: 'running the steps' });
-          return finish(await applySteps(pipeline, start, { ...workspaceOf(engine), input, output }));
+          return finish(await applySteps(pipeline, start, { ...workspaceOf(engine), input, output, notice }));
         }),
       endReading: () => reader.watch.end(),
       prefixes: () => Object.assign({}, reader.prefixes, ...virtuals.map(({ prefixes }) => prefixes), options.prefixes),

@@ -1,7 +1,7 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { unionAll } from '../../sql/conditions.js';
 import type { Dialect, Sql } from '../../sql/dialect.js';
-import { type Flow, held, type Workspace } from '../flow.js';
+import { type Flow, held, type Notices, type Workspace } from '../flow.js';
 import type { InferStep } from '../pipeline.js';
 import { sum } from './merge.js';
 import {
@@ -17,6 +17,7 @@ import {
 } from './rdfs-rules.js';
 import { tbox } from './tbox.js';
 import { isAmong, isLiteral } from './term-tests.js';
+import { unappliedAxioms } from './unapplied-axioms.js';
 
 /** These are worked out on the client, in memory. */
 const inferLimits = { schemaTriples: 500_000, shapes: 200_000, conclusions: 5_000_000 };
@@ -32,11 +33,13 @@ export async function infer(
   input: Flow,
   given: Flow | undefined,
   step: InferStep,
-  workspace: Workspace,
+  workspace: Workspace & Notices,
 ): Promise<Flow> {
   const { dialect, hold } = workspace;
   const data = await held(input, workspace);
   const schema = await held(given ?? tbox(data, dialect), workspace);
+  const unapplied = await unappliedAxioms(schema, workspace);
+  if (unapplied) workspace.notice(unapplied);
   const copied = `SELECT DISTINCT s, p, o, ${dialect.text(step.schemaGraph ?? '')} AS g FROM (${schema.select}) AS quads`;
   const flow = step.schemaGraph === undefined ? data : sum([data, { select: copied }]);
   const stated = await atMost(
