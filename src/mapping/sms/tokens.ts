@@ -1,4 +1,5 @@
 import { createToken, type IToken, type ITokenConfig, Lexer, type TokenType } from '@traqula/chevrotain';
+import { findQueryEnd } from './find-query-end.js';
 
 // Character classes of SPARQL 1.1, section 19.8. Surrogates stand for the astral planes.
 const letter = String.raw`A-Za-z\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u02FF\u0370-\u037D\u037F-\u1FFF\u200C\u200D\u2070-\u218F\u2C00-\u2FEF\u3001-\uDFFF\uF900-\uFDCF\uFDF0-\uFFFD`;
@@ -7,6 +8,7 @@ const localCharacter = String.raw`[${nameCharacter}:\-]|%[\dA-Fa-f]{2}|\\[!#$%&'
 // Lengths are bounded so that no run of name characters is scanned again and again.
 const prefix = String.raw`(?:[${letter}][${nameCharacter}.\-]{0,63})?:`;
 const local = (character: string): string => String.raw`(?:\.{0,9}(?:${character})){0,4096}`;
+const iriCharacter = String.raw`[^\0- <>"{}|^\x60]`;
 const placeholder = String.raw`\{[^{}\n]{0,999}\}`;
 
 export const variablePattern = `[?$][${nameCharacter}]+`;
@@ -58,15 +60,12 @@ export const baseKeyword = token('BASE', /@?base\b/i);
 export const boolean = token('a boolean', /(?:true|false)\b/i);
 export const typeKeyword = token('"a"', /a\b/);
 
-/** Raw SQL runs to the first `}` that `TO` follows. With none, it takes the rest, and the parser misses the `TO`. */
+const quoted = `${(string.PATTERN as RegExp).source}|<${iriCharacter}{0,65536}>`;
+
+/** A query that is not closed takes the rest, and the parser misses the `TO`. */
 function matchSql(text: string, offset: number, before: IToken[]): [string] | null {
   if (text[offset] !== '{' || before.at(-1)?.tokenType !== keywords.SQL) return null;
-  const closing = /\}\s*(?:#[^\n]*\s*){0,999}(TO\s*[{#])?/gi;
-  closing.lastIndex = offset;
-  for (let found = closing.exec(text); found; found = closing.exec(text)) {
-    if (found[1]) return [text.slice(offset, found.index + 1)];
-  }
-  return [text.slice(offset)];
+  return [text.slice(offset, (findQueryEnd(text, offset + 1, quoted) ?? text.length) + 1)];
 }
 export const sql = token('"{" and a query', matchSql);
 
@@ -81,7 +80,7 @@ export function vocabulary(placeholders: boolean): TokenType[] {
     sql,
     variable,
     string,
-    token('IRIREF', new RegExp(String.raw`<(?:[^\0- <>"{}|^\x60]${orPlaceholder}){0,65536}>`), { categories: iri }),
+    token('IRIREF', new RegExp(`<(?:${iriCharacter}${orPlaceholder}){0,65536}>`), { categories: iri }),
     token('BLANK_NODE_LABEL', new RegExp(`_:${localName}`), { categories: blankLabel }),
     token('PNAME', new RegExp(`${prefix}(?:${localName})?`), { categories: prefixedName }),
     number,
