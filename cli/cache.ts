@@ -130,7 +130,5 @@ function printRefresh(flags: Flags, result: RefreshResult): void {
 function describeChange({ mode, triples, added, removed }: RefreshResult): string {
   if (mode === 'unchanged') return 'no change';
   if (removed === null) return `now ${counted(triples, 'triple')}`;
-  if (mode !== 'script') return `${grouped(added)} added, ${grouped(removed)} removed`;
-  const before = counted(triples - added + removed, 'triple');
-  return `the script took it from ${before} to ${grouped(triples)}. Quadrille cannot know how many it removed`;
+  return `${grouped(added)} added, ${grouped(removed)} removed`;
 }

@@ -12,6 +12,7 @@ export function addRunCommand(program: Command): void {
     .description('run a saved workflow, skipping what is finished')
     .argument('<workflow.yaml>')
     .option('--redo <steps>', 'run these steps again though their inputs are the same', list)
+    .option('--allow-shrink', 'let a replace leave under half, or a mapping give no rows')
     .option('--dry-run', 'check the workflow, and run nothing');
   addJobFlags(command).action(async (file: string, flags: Flags<WorkflowOptions>) => {
     if (flags.dryRun) {

@@ -2,12 +2,12 @@ import { rethrow } from '../errors/describe-error.js';
 import type { WorkflowOptions, WorkflowResult } from '../workflow/run-workflow.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
-import { text, texts } from './value-rules.js';
+import { flag, text, texts } from './value-rules.js';
 
 export type { StepResult, WorkflowOptions, WorkflowResult } from '../workflow/run-workflow.js';
 export type { ModuleStep, ModuleStepArguments } from '../workflow/steps/module.js';
 
-const running = { ...groups.job, redo: texts };
+const running = { ...groups.job, redo: texts, allowShrink: flag };
 
 /** Checks a workflow file, then runs its steps. What is finished, and whose inputs have not changed, is skipped. */
 export async function runWorkflow(file: string, options: WorkflowOptions = {}): Promise<WorkflowResult> {

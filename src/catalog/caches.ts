@@ -15,7 +15,7 @@ export interface Refreshed {
   readonly triples: number;
   /** Against the last snapshot. Where there is none, or a script ran, it gives only the change in size. */
   readonly added: number;
-  /** After a script, the change in size. Null where a graph that was not the last snapshot has been replaced unread. */
+  /** Null after a script that may delete, or where a graph that was not the last snapshot has been replaced unread. */
   readonly removed: number | null;
   /** How many triples went to the target, additions and removals together. */
   readonly sent: number;
@@ -51,13 +51,20 @@ export interface CacheDefinition {
   readonly database?: string;
 }
 
+export interface SourceSize {
+  /** Before any pipe. */
+  readonly triples: number;
+  /** Of each mapping, by its id. */
+  readonly rows: Readonly<Record<string, number>>;
+}
+
 export interface Cache extends CacheDefinition {
   /** Where the cache was created, which the relative paths of `pipe` start from. */
   readonly folder?: string;
   /** The last refresh that succeeded. */
   readonly last?: Refreshed;
-  /** The rows of each mapping, when the graph was last made from its source. */
-  readonly mappingRows?: Readonly<Record<string, number>>;
+  /** By virtual graph: what it gave when a refresh last read it. */
+  readonly lastRead?: Readonly<Record<string, SourceSize>>;
   /** The latest attempts, newest first. */
   readonly history: readonly (Refreshed | FailedRefresh)[];
 }
@@ -75,16 +82,16 @@ export const cacheName = (nameOrIri: string): string => nameOrIri.replace(/^cach
 
 export const cacheIri = (name: string): string => `cache://${name}`;
 
-/** `learnt` is what the next refresh is to be checked against. */
+/** `read` is what the next refresh is to be checked against. */
 export async function recordRefresh(
   name: string,
   attempt: Refreshed | FailedRefresh,
   options: HomeOption,
-  learnt: Pick<Cache, 'mappingRows'> = {},
+  read: Cache['lastRead'] = {},
 ): Promise<void> {
   const record = (cache: Cache): Cache => ({
     ...cache,
-    ...learnt,
+    lastRead: { ...cache.lastRead, ...read },
     last: 'error' in attempt ? cache.last : attempt,
     history: [attempt, ...cache.history].slice(0, historyLength),
   });

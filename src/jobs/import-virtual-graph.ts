@@ -2,7 +2,6 @@ import { dataSourceKind } from '../catalog/data-sources.js';
 import { QuadrilleError, usageError } from '../errors/quadrille-error.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
 import type { Engine } from '../sql/engine.js';
-import { mappingRows } from '../writeback/mapping-rows.js';
 import type { ConnectionOptions, Target } from '../writeback/target.js';
 import { checkTarget, deliver, targetPrefixes } from './deliver/deliver.js';
 import { graphTerm } from './deliver/graph-term.js';
@@ -50,7 +49,7 @@ export async function importVirtualGraph(
   const work = async (job: Job, engine: Engine) => {
     const made = await materialize(job, engine, withNamespaces, options);
     const { quads, graphs, owner, prefixes, rows, triples, skipped, runs, rejects } = made;
-    const write = { mode, allowShrink, graphs, owner, rows: mappingRows(runs) } as const;
+    const write = { mode, allowShrink, graphs, owner, yields: made.yields } as const;
     const { held, removed } = await deliver(job, engine, quads, target, write, { prefixes, inputs });
     return { rows, triples, skipped, runs, rejects, held, removed };
   };

@@ -8,6 +8,7 @@ import { readVersioned } from '../files/read-versioned.js';
 import { writePrivateJson } from '../files/write-atomically.js';
 import type { Job, JobOptions, JobResult, RunResult } from '../jobs/job.js';
 import { runJob } from '../jobs/run-job.js';
+import { type Removal, sumRemovals } from '../writeback/removal.js';
 import { checkWorkflow } from './check-workflow.js';
 import { definitionOf } from './definition-of.js';
 import { readWorkflow } from './read-workflow.js';
@@ -17,10 +18,12 @@ import type { MadeUnit, Step, Workflow } from './workflow.js';
 export interface WorkflowOptions extends JobOptions {
   /** Steps to run again though their inputs have not changed. */
   readonly redo?: readonly string[];
+  /** As if every `load` had `allow-shrink`, for this run. */
+  readonly allowShrink?: boolean;
 }
 
 /** `mapping` is the step's name. */
-export interface StepResult extends RunResult {
+export interface StepResult extends RunResult, Removal {
   /** How many of its partitions an earlier run had finished. */
   readonly reused: number;
   readonly folder: string;
@@ -52,7 +55,14 @@ export async function runWorkflow(file: string, options: WorkflowOptions = {}): 
       const sum = (count: 'rows' | 'skipped'): number => runs.reduce((total, run) => total + run[count], 0);
       const triples = runs.findLast((run) => run.triples > 0)?.triples ?? 0;
       const rejects = runs.filter((run) => run.skipped > 0).map(({ folder }) => join(folder, '*', 'rejects.jsonl'));
-      return { rows: sum('rows'), triples, skipped: sum('skipped'), runs, rejects: rejects.join(' ') || undefined };
+      return {
+        rows: sum('rows'),
+        triples,
+        skipped: sum('skipped'),
+        runs,
+        rejects: rejects.join(' ') || undefined,
+        ...sumRemovals(runs),
+      };
     });
   } finally {
     for (const release of releases) await release();
@@ -93,6 +103,7 @@ async function runSteps(job: Job, workflow: Workflow, options: WorkflowOptions):
       partitions: units.length,
       reused: units.filter(({ reused }) => reused).length,
       folder: step.folder,
+      ...sumRemovals(units.filter(({ reused }) => !reused)),
     };
     results.push(run);
     job.emit({ kind: 'run', run });

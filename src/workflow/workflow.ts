@@ -1,5 +1,7 @@
 import type { Place } from '../errors/quadrille-error.js';
 import type { Job, JobOptions } from '../jobs/job.js';
+import type { Removal } from '../writeback/removal.js';
+import type { MappingYield } from '../writeback/write.js';
 import type { StepKind, StepSettings } from './schema.js';
 
 export interface Step<Kind extends StepKind = StepKind> {
@@ -37,10 +39,11 @@ export interface Unit<Tools> {
   make(path: string, tools: Tools): Promise<UnitResult>;
 }
 
-export interface UnitResult {
+export interface UnitResult extends Removal {
   readonly rows?: number;
   readonly triples?: number;
   readonly skipped?: number;
+  readonly yields?: readonly MappingYield[];
   /** The file that a split cut. */
   readonly origin?: string;
   readonly blankQuads?: number;
@@ -56,7 +59,7 @@ export interface MadeUnit extends UnitResult {
 
 export interface StepContext {
   readonly job: Job;
-  readonly options: JobOptions;
+  readonly options: JobOptions & { readonly allowShrink?: boolean };
   readonly workflow: Workflow;
   /** Changes each time the workflow has run to its end. A step whose source has no stamp depends on it. */
   readonly round: string;

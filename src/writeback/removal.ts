@@ -29,10 +29,10 @@ interface Side {
 export async function removalByQuads(engine: Engine, before: Side, after: Side): Promise<Required<Removal>> {
   const { held, removed } = removalBySizes(before.sizes, after.sizes);
   if (removed !== null || Math.max(held, totalOf(after.sizes)) > mostCompared) return { held, removed };
-  const [gone] = await engine.query(
-    `SELECT count(*) AS quads FROM (${before.select}) ANTI JOIN (${after.select}) USING (s, p, o, g)`,
-  );
-  return { held, removed: Number(gone?.quads) };
+  const counting = `SELECT count(*) AS quads FROM (${before.select}) ANTI JOIN (${after.select}) USING (s, p, o, g)`;
+  // A replace is how a graph whose files are lost gets mended, so it must not fail on them.
+  const [gone] = await engine.query(counting).catch(() => []);
+  return { held, removed: gone ? Number(gone.quads) : null };
 }
 
 /** Of a job with several targets. */

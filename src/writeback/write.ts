@@ -1,5 +1,11 @@
-/** How many rows each mapping of a job gave, by its name. */
-export type MappingRows = Readonly<Record<string, number>>;
+/** How many rows a mapping gave. */
+export interface MappingYield {
+  /** The same in the next job of that mapping, and unique in this one. */
+  readonly id: string;
+  /** For messages. */
+  readonly name: string;
+  readonly rows: number;
+}
 
 /** How quads join a target. */
 export interface Write {
@@ -10,5 +16,5 @@ export interface Write {
   readonly owner: string;
   readonly allowShrink: boolean;
   /** Kept by the target, so that the next replace can tell if a mapping has run dry. */
-  readonly rows?: MappingRows;
+  readonly yields?: readonly MappingYield[];
 }

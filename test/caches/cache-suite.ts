@@ -152,13 +152,23 @@ export function testCaches(store: () => unknown) {
     await cached.expectFresh();
   });
 
+  it('judges the source of a script that rebuilds the cache', async () => {
+    const cached = await cachedGraph(store());
+    await cached.create({ refreshScript: `COPY <virtual://People> TO <${cached.cache}>` });
+    cached.write(peopleCsv(4));
+    await expect(cached.refresh()).rejects.toThrow('<virtual://People> from 10 triples to 4');
+    expect(sortedLines(await cached.read())).toHaveLength(10);
+    expect(await cached.refresh({ allowShrink: true })).toMatchObject({ triples: 4, held: 10, removed: null });
+    expect(await cached.refresh()).toMatchObject({ triples: 4 });
+  });
+
   it('runs a script that reads the virtual graph in place of the refresh', async () => {
     const cached = await cachedGraph(store());
     const refreshScript = `# Only ever adds <virtual://Nothing>.
       INSERT { GRAPH <${cached.cache}> { ?s rdfs:label ?o } } WHERE { GRAPH <virtual://People> { ?s ?p ?o } FILTER (?o = "new") }`;
     await cached.create({ refreshScript });
     cached.write(peopleCsv(9, { 20: 'new' }));
-    expect(await cached.refresh()).toMatchObject({ mode: 'script', triples: 11, added: 1 });
+    expect(await cached.refresh()).toMatchObject({ mode: 'script', triples: 11, added: 1, removed: 0 });
     expect(await cached.read()).toMatch(/<urn:p:20>\s+<http:\/\/www.w3.org\/2000\/01\/rdf-schema#label>\s+"new"/);
     expect(await cached.read(`${cached.cache}/source/People`)).toBe('');
     await cached.refresh({ full: true });

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -64,6 +64,14 @@ test('a replace clears what its last job wrote, and refuses a graph of someone e
   await store.add([quad(4, '<e:theirs>')]);
   await expect(store.replace([quad(5, '<e:theirs>')])).rejects.toMatchObject({ code: 'foreign-graph' });
   expect(await store.lines()).toEqual(asLines([quad(1, '<e:theirs>'), quad(3, '<e:new>'), quad(4, '<e:theirs>')]));
+});
+
+test('a replace mends a graph whose files are lost, and cannot know what it removed', async () => {
+  const store = newStore();
+  await store.add([quad(1), quad(2)]);
+  rmSync(join(store.folder, 'segments', store.segments()[0]), { recursive: true });
+  expect(await store.replace([quad(2)])).toEqual({ triples: 1, held: 2, removed: null });
+  expect(await store.lines()).toEqual(asLines([quad(2)]));
 });
 
 test('a replace by nothing needs permission', async () => {

@@ -1,10 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { removal } from '../../cli/print-result.js';
-import { addVirtualGraph, importVirtualGraph, pipe, runWorkflow } from '../../src/index.js';
+import { addVirtualGraph, importVirtualGraph, jobStatus, pipe, runWorkflow } from '../../src/index.js';
 import { embeddedTarget } from '../../src/jobs/targets/resolve-target.js';
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
-import { mappingRows } from '../../src/writeback/mapping-rows.js';
 import { people } from '../stores/people.js';
 import { ids, pets, shrinkSuite, twoMappings } from '../stores/shrink-suite.js';
 import { linesOf, testEngine } from '../support/quads.js';
@@ -32,7 +31,9 @@ describe('an embedded store', () => {
       importVirtualGraph('local', people({ rows, graphs }).source, { ...options, removeAll: true });
     await replace(12, ['urn:a', 'urn:b', 'urn:c']);
     expect(await replace(6, ['urn:d'])).toMatchObject({ held: 24, removed: 24 });
-    await expect(replace(2, ['urn:d', 'urn:e'])).rejects.toMatchObject(shrink('its data names from 12 triples to 4'));
+    await expect(replace(2, ['urn:d', 'urn:e'])).rejects.toMatchObject(
+      shrink('<urn:d> and 1 more from 12 triples to 4'),
+    );
   });
 });
 
@@ -47,7 +48,7 @@ it('guards the upload of a pipeline, and cannot know what a file held', async ()
   ];
   expect(await run([...write, ...upload])).toMatchObject({ held: 0, removed: 0 });
   writeFileSync(path('pets.csv'), ids(0));
-  await expect(run(upload)).rejects.toMatchObject(shrink(`${pets} gave 2 rows`));
+  await expect(run(upload)).rejects.toMatchObject(shrink(`${pets} of virtual://Things gave 2 rows`));
   expect(await read()).toHaveLength(22);
   expect(await run(upload, { allowShrink: true })).toMatchObject({ held: 22, removed: 2 });
   writeFileSync(path('people.csv'), ids(1));
@@ -59,7 +60,7 @@ it('guards the upload of a pipeline, and cannot know what a file held', async ()
 it("guards a workflow's load", async () => {
   const { path, options, read } = local();
   writeFileSync(path('m.sms'), 'MAPPING FROM CSV TO { ?s a <urn:Thing> } WHERE { BIND(template("urn:{id}") AS ?s) }');
-  const run = (more = {}) => {
+  const run = (more = {}, flags = {}) => {
     const mapping = (inputs: string) => ({ run: 'materialize', graph: 'm.sms', inputs, partitions: 1 });
     const steps = {
       people: mapping('people.csv'),
@@ -68,22 +69,54 @@ it("guards a workflow's load", async () => {
       load: { run: 'load', from: 'compiled', target: 'local', 'remove-all': true, ...more },
     };
     writeFileSync(path('flow.json'), JSON.stringify({ steps }));
-    return runWorkflow(path('flow.json'), options);
+    return runWorkflow(path('flow.json'), { ...options, ...flags });
   };
   writeFileSync(path('pets.csv'), ids(2, 100));
   await run();
   writeFileSync(path('pets.csv'), ids(0));
-  await expect(run()).rejects.toMatchObject(shrink('gave 2 rows last time'));
+  await expect(run()).rejects.toMatchObject(shrink('mapping1 of the step pets gave 2 rows last time'));
   writeFileSync(path('people.csv'), ids(3));
   await expect(run()).rejects.toMatchObject(shrink('from 22 triples to 3'));
   expect(await read()).toHaveLength(22);
+  const allowed = await run({}, { allowShrink: true });
+  const figures = { held: 22, removed: 19 };
+  expect([allowed, (await jobStatus(allowed.job, options)).counts]).toMatchObject([figures, figures]);
+  expect((await run()).removed).toBeUndefined();
+  writeFileSync(path('people.csv'), ids(1));
   await run({ 'allow-shrink': true });
-  expect(await read()).toHaveLength(3);
+  expect(await read()).toHaveLength(1);
 });
 
-it('keeps apart the rows of mappings that share a name', () => {
-  const runs = [3, 0, 5].map((rows) => ({ mapping: 'm', rows }));
-  expect(mappingRows(runs)).toEqual({ m: 3, 'm (2)': 0, 'm (3)': 5 });
+describe('a mapping file that is edited', () => {
+  function editor() {
+    const { path, options } = local();
+    const load = (data: object, ...mappings: string[]) => {
+      writeFileSync(path('d.json'), JSON.stringify(data));
+      writeFileSync(path('m.sms'), mappings.join(' ; '));
+      return importVirtualGraph('local', [path('m.sms'), path('d.json')], { ...options, removeAll: true });
+    };
+    return load;
+  }
+  const mapping = (key: string, name = '', triples = `?s a <urn:${key}>`) =>
+    `MAPPING ${name} FROM JSON { "${key}": [ "?id" ] } TO { ${triples} } WHERE { BIND(template("urn:{id}") AS ?s) }`;
+  const data = { people: [1, 2, 3, 4], pets: [5], cars: [] };
+  const [people, pets, cars] = ['people', 'pets', 'cars'].map((key) => mapping(key));
+
+  it('may reorder, add and remove mappings that have no name', async () => {
+    const load = editor();
+    await load(data, people, pets);
+    expect(await load(data, cars, people, pets)).toMatchObject({ removed: 0 });
+    const dry = load({ ...data, pets: [] }, pets, cars, people);
+    await expect(dry).rejects.toMatchObject(shrink('mapping1 gave 1 row last time'));
+    expect(await load(data, people, cars)).toMatchObject({ removed: 1 });
+  });
+
+  it('may rename a mapping or a graph', async () => {
+    const load = editor();
+    const inGraph = (name: string) => mapping('pets', name, `GRAPH ${name} { ?s a <urn:Pet> }`);
+    await load(data, people, inGraph('<urn:pets>'));
+    expect(await load(data, people, inGraph('<urn:animals>'))).toMatchObject({ triples: 5, held: 5, removed: 1 });
+  });
 });
 
 it.each([

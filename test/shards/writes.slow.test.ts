@@ -17,6 +17,7 @@ import { available } from '../services/service.js';
 import { sparqlClients } from '../services/sparql-clients.js';
 import { isSwap, isUpload } from '../stores/fault-proxy.js';
 import { ex, leftovers, newGraph, people } from '../stores/people.js';
+import { shrinkSuite } from '../stores/shrink-suite.js';
 import { sortedLines } from '../support/graphs.js';
 import { useShards } from './use-shards.js';
 
@@ -44,7 +45,7 @@ describe.runIf(hasStores)('writing to shards', () => {
     await big.expectSettled(more);
     expect((await big.summary()).shards.reduce((sum, { triples }) => sum + triples, 0)).toBe(180);
     // One subject, so two shards are emptied.
-    await big.expectSettled(await big.write({ rows: 1, version: 'v2' }, replace));
+    await big.expectSettled(await big.write({ rows: 1, version: 'v2' }, { ...replace, allowShrink: true }));
     await expect(big.write({ rows: 0 }, replace)).rejects.toMatchObject({ code: 'empty-replace' });
     await big.expectSettled(await big.write({ rows: 0 }, { ...replace, allowShrink: true }));
     expect((await testTarget('big', { home: big.home })).split('\n')).toHaveLength(3);
@@ -60,6 +61,14 @@ describe.runIf(hasStores)('writing to shards', () => {
     await expect(other).rejects.toMatchObject({ code: 'foreign-graph' });
     await big.expectSettled(quads, graphs);
   });
+
+  shrinkSuite(
+    async () => {
+      const big = await sharded('abc');
+      return { db: 'big', options: { home: big.home }, read: big.all };
+    },
+    { compares: true },
+  );
 
   it('takes blank nodes only as IRIs', async () => {
     const big = await sharded('abc');

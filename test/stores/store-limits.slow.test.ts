@@ -184,7 +184,7 @@ describe.runIf(await available(virtuoso))("Virtuoso's limits", () => {
     proxy().decide = (seen) => {
       if (/DISTINCT|SELECT\+%3Fg/.test(String(seen.body))) seen.body = Buffer.from(`${seen.body}&maxrows=30`);
     };
-    await importPeople(proxy().store, { rows: 1, graphs }, options);
+    await importPeople(proxy().store, { rows: 1, graphs }, { ...options, allowShrink: true });
     expect(await objects(store(), graphs)).toEqual([`${ex}Person`, 'v1 0']);
   });
 

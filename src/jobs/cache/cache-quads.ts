@@ -1,7 +1,9 @@
-import type { Cache } from '../../catalog/caches.js';
+import type { Cache, SourceSize } from '../../catalog/caches.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
+import { mappingRows } from '../../writeback/mapping-rows.js';
+import type { Write } from '../../writeback/write.js';
 import { targetPrefixes } from '../deliver/deliver.js';
 import type { Job, JobCounts } from '../job.js';
 import { type MaterializeOptions, materialize } from '../materialize/materialize.js';
@@ -21,13 +23,15 @@ export async function cacheQuads(
   { graph, target, options }: CacheSource,
   iri: string,
   remedy = `To cache only the triples outside named graphs, create the cache with --pipe "@transform '+c <${iri}>'". To merge the graphs, write =c for +c.`,
-): Promise<{ quads: Quads; counts: JobCounts }> {
+): Promise<Pick<Write, 'yields'> & { quads: Quads; counts: JobCounts; size: SourceSize }> {
   const prefixes = { ...(await targetPrefixes(target)), ...graph.prefixes };
   const made = await materialize(job, engine, { ...graph, prefixes }, { ...options, namedGraph: iri });
   const { quads, rows, triples, skipped, runs, rejects } = made;
   const others = Object.keys(quads.summary.graphs).filter((named) => named !== `<${iri}>`);
   if (others.length > 0) throw namedGraphsError(graph.name, others.sort(), remedy);
-  return { quads, counts: { rows, triples, skipped, runs, rejects } };
+  const mapped = runs.length > 0 ? runs.reduce((sum, run) => sum + run.triples, 0) : triples;
+  const size = { triples: mapped, rows: mappingRows(made.yields) };
+  return { quads, size, yields: made.yields, counts: { rows, triples, skipped, runs, rejects } };
 }
 
 function namedGraphsError(name: string, [first, ...more]: readonly string[], remedy: string): QuadrilleError {

@@ -1,7 +1,6 @@
 import { type Cache, cacheIri, cacheName, caches, type Refreshed, recordRefresh } from '../../catalog/caches.js';
 import { describeError } from '../../errors/describe-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
-import { mappingRows } from '../../writeback/mapping-rows.js';
 import { checkTarget } from '../deliver/deliver.js';
 import { withEngine } from '../engines/with-engine.js';
 import type { Job, JobOptions, JobResult } from '../job.js';
@@ -38,15 +37,14 @@ export async function refreshHeld(cache: Cache, operation: string, options: Refr
     name = job.name;
     return refresh(job, cache, options);
   };
-  const result = await runJob({ operation, subject: cache.graph }, options, work).catch(async (cause) => {
+  const { read, ...result } = await runJob({ operation, subject: cache.graph }, options, work).catch(async (cause) => {
     const failure = { job: name, time: new Date().toISOString(), error: redactSecrets(describeError(cause)) };
     // A full disk fails this too, and is better told by the first error.
     await recordRefresh(cache.name, failure, options).catch(() => {});
     throw cause;
   });
   const { rows, skipped, runs, rejects, ...refreshed } = result;
-  const learnt = result.mode === 'script' ? {} : { mappingRows: mappingRows(runs) };
-  await recordRefresh(cache.name, { ...refreshed, time: new Date().toISOString() }, options, learnt);
+  await recordRefresh(cache.name, { ...refreshed, time: new Date().toISOString() }, options, read);
   return { cache: cacheIri(cache.name), ...result };
 }
 
@@ -69,9 +67,9 @@ async function refresh(outer: Job, cache: Cache, options: RefreshOptions) {
     if (cache.refreshScript !== undefined && !full) {
       return (await import('./run-refresh-script.js')).runRefreshScript(job, engine, cache, { ...source, allowShrink });
     }
-    const { quads, counts } = await cacheQuads(job, engine, source, iri);
-    const rows = { rows: mappingRows(counts.runs), lastRows: cache.mappingRows };
-    const sync = { ...write, ...rows, target, folder: cacheFolder(cache.name, job), full };
-    return { ...counts, ...(await syncTarget(job, engine, quads, sync)) };
+    const { quads, counts, yields, size } = await cacheQuads(job, engine, source, iri);
+    const lastRows = cache.lastRead?.[graph.name]?.rows;
+    const sync = { ...write, yields, lastRows, target, folder: cacheFolder(cache.name, job), full };
+    return { ...counts, ...(await syncTarget(job, engine, quads, sync)), read: { [graph.name]: size } };
   });
 }

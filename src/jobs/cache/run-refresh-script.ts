@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { type Cache, cacheIri, type Refreshed } from '../../catalog/caches.js';
+import { type Cache, cacheIri, type Refreshed, type SourceSize } from '../../catalog/caches.js';
 import { virtualGraphName } from '../../catalog/virtual-graphs.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type GraphReference, graphReferences, replaceGraphs } from '../../rdf/graph-references.js';
@@ -7,6 +7,7 @@ import { defaultPrefixes } from '../../rdf/vocabulary.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
 import { updateEmbedded } from '../../writeback/embedded/update-embedded.js';
+import { refuseShrink } from '../../writeback/refuse-shrink.js';
 import { updateOnce } from '../../writeback/store/sparql.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
 import { deliver, targetPrefixes } from '../deliver/deliver.js';
@@ -15,6 +16,7 @@ import { registeredGraph } from '../materialize/registered-graph.js';
 import { type CacheSource, cacheQuads } from './cache-quads.js';
 import { cacheFolder } from './hold-cache.js';
 import { removeGraph } from './remove-graph.js';
+import { scriptEffect } from './script-effect.js';
 import { targetState } from './target-state.js';
 
 const virtualGraphsIn = (script: string): GraphReference[] =>
@@ -37,9 +39,9 @@ export const shardedScriptError = (): QuadrilleError =>
 export async function runRefreshScript(
   job: Job,
   engine: Engine,
-  { name, refreshScript: script = '' }: Cache,
+  { name, lastRead, refreshScript: script = '' }: Cache,
   { target, options, allowShrink }: CacheSource & { readonly allowShrink: boolean },
-): Promise<JobCounts & Omit<Refreshed, 'job' | 'time' | 'seconds'>> {
+): Promise<JobCounts & Omit<Refreshed, 'job' | 'time' | 'seconds'> & { read: Cache['lastRead'] }> {
   if (target.kind === 'sharded') throw shardedScriptError();
   const references = virtualGraphsIn(script);
   const standIn = (iri: string): string => `${cacheIri(name)}/source/${virtualGraphName(iri)}`;
@@ -49,14 +51,24 @@ export async function runRefreshScript(
   const update = declarations + replaceGraphs(script, references, standIn);
   const state = targetState(target, [`<${cacheIri(name)}>`], job.signal);
   const before = await state.triples();
+  const effect = scriptEffect(script, cacheIri(name));
 
   // All are converted first, so one that is refused leaves nothing in the target.
   const loads: JobCounts[] = [];
   const converted = new Map<string, Quads>();
+  const read = new Map<string, SourceSize>();
   for (const iri of new Set(references.map((reference) => reference.iri))) {
     const source = { graph: await registeredGraph(iri, job), target, options: { ...options, pipe: undefined } };
     const remedy = 'A refresh script can read only a virtual graph that names no graphs.';
-    const { quads, counts } = await cacheQuads(job, engine, source, standIn(iri), remedy);
+    const { quads, counts, yields, size } = await cacheQuads(job, engine, source, standIn(iri), remedy);
+    const last = lastRead?.[source.graph.name];
+    // The script's result cannot be known before it commits, so what it rebuilds the cache from is judged.
+    if (effect === 'replaces' && last) {
+      const g = `<${iri}>`;
+      const write = { mode: 'replace', graphs: [g], owner: iri, allowShrink, yields } as const;
+      refuseShrink(write, { [g]: size.triples }, { sizes: { [g]: last.triples }, rows: [last.rows] });
+    }
+    read.set(source.graph.name, size);
     converted.set(standIn(iri), quads);
     loads.push(counts);
   }
@@ -88,7 +100,9 @@ export async function runRefreshScript(
     rejects: loads.findLast(({ rejects }) => rejects)?.rejects,
     triples,
     added: Math.max(0, triples - before),
-    removed: Math.max(0, before - triples),
+    held: before,
+    removed: effect === 'adds' || before === 0 ? 0 : null,
+    read: Object.fromEntries(read),
     sent: total('triples'),
   };
 }

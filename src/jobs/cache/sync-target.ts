@@ -9,12 +9,13 @@ import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
+import type { MappingRows } from '../../writeback/mapping-rows.js';
 import { refuseShrink } from '../../writeback/refuse-shrink.js';
 import type { Removal } from '../../writeback/removal.js';
 import { totalOf } from '../../writeback/sizes.js';
 import { hasCode } from '../../writeback/store/store-error.js';
 import type { ShardedTarget, StoreTarget } from '../../writeback/target.js';
-import type { MappingRows, Write } from '../../writeback/write.js';
+import type { Write } from '../../writeback/write.js';
 import { deliver } from '../deliver/deliver.js';
 import { deliverSnapshot } from '../deliver/deliver-snapshot.js';
 import { localSnapshot, withLocalEngine } from '../engines/local-quads.js';
@@ -29,7 +30,7 @@ export interface Sync extends Omit<Write, 'mode'> {
   readonly folder: string;
   /** Replace the graphs whole, whatever changed. */
   readonly full?: boolean;
-  /** The `rows` of the last sync. The caller keeps them, since a sync that changes no quad writes nothing. */
+  /** Of the last sync. The caller keeps them, since a sync that changes no quad writes nothing. */
   readonly lastRows?: MappingRows;
 }
 
@@ -79,7 +80,7 @@ export async function syncTarget(job: Job, engine: Engine, quads: Quads, sync: S
   const write: Write = { mode: 'replace', graphs, owner, allowShrink: sync.allowShrink || staysEmpty };
   // A difference is judged only here. The writer of a whole graph also judges it by what the target really holds.
   const last = { sizes: before?.graphs ?? {}, rows: sync.lastRows ? [sync.lastRows] : [] };
-  if (before || triples > 0) refuseShrink({ ...write, rows: sync.rows }, kept.snapshot.manifest.graphs, last);
+  if (before || triples > 0) refuseShrink({ ...write, yields: sync.yields }, kept.snapshot.manifest.graphs, last);
 
   const step: Step = { job, engine, ...kept, target, write, state };
   const difference = baseline && (await compare(step, baseline));
@@ -181,22 +182,11 @@ async function sendDelta(
 }
 
 async function replace({ job, engine, snapshot, quads, target, write, state }: Step, reason: string): Promise<Written> {
-  const {
-    marker = await state.marker(),
-    sizes,
-    held,
-    removed,
-  } = target.kind === 'store' && engine instanceof LocalEngine
-    ? await deliverSnapshot(job, snapshot, target, write, { engine, point: { discardOnly: true } })
-    : await deliver(job, engine, quads, target, write);
-  const sent = snapshot.manifest.quads;
-  return {
-    mode: 'replace',
-    reason,
-    marker,
-    triples: sizes ? totalOf(sizes) : await state.triples(),
-    sent,
-    held,
-    removed,
-  };
+  const delivered =
+    target.kind === 'store' && engine instanceof LocalEngine
+      ? await deliverSnapshot(job, snapshot, target, write, { engine, point: { discardOnly: true } })
+      : await deliver(job, engine, quads, target, write);
+  const { marker = await state.marker(), sizes, held, removed } = delivered;
+  const triples = sizes ? totalOf(sizes) : await state.triples();
+  return { mode: 'replace', reason, marker, triples, sent: snapshot.manifest.quads, held, removed };
 }

@@ -10,10 +10,12 @@ import { termText } from '../../rdf/term.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { Engine } from '../../sql/engine.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
+import type { MappingYield } from '../../writeback/write.js';
 import { graphTerm } from '../deliver/graph-term.js';
 import { digest } from '../digest.js';
 import type { Job, JobCounts, RunResult } from '../job.js';
 import { loadTables } from './load-tables.js';
+import { mappingYields } from './mapping-yields.js';
 import { sourceProperties } from './mappings-of.js';
 import { namingLine } from './naming-line.js';
 import { type NodeOptions, planSettings } from './plan-settings.js';
@@ -37,6 +39,7 @@ export interface Materialized extends JobCounts {
   /** As in `Write`. */
   readonly graphs: readonly string[];
   readonly owner: string;
+  readonly yields?: readonly MappingYield[];
   readonly prefixes: Prefixes;
   readonly reads: readonly LoadedRead[];
   readonly stages: readonly Stage[];
@@ -120,6 +123,7 @@ export async function mapSource(
     rejects: rejects.file(),
     graphs: [...new Set([...(usesTarget ? [target] : []), ...constantGraphs])],
     owner: digest([graph.name, graph.mapping?.file && resolve(graph.mapping.file), target]),
+    yields: mappingYields(mappings, runs),
     prefixes,
     reads: loaded,
     stages,

@@ -13,10 +13,10 @@ import { VOID } from '../../pipeline/vocabulary.js';
 import { OWL, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
 import type { Engine } from '../../sql/engine.js';
 import { fileFormat } from '../../writeback/file/file-format.js';
-import { mappingRows } from '../../writeback/mapping-rows.js';
+import { yieldsOf } from '../../writeback/mapping-rows.js';
 import { sumRemovals } from '../../writeback/removal.js';
 import type { Target } from '../../writeback/target.js';
-import type { Write } from '../../writeback/write.js';
+import type { MappingYield, Write } from '../../writeback/write.js';
 import { checkTarget, type Delivered, deliver } from '../deliver/deliver.js';
 import { graphTerm } from '../deliver/graph-term.js';
 import { digest } from '../digest.js';
@@ -67,19 +67,22 @@ export async function runPipeline(steps: string | readonly string[], options: Pi
   const outputs = await openOutputs(pipeline, inputs, options);
 
   const work = (job: Job, engine: Engine): Promise<JobCounts> => {
-    const virtual = (name: string) => {
+    const yields: MappingYield[] = [];
+    const virtual = async (name: string) => {
       const graph = graphs[names.indexOf(name)] as (typeof graphs)[number];
       const base = graph.base ?? graph.properties.base ?? options.base;
-      return materialize(
+      const made = await materialize(
         job,
         engine,
         { ...graph, base, prefixes: { ...graph.prefixes, ...options.prefixes } },
         options,
       );
+      yields.push(...yieldsOf(`virtual://${graph.name}`, made.yields));
+      return made;
     };
     return withPipeRun(job, engine, pipeline, { ...options, virtual }, async (pipe) => {
       const skolemSeed = options.skolemize ? '' : undefined;
-      const writing = { job, engine, pipeline, inputs, skolemSeed, base: options.base };
+      const writing = { job, engine, pipeline, inputs, skolemSeed, base: options.base, yields };
       const delivered = await writeOutputs(writing, pipe, outputs);
       const triples = delivered.reduce((sum, output) => sum + output.triples, 0);
       return { ...pipe.counts(), triples, ...sumRemovals(delivered) };
@@ -131,11 +134,13 @@ interface Writing {
   readonly inputs: readonly string[];
   readonly skolemSeed?: string;
   readonly base?: string;
+  /** Complete once the steps have run. */
+  readonly yields: readonly MappingYield[];
 }
 
 /** A lone file is written by the pass that reads. Otherwise all is computed and checked before any target changes. */
 async function writeOutputs(
-  { job, engine, pipeline, inputs, skolemSeed, base }: Writing,
+  { job, engine, pipeline, inputs, skolemSeed, base, yields }: Writing,
   pipe: PipeRun,
   outputs: readonly Output[],
 ): Promise<Delivered[]> {
@@ -153,9 +158,15 @@ async function writeOutputs(
     const graphs = set ? clearedGraphs(set, graph, constantGraphs(pipeline)) : write.graphs;
     const prefixes = { rdf: RDF, rdfs: RDFS, xsd: XSD, owl: OWL, ...(describes && { void: VOID }), ...pipe.prefixes() };
     const quads = set ?? { select: flow.select, asRead: flow.lines };
-    const rows = mappingRows(pipe.counts().runs);
     return () =>
-      deliver(job, engine, quads, target, { ...write, graphs, rows }, { prefixes, inputs, onceRead: pipe.endReading });
+      deliver(
+        job,
+        engine,
+        quads,
+        target,
+        { ...write, graphs, yields },
+        { prefixes, inputs, onceRead: pipe.endReading },
+      );
   };
   const [first] = outputs as [Output];
   if (outputs.length === 1 && isFile(first))

@@ -18,9 +18,10 @@ import { resolveTarget } from '../../jobs/targets/resolve-target.js';
 import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import { defaultGraph } from '../../sql/quads.js';
-import { mappingRows } from '../../writeback/mapping-rows.js';
+import { yieldsOf } from '../../writeback/mapping-rows.js';
+import type { Removal } from '../../writeback/removal.js';
 import type { Target } from '../../writeback/target.js';
-import type { MappingRows, Write } from '../../writeback/write.js';
+import type { MappingYield, Write } from '../../writeback/write.js';
 import { runUnits, withEngines } from '../run-units.js';
 import { quadFiles } from '../shards.js';
 import { stamp, stateFolder, stateVersion } from '../step-folder.js';
@@ -77,18 +78,24 @@ export const load: StepDefinition<'load'> = {
 
     const make = async (receipt: string): Promise<UnitResult> => {
       const attempt = await readVersioned<Attempt>(attemptFile, stateVersion);
-      const { job: name, triples } =
-        (attempt?.fingerprint === fingerprint && (await finishEarlier(attempt.job, job.home, childOptions))) ||
-        (await runJob({ operation: 'Load', subject: step.name }, childOptions, async (child) => {
-          await writePrivateJson(attemptFile, {
-            version: stateVersion,
-            fingerprint,
-            job: child.name,
-          } satisfies Attempt);
-          return send(child, step, target, rowsBefore(step, context));
-        }));
+      const {
+        job: name,
+        triples,
+        held,
+        removed,
+      } = (attempt?.fingerprint === fingerprint && (await finishEarlier(attempt.job, job.home, childOptions))) ||
+      (await runJob({ operation: 'Load', subject: step.name }, childOptions, async (child) => {
+        await writePrivateJson(attemptFile, {
+          version: stateVersion,
+          fingerprint,
+          job: child.name,
+        } satisfies Attempt);
+        const write = writeOf(step);
+        const allowShrink = write.allowShrink || options.allowShrink === true;
+        return send(child, step, target, { ...write, allowShrink, yields: yieldsBefore(step, context) });
+      }));
       await writeFile(receipt, `${JSON.stringify({ job: name, triples })}\n`);
-      return { triples };
+      return { triples, held, removed };
     };
     const made = await runUnits(context, step, [{ path: 'loaded.json', inputs, make }], (use) => use(undefined));
     await rm(attemptFile, { force: true });
@@ -96,29 +103,27 @@ export const load: StepDefinition<'load'> = {
   },
 };
 
-/** The rows that each `materialize` step gave on the way to this load. */
-function rowsBefore(load: Load, { madeBy }: StepContext): MappingRows {
+/** Of the mappings of each `materialize` step on the way to this load. */
+function yieldsBefore(load: Load, { madeBy }: StepContext): MappingYield[] {
   const steps = new Set(load.from);
   for (const step of steps) for (const source of step.from) steps.add(source);
-  const mapping = [...steps].filter(({ settings }) => settings.run === 'materialize');
-  return mappingRows(mapping.flatMap((step) => madeBy(step).map(({ rows = 0 }) => ({ mapping: step.name, rows }))));
+  return [...steps].flatMap((step) => madeBy(step).flatMap(({ yields }) => yieldsOf(`the step ${step.name}`, yields)));
 }
 
 async function finishEarlier(
   name: string,
   home: string,
   options: JobOptions,
-): Promise<{ job: string; triples: number } | undefined> {
+): Promise<(Removal & { job: string; triples: number }) | undefined> {
   if (!(await findJournal(home, name))) return undefined;
   const { state, resumable, counts } = await jobStatus(name, { home });
-  if (state === 'done') return { job: name, triples: counts?.triples ?? 0 };
+  if (state === 'done') return { job: name, triples: 0, ...counts };
   return resumable ? resumeJob(name, options) : undefined;
 }
 
-async function send(outer: Job, step: Load, target: Target, rows: MappingRows): Promise<JobCounts> {
+async function send(outer: Job, step: Load, target: Target, write: Write): Promise<JobCounts> {
   const snapshot = await openSnapshot((step.from[0] as Step).folder);
   const { graphs } = snapshot.manifest;
-  const write = writeOf(step);
   const [graph = defaultGraph] = write.graphs;
   return withEngines(outer, step, async ({ job, compute, send: toCompute }) => {
     const placement = { graph, skolemSeed: step.settings.skolemize ? digest(snapshot.folder) : undefined };
@@ -134,7 +139,6 @@ async function send(outer: Job, step: Load, target: Target, rows: MappingRows): 
       : { select: flow.select, summary: await summarize(compute, flow.select) };
     const { triples, held, removed } = await deliver(job, compute, quads, target, {
       ...write,
-      rows,
       graphs: clearedGraphs(quads, graph, []),
     });
     return { rows: 0, triples, held, removed, skipped: 0, runs: [] };

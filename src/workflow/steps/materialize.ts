@@ -47,7 +47,7 @@ export const materialize: StepDefinition<'materialize'> = {
 
     const make = async (folder: string, { job, compute, local, fetch }: Engines): Promise<UnitResult> => {
       await mkdir(folder, { recursive: true });
-      const { quads, rows, triples, skipped } = await materializeGraph(job, compute, graph, {
+      const { quads, rows, triples, skipped, yields } = await materializeGraph(job, compute, graph, {
         ...errorPolicy(step, folder),
         namedGraph: settings['named-graph'],
         partitionColumn: settings['partition-column'],
@@ -61,7 +61,7 @@ export const materialize: StepDefinition<'materialize'> = {
         folder,
         step,
       );
-      return { rows, triples, skipped };
+      return { rows, triples, skipped, yields };
     };
     return runOnEngines(context, step, [
       { path: 'all', inputs: [graph, files ? await stamp(files) : context.round], make },

@@ -55,7 +55,7 @@ export async function begin(write: StoreWrite): Promise<boolean> {
 async function judge({ client, state }: StoreWrite, filled: readonly string[]): Promise<Required<Removal>> {
   const { write, summary } = state;
   const sizes = await countGraphs(client, filled);
-  const hasDryMapping = Object.values(write.rows ?? {}).includes(0);
+  const hasDryMapping = write.yields?.some(({ rows }) => rows === 0);
   refuseShrink(write, summary.graphs, { sizes, rows: hasDryMapping ? await recordedRows(client, filled) : [] });
   return removalBySizes(sizes, summary.graphs);
 }

@@ -12,7 +12,7 @@ export const q = {
   marker: `<${ownPrefix}1:marker>`,
   /** Of a graph: a hash of the mapping that filled it, whose next replace may clear it. */
   owner: `<${ownPrefix}1:owner>`,
-  /** Of a graph: the rows of each mapping of the job that filled it, as `NAME=COUNT&...`, percent-encoded. */
+  /** Of a graph: the rows of each mapping of the job that filled it, as `ID=COUNT&...`, percent-encoded. */
   rows: `<${ownPrefix}1:rows>`,
   /** The rest are of a write, and go when it ends. */
   claims: `<${ownPrefix}1:claims>`,

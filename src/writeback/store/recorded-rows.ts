@@ -1,5 +1,4 @@
-import { rowsToKeep } from '../mapping-rows.js';
-import type { MappingRows } from '../write.js';
+import { type MappingRows, rowsToKeep } from '../mapping-rows.js';
 import { inBooks, q, selectAbout, subjectOf } from './bookkeeping.js';
 import type { StoreClient } from './store-client.js';
 import { type WriteState, wholeGraphs } from './store-write.js';
