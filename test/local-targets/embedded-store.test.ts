@@ -122,6 +122,11 @@ test('a store and a snapshot of format 1 open, and a newer store is refused', as
     asLines([quad(1), quad(2, '<e:g>'), quad(3, '<e:dropped>')]),
   );
 
+  const yields = [{ id: 'm', name: 'm', rows: 0 }];
+  const write = { mode: 'replace', graphs: [''], owner: 'other', allowShrink: false, yields } as const;
+  expect(await writeEmbedded(engine, quadsOf(engine, [quad(4)]), folder, write)).toMatchObject({ held: 1, removed: 1 });
+  expect(await read()).toEqual(asLines([quad(4), quad(2, '<e:g>')]));
+
   writeFileSync(join(folder, 'store.json'), '{"version": 2}');
   await expect(read()).rejects.toMatchObject({ code: 'newer-format' });
 });

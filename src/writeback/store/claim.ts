@@ -98,7 +98,6 @@ async function assertClaim(ledger: Ledger): Promise<void> {
  */
 export async function announceCommit(ledger: Ledger, triples: number): Promise<void> {
   const { client, state } = ledger;
-  await save(ledger, { touched: true });
   if (!client.profile.serialWrites) {
     const span = `${Date.now()} ${Date.now() + leastCommitMs + Math.round(triples / commitTriplesPerMs)}`;
     const busy = (value: string): string => inBooks(`${writeIri(state.id)} ${q.busy} ${value}`);
@@ -111,6 +110,7 @@ export async function announceCommit(ledger: Ledger, triples: number): Promise<v
       : announced);
   }
   await assertClaim(ledger);
+  await save(ledger, { touched: true });
 }
 
 /** Tries `commit` until the store shows the write as done, and never while an earlier try may still be at work. */
