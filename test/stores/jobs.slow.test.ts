@@ -41,7 +41,7 @@ describe.runIf(await available(oxigraph))('jobs that write to a store', () => {
       importPeople(proxy().store, { version: 'v2' }, { ...graph.options, batchBytes: 4000, retries: 0, ...more }),
     ).rejects.toThrow('busy');
     proxy().decide = () => undefined;
-    const [job] = await listJobs(more);
+    const [job] = await listJobs({ home: more.home });
     expect([job.state, job.resumable, existsSync(job.spool)]).toEqual(['failed', true, true]);
     expect(await leftovers(store())).toHaveLength(2);
     return { ...graph, job };
