@@ -8,7 +8,14 @@ export type LogicalSource =
   /** SMS2's sample document. Its variables are the columns. */
   | { readonly kind: 'json'; readonly shape: JsonShape }
   /** RML over JSON. Column names are JSONPath references, relative to each item of `iterator`. */
-  | { readonly kind: 'jsonPath'; readonly path: string; readonly iterator: string };
+  | {
+      readonly kind: 'jsonPath';
+      readonly path: string;
+      readonly iterator: string;
+      readonly properties?: Readonly<Record<string, string>>;
+      /** The texts of the values that are unbound, beside `null`. */
+      readonly nulls?: readonly string[];
+    };
 
 export type JsonShape =
   | { readonly kind: 'value'; readonly variable: string }
@@ -23,5 +30,12 @@ export interface JsonMember {
   readonly key: string | { readonly variable: string };
   readonly value: JsonShape;
 }
+
+/** The file or glob that the mapping itself names. */
+export const ownPath = (from: LogicalSource): string | undefined => ('path' in from ? from.path : undefined);
+
+/** The `csv.*` keys that the mapping itself sets. They win over the job's. */
+export const ownProperties = (from: LogicalSource): Readonly<Record<string, string>> =>
+  ('properties' in from && from.properties) || {};
 
 export const isSqlSource = ({ kind }: LogicalSource): boolean => kind === 'table' || kind === 'query';

@@ -102,6 +102,17 @@ onEachServer((server, name) => {
       CREATE TABLE t (${cases.map(([type], at) => `v${at} ${type} NULL`)});
       INSERT INTO t VALUES (${cases.map(([, value]) => value)}), (${cases.map(() => 'NULL')})`);
 
+  it('casts text by csv.decimal and csv.date.format', async () => {
+    const { properties } = await server.createDatabase('CREATE TABLE t (n int)');
+    const triples = await triplesOf(
+      { ...properties, 'csv.decimal': ',', 'csv.date.format': 'DMY' },
+      "SELECT '1.250' AS n, '03/04/2024' AS d",
+      ':s :p ?amount, ?day',
+      'BIND(xsd:decimal(?n) AS ?amount) BIND(xsd:date(?d) AS ?day)',
+    );
+    expect(triples.join()).toMatch(/"1250(\.0)?".*"2024-04-03"/);
+  });
+
   it("gives each type its natural literal, whatever the client's and the server's settings", async () => {
     vi.stubEnv('TZ', 'America/New_York');
     const database = await createTypes();

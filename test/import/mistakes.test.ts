@@ -74,14 +74,6 @@ describe('the arguments of an import', () => {
     expect(notices).toEqual([expect.stringContaining('--overwrite')]);
   });
 
-  test('a job says when it reads none of its input files', async () => {
-    const notices = [];
-    const onEvent = (event) => event.kind === 'notice' && notices.push(event.message);
-    const graph = { mapping: { text: 'MAPPING FROM SQL { SELECT 1 } TO { <urn:s> <urn:p> ?o }' }, inputs: [data] };
-    expect(await explained(importVirtualGraph(out(), graph, { onEvent }))).toContain('jdbc.url');
-    expect(notices).toEqual([expect.stringContaining('not read')]);
-  });
-
   test('a URL in the place of a name is explained, and its password is not shown', async () => {
     const url = 'http://ann:hunter2@127.0.0.1/kg';
     expect(await explained(addTarget(url))).toMatch(/^A URL cannot be.*name first/s);

@@ -65,7 +65,11 @@ describe('logical sources', () => {
     ['rml:source [ rml:root rml:CurrentWorkingDirectory ; rml:path "d.csv" ]', { kind: 'csv', path: resolve('d.csv') }],
     [
       'rml:source [ csvw:url "d.txt" ; csvw:null "NA", "" ; csvw:dialect [ csvw:delimiter ";" ] ]',
-      { kind: 'csv', path: path('d.txt'), properties: { 'csv.null': 'NA', 'csv.separator': ';' } },
+      {
+        kind: 'csv',
+        path: path('d.txt'),
+        properties: { 'csv.null': 'NA', 'csv.skip.empty': 'true', 'csv.separator': ';' },
+      },
     ],
     [
       'rml:source "d" ; rml:referenceFormulation rml:JSONPath ; rml:iterator "$.a[*]"',

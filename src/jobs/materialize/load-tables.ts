@@ -2,6 +2,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { isSqlSource } from '../../mapping/logical-source.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
+import { fileSettings } from '../../sources/files/file-settings.js';
 import type { LoadOptions, LoadTables } from '../../sources/source.js';
 import { isCluster } from '../../sql/cluster-engine.js';
 
@@ -24,7 +25,9 @@ export const loadTables: LoadTables = async (reads, options) => {
     const loaded = await (await loaders[name]())(own, options);
     for (const [position, read] of own.entries()) tables.set(read, loaded[position]);
   }
-  return reads.map((read) => tables.get(read) as Table);
+  // Casts read a database's text as they read a file's.
+  const { spellings } = fileSettings(options.properties);
+  return reads.map((read) => ({ ...spellings, ...(tables.get(read) as Table) }));
 };
 
 function loaderName({ from }: Read, { engine, properties }: LoadOptions): keyof typeof loaders {

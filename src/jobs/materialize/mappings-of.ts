@@ -5,10 +5,17 @@ import { parseMappings } from '../../mapping/parse-mappings.js';
 import type { Properties } from '../../sources/source.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Job } from '../job.js';
+import { refuseUnusedInputs } from './refuse-unused-inputs.js';
 import type { VirtualGraph } from './virtual-graph.js';
 
-/** The graph's own mappings, or else generated ones. */
+/** The graph's own mappings, or else generated ones. They use every input and every `csv.*` property that it has. */
 export async function mappingsOf(job: Job, engine: Engine, graph: VirtualGraph): Promise<MappingDocument> {
+  const document = await documentOf(job, engine, graph);
+  await refuseUnusedInputs(graph, document.mappings);
+  return document;
+}
+
+async function documentOf(job: Job, engine: Engine, graph: VirtualGraph): Promise<MappingDocument> {
   const { mapping, base, properties, prefixes, inputs } = graph;
   if (!mapping) return (await import('./generated-mappings.js')).generatedMappings(job, engine, graph);
   const { text, file, format } = mapping;

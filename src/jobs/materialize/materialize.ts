@@ -3,6 +3,7 @@ import type { Job } from '../job.js';
 import { type MapOptions, type Materialized, mapSource } from './map-source.js';
 import { mappingsOf } from './mappings-of.js';
 import type { NodeOptions } from './plan-settings.js';
+import { refuseUnusedInputs } from './refuse-unused-inputs.js';
 import { isRdfFile, type VirtualGraph } from './virtual-graph.js';
 
 export type { Materialized };
@@ -21,6 +22,7 @@ export async function materialize(
 ): Promise<Materialized> {
   const { mapping, inputs, base = graph.properties.base, prefixes } = graph;
   if (!mapping && inputs.length > 0 && inputs.every(isRdfFile)) {
+    await refuseUnusedInputs(graph, []);
     const { readRdf } = await import('../pipe/apply-pipe.js');
     return { ...(await readRdf(job, engine, inputs, { ...options, base, prefixes })), reads: [], stages: [] };
   }

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { LogicalSource } from '../logical-source.js';
 import { invalidMapping, unsupported } from '../mapping-errors.js';
 import { keywordOf, type MapNode, type Statement, stringOf } from './map-node.js';
+import { csvSettings, jsonSettings, settingsOf, settingValue } from './source-settings.js';
 
 type Properties = Readonly<Record<string, string>>;
 
@@ -13,31 +14,14 @@ const connectionKeys: Properties = {
   password: 'jdbc.password',
 };
 
-const dialectKeys: Properties = {
-  delimiter: 'csv.separator',
-  quoteChar: 'csv.quote',
-  header: 'csv.header',
-  encoding: 'csv.encoding',
-  null: 'csv.null',
-};
-
-function properties(node: MapNode, keys: Properties): Properties {
-  return Object.fromEntries(
-    Object.entries(keys).flatMap(([name, key]) => {
-      // An empty cell is always missing, so saying so changes nothing.
-      const [first, second] = node.all(name).filter(({ term }) => term.value !== '');
-      if (second) unsupported(`A second ${second.written}`, second.place, 'Keep one of them.');
-      return first ? [[key, first.term.termType === 'Literal' ? first.term.value : keywordOf(first)]] : [];
-    }),
-  );
-}
-
 /** The database that a logical source describes with D2RQ's terms. */
 export function describedConnection(logicalSource: MapNode): Properties | undefined {
   const source = logicalSource.optional('source')?.node;
   if (!source?.optional('jdbcDSN')) return undefined;
-  source.allow('a database', Object.keys(connectionKeys));
-  return properties(source, connectionKeys);
+  const given = Object.keys(connectionKeys).flatMap((name) => source.optional(name) ?? []);
+  return Object.fromEntries(
+    given.filter(({ term }) => term.value !== '').map((one) => [connectionKeys[one.local], settingValue(one)]),
+  );
 }
 
 function filePath(source: Statement, mappingFile: string | undefined): string {
@@ -63,6 +47,17 @@ function filePath(source: Statement, mappingFile: string | undefined): string {
   return keywordOf(root) === 'CurrentWorkingDirectory' ? resolve(path) : resolve(beside, stringOf(root), path);
 }
 
+/** A table is read row by row, which some tools write as an iterator. */
+function refuseIterator(node: MapNode, source: string): void {
+  const iterator = node.optional('iterator');
+  if (iterator && !/^(?:\$|rows?)?$/i.test(stringOf(iterator).trim()))
+    unsupported(
+      `${iterator.written} on ${source}`,
+      iterator.place,
+      'Remove it: every row is read. For JSON, set the formulation JSONPath.',
+    );
+}
+
 function fileSource(node: MapNode, formulation: Statement | undefined, mappingFile: string | undefined): LogicalSource {
   const source = node.required('logical source', 'source');
   const compression = source.node.optional('compression');
@@ -70,10 +65,7 @@ function fileSource(node: MapNode, formulation: Statement | undefined, mappingFi
     unsupported(`${keywordOf(compression)} compression`, compression.place, 'Unpack the file, or use gzip.');
   }
   const path = filePath(source, mappingFile);
-  source.node.allow('a source', ['path', 'url', 'root', 'dialect', 'encoding', 'null', 'compression']);
-  const dialect = source.node.optional('dialect')?.node;
-  dialect?.allow('a dialect', Object.keys(dialectKeys));
-  const csv = { ...properties(source.node, dialectKeys), ...(dialect && properties(dialect, dialectKeys)) };
+  const settings = settingsOf(source.node);
 
   const byExtension = /\.xml(?:\.gz)?$/i.test(path)
     ? 'XPath'
@@ -82,17 +74,16 @@ function fileSource(node: MapNode, formulation: Statement | undefined, mappingFi
       : 'CSV';
   const language = formulation ? keywordOf(formulation) : byExtension;
   if (/^(?:CSV|TSV|Parquet)$/i.test(language)) {
-    return { kind: 'csv', path, ...(Object.keys(csv).length > 0 && { properties: csv }) };
+    refuseIterator(node, 'a CSV or Parquet source');
+    return { kind: 'csv', path, ...csvSettings(settings) };
   }
   if (language !== 'JSONPath') {
     const isXml = language === 'XPath' || formulation?.term.termType === 'BlankNode';
     const feature = isXml ? 'XML (XPath)' : `The reference formulation ${language}`;
     unsupported(feature, (formulation ?? source).place, 'RML sources can be CSV, Parquet, JSON (JSONPath) or SQL.');
   }
-  const [setting] = Object.entries(csv).filter(([, value]) => !/^utf-?8$/i.test(value));
-  if (setting) unsupported(`The ${setting[0].slice(4)} setting on a JSON source`, source.place, 'Remove it.');
   const iterator = node.optional('iterator');
-  return { kind: 'jsonPath', path, iterator: iterator ? stringOf(iterator) : '$' };
+  return { kind: 'jsonPath', path, iterator: iterator ? stringOf(iterator) : '$', ...jsonSettings(settings) };
 }
 
 export function readLogicalSource(node: MapNode, mappingFile: string | undefined): LogicalSource {
@@ -109,13 +100,17 @@ export function readLogicalSource(node: MapNode, mappingFile: string | undefined
   const language = formulation && keywordOf(formulation);
   // The older RML gives a table's name beside its query, and the query wins.
   const sql =
-    node.optional('query') ??
+    (node.optional('query') && node.optional('query', 'sqlQuery')) ??
     node.optional('tableName', 'sqlQuery') ??
     (language?.startsWith('SQL2008') ? node.required('logical source', 'iterator') : undefined);
   if (!sql) {
     if (!node.optional('source')) node.required('logical source', 'tableName', 'sqlQuery', 'source');
     return fileSource(node, formulation, mappingFile);
   }
+  if (sql.local !== 'iterator') refuseIterator(node, 'a SQL source');
+  if (formulation && /^(?:JSONPath|XPath)$/.test(keywordOf(formulation)))
+    unsupported(`${language} on a SQL source`, formulation.place, 'Remove it: references name columns.');
+  node.optional('source')?.node.allow('a database', Object.keys(connectionKeys));
   const text = stringOf(sql).trim();
   if (text === '') invalidMapping(`${sql.written} is empty.`, sql.place, 'Name a table, or write a query.');
   const isTable = sql.local === 'tableName' || (sql.local === 'iterator' && language === 'SQL2008Table');

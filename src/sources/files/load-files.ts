@@ -1,5 +1,5 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { LogicalSource } from '../../mapping/logical-source.js';
+import { type LogicalSource, ownPath, ownProperties } from '../../mapping/logical-source.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
 import { sliceLongRows } from '../slice-long-rows.js';
@@ -34,7 +34,7 @@ export async function onceForEachInput<Found>(
 
 /** The paths and globs of a logical source: its own, or else the job's. */
 function inputPatterns(from: LogicalSource, inputs: readonly string[]): readonly string[] {
-  const patterns = 'path' in from && from.path !== undefined ? [from.path] : inputs;
+  const patterns = [ownPath(from) ?? inputs].flat();
   if (patterns.length > 0) return patterns;
   throw new QuadrilleError(
     'no-input',
@@ -48,7 +48,7 @@ function inputPatterns(from: LogicalSource, inputs: readonly string[]): readonly
 
 async function loadRead(read: Read, paths: readonly string[], options: LoadOptions): Promise<Table> {
   const { relation, from } = read;
-  const settings = fileSettings(options.properties, from);
+  const settings = fileSettings({ ...options.properties, ...ownProperties(from) });
   const files = paths.map(inputFile);
   const report = (rows: number, done = false): void =>
     options.onProgress({ relation, partition: 0, partitions: 1, rows, done });

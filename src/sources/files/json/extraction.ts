@@ -49,6 +49,8 @@ export interface Extraction {
   readonly names: readonly string[];
   /** Whether a column may have several values in a row. */
   readonly allowsMultiple: boolean;
+  /** The texts of the values that are unbound, beside `null`. */
+  readonly nulls?: ReadonlySet<string>;
 }
 
 export const requiredBy = (needs: readonly ColumnNeed[]): ColumnNeed | undefined =>

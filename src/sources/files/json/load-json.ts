@@ -62,6 +62,9 @@ export async function loadJson(load: FileLoad): Promise<LoadedFiles> {
 
 function extractionOf(read: Read): Extraction {
   if (read.from.kind === 'json') return shapeExtraction(read.from.shape, read);
-  if (read.from.kind === 'jsonPath') return pathExtraction(read.from.iterator, read.needs);
+  if (read.from.kind === 'jsonPath') {
+    const { iterator, nulls } = read.from;
+    return { ...pathExtraction(iterator, read.needs), nulls: nulls && new Set(nulls) };
+  }
   throw new Error(`A source of kind ${read.from.kind} is not a file.`);
 }

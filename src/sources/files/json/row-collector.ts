@@ -120,6 +120,7 @@ export class RowCollector {
   ): void {
     const cell = this.cells[column] as Cell;
     const quotes = tag === tags.string ? 1 : 0;
+    if (this.extraction.nulls?.has(textOf(bytes.toString('utf8', start, end)))) return;
     if (cell.tag !== 0 && !this.extraction.allowsMultiple)
       this.refuse(offset, 'is under a key that its object has twice', column);
     else if (hasEscapes && hasLoneSurrogate(bytes.toString('latin1', start, end))) {
@@ -135,6 +136,8 @@ export class RowCollector {
     this.misfits.push({ offset, reason, column: this.extraction.columns[column]?.name });
   }
 }
+
+const textOf = (spelling: string): string => (spelling.startsWith('"') ? JSON.parse(spelling) : spelling);
 
 const hasLoneSurrogate = (spelling: string): boolean =>
   /\\ud/i.test(spelling) && loneSurrogate.test(JSON.parse(spelling));

@@ -1,4 +1,6 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { ownProperties } from '../../../mapping/logical-source.js';
+import type { Read } from '../../../plan/read.js';
 import type { ColumnType } from '../../../plan/table.js';
 import type { Sql } from '../../../sql/dialect.js';
 import { alignColumns } from '../align-columns.js';
@@ -18,6 +20,7 @@ interface Batch {
 
 export async function loadParquet({ read, files, options, onRows }: FileLoad): Promise<LoadedFiles> {
   const { engine, limit = Number.POSITIVE_INFINITY } = options;
+  refuseTextSettings(read, files[0]?.path);
   const described = await parquetSchemas(
     files.map(({ path }) => path),
     engine,
@@ -56,6 +59,17 @@ export async function loadParquet({ read, files, options, onRows }: FileLoad): P
     long.map(({ sql }) => `coalesce(sum(strlen(${sql})), 0)`).join(' + ') || 'min(0)',
   ]);
   return { names, columns, rowNumber: rowNumberByOrder, files: starts, rows, bytes };
+}
+
+/** Parquet has its own NULL, and its strings are UTF-8. */
+function refuseTextSettings({ from, mappings }: Read, file: string | undefined): void {
+  const settings = Object.entries(ownProperties(from));
+  if (settings.every(([key, value]) => key === 'csv.encoding' && /^utf-?8$/i.test(value))) return;
+  throw new QuadrilleError(
+    'unused-property',
+    `Mapping ${mappings[0]} gives its source a null marker, a dialect or an encoding, and Parquet takes none.`,
+    { place: { file }, hint: 'Remove that setting from the source.' },
+  );
 }
 
 /** The types that DuckDB cannot hand over as they are. */
