@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { runMappings } from '../../compute/run-mappings.js';
-import { isSqlSource } from '../../mapping/logical-source.js';
 import type { MappingDocument } from '../../mapping/mapping.js';
 import type { Stage } from '../../plan/plan.js';
 import type { LoadedRead } from '../../plan/plan-mappings.js';
@@ -62,10 +61,6 @@ export async function mapSource(
   const reads = planReads(mappings, options.allowUnbound, namespace);
   const named = reads.flatMap(({ from }) => ('path' in from && from.path !== undefined ? [from.path] : []));
   const rejects = collectRejects(job, options, async () => [...named, ...(await localFiles(graph))]);
-
-  if (graph.inputs.length > 0 && reads.every(({ from }) => isSqlSource(from))) {
-    job.emit({ kind: 'notice', message: 'The input files are not read, since every mapping reads the database.' });
-  }
 
   job.emit({ kind: 'phase', phase: 'reading' });
   const properties = sourceProperties(graph, connection);
