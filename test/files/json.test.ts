@@ -108,6 +108,23 @@ describe('a sample document', () => {
     expect(rejects).toMatchObject([{ line: 2, reason: expect.stringContaining(reason) }]);
   });
 
+  it.each([
+    [
+      'lines that are not JSON',
+      { a: '{"id":1}\n{"id":{},\n{"id":2}\n', b: '{"id":3}\n{"id"' },
+      { id: '?id' },
+      undefined,
+      3,
+      2,
+    ],
+    ['those within the limit', '{"id":1}\n{\n{\n{"id":2}\n', { id: '?id' }, 2, 1, 1],
+    ['no record that stays a row', '[{"id":1}, {"id":{}}, 7]', { id: '?id' }, undefined, 3, 0],
+    ['documents that cannot hold the rows', '[{"all":[1,2]}, 7, [{"all":[3]}]]', { all: ['?id'] }, undefined, 2, 2],
+  ])('counts as malformed %s', async (_, content, document, limit, kept, malformed) => {
+    const { rows, table } = await load(content, ['id'], { ...sample(document), limit });
+    expect([rows.length, table.malformed]).toEqual([kept, malformed]);
+  });
+
   it('leaves out the whole of a malformed line', async () => {
     const content = '{"id":1}\n{"id":2,"lines":[{"item":"a"},\n{"id":3,"lines":[{"item":"b"}]}\n{"id":NaN}';
     const { rows, rejects } = await load(content, ['id', 'item'], sample(orders));

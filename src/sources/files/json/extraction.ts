@@ -21,6 +21,8 @@ export interface PathNode {
   readonly keyColumn?: number;
   /** Any other kind of value but null is a data error. */
   readonly expects?: 'object' | 'array';
+  /** It holds the rows, and is in none. */
+  readonly wrapsRows?: boolean;
 }
 
 /** Values that repeat together. Level 0 has a row for each document or item of the iterator. */

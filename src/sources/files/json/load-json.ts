@@ -55,6 +55,7 @@ export async function loadJson(load: FileLoad): Promise<LoadedFiles> {
     })),
     rowNumber: '(place + 1)',
     files: starts,
+    malformed: collector.malformed,
     rows,
     bytes: collector.batchedBytes,
   };

@@ -57,6 +57,7 @@ export class Match {
   readonly columns: readonly number[];
   readonly keyColumns: readonly number[];
   readonly expects: PathNode['expects'];
+  readonly wrapsRows: boolean;
   firstMember: Member | undefined;
   private readonly members = new Map<string, Member>();
   private readonly byKey = new Map<string, Position | undefined>();
@@ -72,6 +73,7 @@ export class Match {
     this.columns = nodes.flatMap(({ column }) => column ?? []);
     this.keyColumns = nodes.flatMap(({ keyColumn }) => keyColumn ?? []);
     this.expects = nodes.find(({ expects }) => expects)?.expects;
+    this.wrapsRows = nodes.some(({ wrapsRows }) => wrapsRows);
     for (const node of nodes) if (!sightings.has(node)) sightings.set(node, new Set());
     const position = (fits: (step: PathStep) => boolean): Position | undefined => {
       const next = follow(nodes, (step) => step.kind === 'any' || fits(step));

@@ -16,6 +16,8 @@ export interface Misfit {
   readonly length?: number;
   readonly column?: string;
   readonly reason: string;
+  /** No row is left of its record. */
+  readonly dropsRecord?: boolean;
 }
 
 const loneSurrogate = /\p{Surrogate}/u;
@@ -30,6 +32,8 @@ export class RowCollector {
   bytes: Buffer = Buffer.alloc(0);
   key: Member | undefined;
   hasEnough = false;
+  /** How many records were dropped, in the blocks before the current one. */
+  malformed = 0;
   /** Whether rows may still be undone, so that only the caller knows when a batch can end. */
   isTentative = false;
   /** The parts of each level, for runs of whole documents. Each is joined by itself, which keeps the joins small. */
@@ -54,8 +58,7 @@ export class RowCollector {
   open(match: Match, isArray: boolean, offset: number): void {
     if (match.keyColumns.length > 0) this.takeKey(match, offset);
     const found = isArray ? 'array' : 'object';
-    if (match.expects !== undefined && match.expects !== found)
-      this.refuse(offset, `is an ${found}, where the mapping has an ${match.expects}`);
+    if (match.expects !== undefined && match.expects !== found) this.refuseKind(match, `an ${found}`, offset);
     for (const column of match.columns)
       this.refuse(offset, `is an ${found}, where the mapping takes a single value`, column);
   }
@@ -70,8 +73,17 @@ export class RowCollector {
     }
   }
 
+  /** Forgets the rows of a line that is not JSON. It keeps a row's number, and counts towards the limit. */
+  dropLine(): void {
+    for (const writer of this.writers) writer.undo();
+    const top = this.writers[0] as RowWriter;
+    top.skipRow();
+    this.hasEnough = top.rows >= this.limit;
+  }
+
   /** After each block. */
   flush(): void {
+    this.malformed += this.misfits.filter(({ dropsRecord }) => dropsRecord).length;
     for (const writer of this.writers) writer.flush();
     // Whether a column is a list is known only at the end, and such sources have no joins.
     this.isBatchDue = !this.extraction.allowsMultiple && this.openBytes() >= partBytes;
@@ -91,7 +103,7 @@ export class RowCollector {
 
   scalar(match: Match, tag: number, start: number, end: number, hasEscapes: boolean): void {
     if (match.keyColumns.length > 0) this.takeKey(match, start);
-    if (match.expects !== undefined) this.refuse(start, `is a single value, where the mapping has an ${match.expects}`);
+    if (match.expects !== undefined) this.refuseKind(match, 'a single value', start);
     for (const column of match.columns) this.take(column, tag, this.bytes, start, end, hasEscapes, start);
     this.close(match);
   }
@@ -130,6 +142,10 @@ export class RowCollector {
       cell.hasEscapes ||= hasEscapes;
       cell.add(tag, bytes, start + quotes, end - quotes);
     }
+  }
+
+  private refuseKind({ expects, wrapsRows }: Match, found: string, offset: number): void {
+    this.misfits.push({ offset, reason: `is ${found}, where the mapping has an ${expects}`, dropsRecord: wrapsRows });
   }
 
   private refuse(offset: number, reason: string, column = -1): void {

@@ -43,12 +43,15 @@ export async function scanJsonFile(
         if (!scanner.isBetweenValues && !rows.hasEnough) throw new JsonFault(end, 'the line ends inside a value');
       } catch (fault) {
         if (!(fault instanceof JsonFault)) throw fault;
-        for (const writer of rows.writers) writer.undo();
         scanner.reset();
-        rows.writers[0]?.skipRow();
-        rows.hasEnough = false;
+        rows.dropLine();
         rows.misfits.length = misfits;
-        rows.misfits.push({ offset: start, reason: `is not valid JSON: ${fault.reason}`, length: lineBytes });
+        rows.misfits.push({
+          offset: start,
+          reason: `is not valid JSON: ${fault.reason}`,
+          length: lineBytes,
+          dropsRecord: true,
+        });
       }
       start = end;
     }

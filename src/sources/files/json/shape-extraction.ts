@@ -61,7 +61,7 @@ export function shapeExtraction(shape: JsonShape, { needs, together = [[wholeRow
           const isUsed = level === undefined || isWanted([key.variable, ...variablesOf(value)]);
           return isUsed ? [{ step: { kind: 'otherKey' }, node: repeated(value, level, key.variable) }] : [];
         });
-        return { expects: 'object', edges };
+        return { expects: 'object', wrapsRows: level === undefined, edges };
       }
     }
   };
