@@ -37,12 +37,14 @@ export function nodeLabels(
 
 /** Follows a row's values, not its position, so it names the same record in every job. Equal rows are numbered. */
 function recordLabel({ columns, isJoined }: NodeSite, table: Table, scope: Scope): Sql {
-  const { textType } = scope.dialect;
+  const { textType, join } = scope.dialect;
   const names = new Set(columns.flatMap((column) => fittingColumns(column, table)).map((at) => table.names[at]));
   const isOwn = ({ name, isJoinKey }: Column): boolean => !isJoinKey && names.has(name);
   const sorted = table.columns.toSorted((left, right) => (left.name < right.name ? -1 : 1));
+  // Other rows make a column a list, so a list of one value must read as that value does.
+  const textOf = ({ sql, multiple }: Column): Sql => (multiple ? join(sql, '\x1e') : `CAST(${sql} AS ${textType})`);
   const digest = (some: readonly Column[]): Sql =>
-    `md5(concat(${["''", ...some.map(({ sql }) => `coalesce(md5(CAST(${sql} AS ${textType})), '-')`)].join(', ')}))`;
+    `md5(concat(${["''", ...some.map((column) => `coalesce(md5(${textOf(column)}), '-')`)].join(', ')}))`;
   const content = digest(sorted.filter(isOwn));
   const order = isJoined ? `${digest(sorted.filter((column) => !isOwn(column)))}, ` : '';
   const occurrence = `row_number() OVER (PARTITION BY ${content} ORDER BY ${order}${table.rowNumber})`;

@@ -21,6 +21,7 @@ export interface Dialect {
   /** Select-list items that give a row for each of `rows`, whose text values stand in the order of `columns`. */
   stack(columns: readonly string[], rows: readonly (readonly Sql[])[]): Sql;
   list(items: readonly Sql[]): Sql;
+  join(list: Sql, separator: string): Sql;
   split(text: Sql, separator: string): Sql;
   /** A 64-bit hash. The engines' hashes differ, so it is never stored. */
   hash(values: readonly Sql[]): Sql;

@@ -32,6 +32,7 @@ export const duckdb: Dialect = {
       })
       .join(', '),
   list: (items) => `[${items.join(', ')}]`,
+  join: (list, separator) => `array_to_string(${list}, ${text(separator)})`,
   split: (value, separator) => `string_split(${value}, ${text(separator)})`,
   hash: (values) => `hash(${values.join(', ')})`,
   parquet: (folders) =>

@@ -31,6 +31,7 @@ export const spark: Dialect = {
   explode: (list) => `explode(${list})`,
   stack: (columns, rows) => `stack(${rows.length}, ${rows.flat().join(', ')}) AS (${columns.join(', ')})`,
   list: (items) => `array(${items.join(', ')})`,
+  join: (list, separator) => `array_join(${list}, ${text(separator)})`,
   split: (value, separator) => `split(${value}, ${text(separator.replace(/[\\^$.|?*+()[\]{}]/g, '\\$&'))}, -1)`,
   hash: (values) => `xxhash64(${values.join(', ')})`,
   parquet: (folders) =>

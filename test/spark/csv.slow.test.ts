@@ -97,6 +97,17 @@ describe.runIf(await available(sparkConnect)).concurrent('CSV on Spark', () => {
     expect(remote.lines).toEqual(local.lines);
   });
 
+  test('JSON with several values gives the skolem IRIs that it gives locally', async () => {
+    const path = scratch({ 'a.json': '[{"v":1}, {"v":["a, b",2]}, {}]' })('a.json');
+    const text = `@prefix rml: <http://w3id.org/rml/> .
+      <urn:m> rml:logicalSource [ rml:source "${path}" ] ; rml:subjectMap [ rml:termType rml:BlankNode ; rml:class <urn:C> ] ;
+      rml:predicateObjectMap [ rml:predicate <urn:p> ; rml:objectMap [ rml:reference "v" ] ] .`;
+    const local = await imported({ mapping: { text } }, { skolemize: true });
+    const remote = await imported({ mapping: { text } }, { skolemize: true, compute: spark.compute });
+    expect(local.lines).toHaveLength(6);
+    expect(remote.lines).toEqual(local.lines);
+  });
+
   test('a file that nobody has', async () => {
     const job = imported({ mapping, inputs: [scratch()('none.csv')] }, { compute: spark.compute });
     await expect(job).rejects.toMatchObject({ code: 'file-not-found', message: expect.stringContaining('none.csv') });
