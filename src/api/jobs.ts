@@ -1,12 +1,17 @@
 import type { HomeOption } from '../files/home.js';
 import type { JobResult } from '../jobs/job.js';
 import type { JobStatus } from '../jobs/journal/manage-jobs.js';
-import type { ResumeOptions } from '../jobs/journal/resumer.js';
+import type { ResumeOptions, Resumer } from '../jobs/journal/resumer.js';
+import type { WorkflowPoint } from '../workflow/resume-point.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
 import { flag, text, wholeFrom } from './value-rules.js';
 
 export type { JobStatus, ResumeOptions };
+
+const workflow: Pick<Resumer<WorkflowPoint>, 'resume'> = {
+  resume: async (...args) => (await import('../workflow/run-workflow.js')).resumeWorkflow(...args),
+};
 
 const load = () => import('../jobs/journal/manage-jobs.js');
 
@@ -31,7 +36,7 @@ export async function jobStatus(name: string, options: HomeOption = {}): Promise
 export async function resumeJob(name: string, options: ResumeOptions = {}): Promise<JobResult> {
   checkArgument('name', name, text);
   checkOptions(options, { ...reaching, allowShrink: flag });
-  return (await import('../jobs/journal/resume-job.js')).resumeJob(name, options);
+  return (await import('../jobs/journal/resume-job.js')).resumeJob(name, options, { workflow });
 }
 
 /** Stops a job, in whichever process, and removes its spool and staging graphs. Gives a sentence on the outcome. */

@@ -56,11 +56,13 @@ export interface JobResult {
 
 export type JobCounts = Omit<JobResult, 'job' | 'seconds' | 'notices'>;
 
-/** What `job resume` needs to finish a job, as JSON with no secret in it. `kind` is a row of resume-points.ts. */
+/** What `job resume` needs to finish a job, as JSON with no secret in it. `kind` names its resumer. */
 export interface ResumePoint {
   readonly kind: string;
   /** The job cannot be resumed, and the point only tells what to clean up. */
   readonly discardOnly?: boolean;
+  /** Outside its spool, the job has nothing to clean up. */
+  readonly leavesNothing?: boolean;
 }
 
 /** A running job, as its steps see it. */

@@ -26,6 +26,8 @@ export interface JobTitle {
 
 type Finished<Counts> = Counts & Omit<JobResult, keyof JobCounts>;
 
+const resumeHint = 'To finish the job, run: quadrille job resume';
+
 /** How often progress is saved, and a request to cancel is looked for. */
 const tickMs = 250;
 
@@ -130,7 +132,9 @@ async function takeName(home: string, { operation, subject }: JobTitle): Promise
 function failed(cause: unknown, { name, resumePoint }: Journal): QuadrilleError {
   const error = toQuadrilleError(cause);
   if (!resumePoint || resumePoint.discardOnly) return error;
-  const hint = `${error.hint ?? ''} To finish the job, run: quadrille job resume ${name}`.trim();
+  // Resuming a job also resumes one that it started, so only the outer one is named.
+  const [own] = (error.hint ?? '').split(resumeHint);
+  const hint = `${own?.trim()} ${resumeHint} ${name}`.trim();
   return new QuadrilleError(error.code, error.message, { kind: error.kind, place: error.place, hint, cause });
 }
 

@@ -1,18 +1,16 @@
-import { randomUUID } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { nearestName } from '../errors/nearest-name.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type Release, tryLock } from '../files/lock.js';
-import { readVersioned } from '../files/read-versioned.js';
-import { writePrivateJson } from '../files/write-atomically.js';
-import type { Job, JobOptions, JobResult, RunResult } from '../jobs/job.js';
+import type { Job, JobCounts, JobOptions, JobResult, RunResult } from '../jobs/job.js';
 import { runJob } from '../jobs/run-job.js';
 import { type Removal, sumRemovals } from '../writeback/removal.js';
 import { checkWorkflow } from './check-workflow.js';
 import { definitionOf } from './definition-of.js';
 import { readWorkflow } from './read-workflow.js';
-import { stateFolder, stateVersion } from './step-folder.js';
+import { supersedeEarlierRuns, type WorkflowPoint } from './resume-point.js';
+import { stateFolder } from './step-folder.js';
 import type { MadeUnit, Step, Workflow } from './workflow.js';
 
 export interface WorkflowOptions extends JobOptions {
@@ -47,23 +45,42 @@ export async function checkWorkflowFile(file: string, options: WorkflowOptions =
 
 export async function runWorkflow(file: string, options: WorkflowOptions = {}): Promise<WorkflowResult> {
   const workflow = await checkWorkflowFile(file, options);
+  const { redo = [] } = options;
+  const point: WorkflowPoint = { kind: 'workflow', leavesNothing: true, file: resolve(file), redo, finished: [] };
+  return holdingFolders(workflow, () =>
+    runJob({ operation: 'Workflow', subject: workflow.name }, options, async (job) => {
+      await supersedeEarlierRuns(job, point.file);
+      return countsOf(await runSteps(job, workflow, point, options));
+    }),
+  );
+}
+
+/** The job keeps its name, so what it has read still counts as up to date. */
+export async function resumeWorkflow(job: Job, point: WorkflowPoint, given: JobOptions): Promise<JobCounts> {
+  const options = { ...given, workDir: given.workDir ?? dirname(job.spool) };
+  const workflow = await checkWorkflowFile(point.file, options);
+  return holdingFolders(workflow, async () => countsOf(await runSteps(job, workflow, point, options)));
+}
+
+function countsOf(runs: readonly StepResult[]): JobCounts & Pick<WorkflowResult, 'runs'> {
+  const sum = (count: 'rows' | 'skipped'): number => runs.reduce((total, run) => total + run[count], 0);
+  const triples = runs.findLast((run) => run.triples > 0)?.triples ?? 0;
+  const rejects = runs.filter((run) => run.skipped > 0).map(({ folder }) => join(folder, '*', 'rejects.jsonl'));
+  return {
+    rows: sum('rows'),
+    triples,
+    skipped: sum('skipped'),
+    runs,
+    rejects: rejects.join(' ') || undefined,
+    ...sumRemovals(runs),
+  };
+}
+
+async function holdingFolders<Result>({ steps }: Workflow, work: () => Promise<Result>): Promise<Result> {
   const releases: Release[] = [];
   try {
-    for (const step of workflow.steps) releases.push(await claim(step));
-    return await runJob({ operation: 'Workflow', subject: workflow.name }, options, async (job) => {
-      const runs = await runSteps(job, workflow, options);
-      const sum = (count: 'rows' | 'skipped'): number => runs.reduce((total, run) => total + run[count], 0);
-      const triples = runs.findLast((run) => run.triples > 0)?.triples ?? 0;
-      const rejects = runs.filter((run) => run.skipped > 0).map(({ folder }) => join(folder, '*', 'rejects.jsonl'));
-      return {
-        rows: sum('rows'),
-        triples,
-        skipped: sum('skipped'),
-        runs,
-        rejects: rejects.join(' ') || undefined,
-        ...sumRemovals(runs),
-      };
-    });
+    for (const step of steps) releases.push(await claim(step));
+    return await work();
   } finally {
     for (const release of releases) await release();
   }
@@ -78,19 +95,23 @@ async function claim(step: Step): Promise<Release> {
   });
 }
 
-async function runSteps(job: Job, workflow: Workflow, options: WorkflowOptions): Promise<StepResult[]> {
-  const roundFile = join(stateFolder(workflow.steps[0] as Step), 'round.json');
-  const { round = randomUUID() } =
-    (await readVersioned<{ version: number; round: string }>(roundFile, stateVersion)) ?? {};
-  await writePrivateJson(roundFile, { version: stateVersion, round });
-
+async function runSteps(
+  job: Job,
+  workflow: Workflow,
+  point: WorkflowPoint,
+  options: WorkflowOptions,
+): Promise<StepResult[]> {
+  const finished = new Set(point.finished);
+  const isResumed = finished.size > 0;
   const made = new Map<Step, readonly MadeUnit[]>();
   const madeBy = (step: Step): readonly MadeUnit[] => made.get(step) ?? [];
   const results: StepResult[] = [];
   for (const step of workflow.steps) {
-    if (options.redo?.includes(step.name)) await rm(join(stateFolder(step), 'done'), { recursive: true, force: true });
+    const isNew = !finished.has(step.name);
+    if (isNew && point.redo.includes(step.name))
+      await rm(join(stateFolder(step), 'done'), { recursive: true, force: true });
     job.emit({ kind: 'phase', phase: step.name });
-    const units = await definitionOf(step).run(step, { job, options, workflow, round, madeBy });
+    const units = await definitionOf(step).run(step, { job, options, workflow, round: job.name, isResumed, madeBy });
     made.set(step, units);
     const sum = (count: 'rows' | 'triples' | 'skipped'): number =>
       units.reduce((total, unit) => total + (unit[count] ?? 0), 0);
@@ -106,8 +127,8 @@ async function runSteps(job: Job, workflow: Workflow, options: WorkflowOptions):
       ...sumRemovals(units.filter(({ reused }) => !reused)),
     };
     results.push(run);
-    job.emit({ kind: 'run', run });
+    if (isNew) job.emit({ kind: 'run', run });
+    await job.remember({ ...point, finished: [...finished.add(step.name)] });
   }
-  await rm(roundFile);
   return results;
 }

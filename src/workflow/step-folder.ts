@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { QuadrilleError } from '../errors/quadrille-error.js';
@@ -20,12 +21,12 @@ interface Marker {
 /** Where a step keeps its own records. That it is there proves that a step made the folder. */
 export const stateFolder = (step: Step): string => join(step.folder, '.quadrille-step');
 
-/** Stands for the contents of files, by their sizes and times. */
+/** Stands for the contents of files, by their sizes and times. A pipe or a device never has the same stamp twice. */
 export async function stamp(paths: readonly string[]): Promise<string> {
   const stamps = [];
   for (const path of paths) {
-    const { size, mtimeNs } = await stat(path, { bigint: true });
-    stamps.push(`${path} ${size} ${mtimeNs}`);
+    const found = await stat(path, { bigint: true });
+    stamps.push(found.isFile() ? `${path} ${found.size} ${found.mtimeNs}` : randomUUID());
   }
   return digest(stamps);
 }

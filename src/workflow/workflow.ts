@@ -61,8 +61,9 @@ export interface StepContext {
   readonly job: Job;
   readonly options: JobOptions & { readonly allowShrink?: boolean };
   readonly workflow: Workflow;
-  /** Changes each time the workflow has run to its end. A step whose source has no stamp depends on it. */
+  /** New for each job, and the same when one is resumed. A step whose source has no stamp depends on it. */
   readonly round: string;
+  readonly isResumed: boolean;
   madeBy(step: Step): readonly MadeUnit[];
 }
 

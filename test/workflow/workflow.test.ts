@@ -132,19 +132,6 @@ test('CSV goes through split, materialize, pipe and a module', async () => {
   expectSameGraph(read(path('out.nq')), `${named('urn:name')} <urn:pieces> <urn:count> "2" .`);
 });
 
-test('a step with no inputs to go by runs once for each finished run', async () => {
-  const path = scratch({
-    'w.yaml':
-      'steps:\n  fetched: { run: module, path: fetch.mjs }\n  checked: { run: module, path: check.mjs, from: fetched }',
-    'fetch.mjs': 'export default () => {};',
-    'check.mjs':
-      'export default () => { if (!globalThis.failedOnce) { globalThis.failedOnce = true; throw new Error("not yet"); } };',
-  });
-  await expect(runWorkflow(path('w.yaml'))).rejects.toThrow('check.mjs failed: not yet');
-  expect(made(await runWorkflow(path('w.yaml')))).toEqual({ fetched: 0, checked: 1 });
-  expect(made(await runWorkflow(path('w.yaml')))).toEqual({ fetched: 1, checked: 1 });
-});
-
 test('step records of format 1 open, and newer ones are refused', async () => {
   const path = scratch({
     'w.yaml': 'steps: { own: { run: module, path: own.mjs } }',
@@ -156,6 +143,7 @@ test('step records of format 1 open, and newer ones are refused', async () => {
     readdirSync('test/fixtures/stored/workflow-step-v1/done'),
   );
 
-  writeFileSync(path('w.work/own/.quadrille-step/round.json'), '{ "version": 2 }');
+  const [marker] = readdirSync('test/fixtures/stored/workflow-step-v1/done');
+  writeFileSync(path(`w.work/own/.quadrille-step/done/${marker}`), '{ "version": 2 }');
   await expect(runWorkflow(path('w.yaml'))).rejects.toMatchObject({ code: 'newer-format' });
 });

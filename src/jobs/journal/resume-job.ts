@@ -7,14 +7,14 @@ import { continueJob } from '../run-job.js';
 import { cancelFile, type Journal, jobLock, readJournal } from './journal.js';
 import { jobStatus } from './manage-jobs.js';
 import { resumerOf } from './resume-points.js';
-import type { ResumeOptions } from './resumer.js';
+import type { ResumeOptions, Resumer } from './resumer.js';
 
 const noSnapshot = 'it has no snapshot to go on from';
 const reasons: Readonly<Record<Journal['state'], string>> = {
   running: 'it is still running',
   done: 'it is done',
   cancelled: 'it was cancelled',
-  superseded: 'a later job has written its graph',
+  superseded: 'a later job has written its graph, or run its workflow',
   expired: 'its snapshot was pruned, or is over seven days old',
   failed: noSnapshot,
   dead: noSnapshot,
@@ -30,8 +30,12 @@ function refusal(name: string, state: Journal['state']): QuadrilleError {
   );
 }
 
-/** Finishes a job that died or failed, from its snapshot. */
-export async function resumeJob(name: string, options: ResumeOptions = {}): Promise<JobResult> {
+/** Finishes a job that died or failed. `above` has the resumers of the rooms above this one, by their points' kind. */
+export async function resumeJob(
+  name: string,
+  options: ResumeOptions = {},
+  above: Readonly<Record<string, Pick<Resumer, 'resume'>>> = {},
+): Promise<JobResult> {
   const home = homeFolder(options);
   const { resumable, state } = await jobStatus(name, options);
   if (!resumable) throw refusal(name, state);
@@ -55,7 +59,7 @@ export async function resumeJob(name: string, options: ResumeOptions = {}): Prom
       options,
       async (job) => ({
         ...counts,
-        ...(await (await resumerOf(resumePoint)).resume(job, resumePoint, options)),
+        ...(await (above[resumePoint.kind] ?? (await resumerOf(resumePoint))).resume(job, resumePoint, options)),
       }),
     );
   } finally {

@@ -11,5 +11,6 @@ const resumers: Readonly<Record<string, () => Promise<Resumer>>> = {
 export const resumerOf = ({ kind }: ResumePoint): Promise<Resumer> => (resumers[kind] as () => Promise<Resumer>)();
 
 export async function discardPoint({ resumePoint }: Journal, options: ResumeOptions): Promise<string> {
-  return resumePoint ? (await resumerOf(resumePoint)).discard(resumePoint, options) : '';
+  if (!resumePoint || resumePoint.leavesNothing) return '';
+  return (await resumerOf(resumePoint)).discard(resumePoint, options);
 }

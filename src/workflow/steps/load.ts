@@ -20,7 +20,7 @@ import { duckdb } from '../../sql/duckdb-dialect.js';
 import { defaultGraph } from '../../sql/quads.js';
 import { yieldsOf } from '../../writeback/mapping-rows.js';
 import type { Removal } from '../../writeback/removal.js';
-import type { Target } from '../../writeback/target.js';
+import type { RequestOptions, Target } from '../../writeback/target.js';
 import type { MappingYield, Write } from '../../writeback/write.js';
 import { runUnits, withEngines } from '../run-units.js';
 import { quadFiles } from '../shards.js';
@@ -37,8 +37,8 @@ interface Attempt {
   readonly job: string;
 }
 
-function targetOf({ settings: { target }, resolve }: Load, { home }: HomeOption): Promise<Target> {
-  return resolveTarget(isRdfFile(target) && !target.includes('://') ? resolve(target) : target, { home });
+function targetOf({ settings: { target }, resolve }: Load, options: HomeOption & RequestOptions): Promise<Target> {
+  return resolveTarget(isRdfFile(target) && !target.includes('://') ? resolve(target) : target, options);
 }
 
 const writeOf = ({ settings, folder }: Load): Write => ({
@@ -62,7 +62,7 @@ export const load: StepDefinition<'load'> = {
   }),
   async run(step, context) {
     const { job, options } = context;
-    const target = await targetOf(step, job);
+    const target = await targetOf(step, options);
     const address = target.kind === 'store' ? target.url : target.kind;
     const inputs = [await stamp(quadFiles(step.from.flatMap(context.madeBy))), address];
     const fingerprint = digest([step.settings, inputs]);
@@ -83,7 +83,7 @@ export const load: StepDefinition<'load'> = {
         triples,
         held,
         removed,
-      } = (attempt?.fingerprint === fingerprint && (await finishEarlier(attempt.job, job.home, childOptions))) ||
+      } = (attempt?.fingerprint === fingerprint && (await finishEarlier(attempt.job, context, childOptions))) ||
       (await runJob({ operation: 'Load', subject: step.name }, childOptions, async (child) => {
         await writePrivateJson(attemptFile, {
           version: stateVersion,
@@ -112,13 +112,14 @@ function yieldsBefore(load: Load, { madeBy }: StepContext): MappingYield[] {
 
 async function finishEarlier(
   name: string,
-  home: string,
+  { job: { home }, isResumed }: StepContext,
   options: JobOptions,
 ): Promise<(Removal & { job: string; triples: number }) | undefined> {
   if (!(await findJournal(home, name))) return undefined;
   const { state, resumable, counts } = await jobStatus(name, { home });
   if (state === 'done') return { job: name, triples: 0, ...counts };
-  return resumable ? resumeJob(name, options) : undefined;
+  // Once a later job has written the graph, resuming would bring old data back, and `resumeJob` says so.
+  return resumable || (isResumed && state === 'superseded') ? resumeJob(name, options) : undefined;
 }
 
 async function send(outer: Job, step: Load, target: Target, write: Write): Promise<JobCounts> {

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { applyPipe, parsePipe } from '../../jobs/pipe/apply-pipe.js';
 import { pipeFiles } from '../../jobs/pipe/pipe-run.js';
 import { inputsOf } from '../../pipeline/pipeline.js';
+import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import { distinctQuads } from '../../sql/quad-selects.js';
 import { type Engines, runOnEngines } from '../run-units.js';
 import { errorPolicy, quadFiles, quadsIn, writeShards } from '../shards.js';
@@ -17,10 +18,12 @@ export const pipe: StepDefinition<'pipe'> = {
     const { steps, base } = step.settings;
     const pipeline = parsePipe(steps, undefined, step.resolve('.'));
     const files = quadFiles(step.from.flatMap(context.madeBy));
-    const isRemote = inputsOf(pipeline).some(
-      (input) => input.kind !== 'read' || input.inputs.some((path) => path.includes('://')),
+    const isUnseen = inputsOf(pipeline).some(
+      (input) =>
+        input.kind !== 'read' ||
+        input.inputs.some((path) => path.includes('://') || splitFormat(path).location === '-'),
     );
-    const inputs = [await stamp([...files, ...(await pipeFiles(pipeline))]), isRemote && context.round];
+    const inputs = [await stamp([...files, ...(await pipeFiles(pipeline))]), isUnseen && context.round];
 
     const make = async (folder: string, { job, compute, local, send, fetch }: Engines): Promise<UnitResult> => {
       await mkdir(folder, { recursive: true });
