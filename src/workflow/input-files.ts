@@ -3,9 +3,18 @@ import { digest } from '../jobs/digest.js';
 import { expandInputs } from '../sources/files/expand-inputs.js';
 import { listOf, type MadeFile, type Step, type StepContext, type Workflow } from './workflow.js';
 
+const patternsOf = ({ settings, resolve }: Step): string[] =>
+  'inputs' in settings ? listOf(settings.inputs).map(resolve) : [];
+
+/** What a step's inputs are called, whichever files that finds. Pieces go by what they were cut from. */
+export const inputNames = (step: Step): string[] => [
+  ...patternsOf(step),
+  ...step.from.flatMap((source) => (source.settings.run === 'split' ? inputNames(source) : source.folder)),
+];
+
 /** The files that a step's `inputs` name. A glob never takes in what the workflow itself has made. */
 export async function ownInputs(step: Step, { steps }: Workflow): Promise<MadeFile[]> {
-  const patterns = 'inputs' in step.settings ? listOf(step.settings.inputs).map(step.resolve) : [];
+  const patterns = patternsOf(step);
   const found = patterns.length > 0 ? await expandInputs(patterns) : [];
   return [...new Set(found.map((path) => resolve(path)))]
     .filter((path) => !steps.some(({ folder }) => path.startsWith(folder + sep)))

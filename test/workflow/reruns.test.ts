@@ -51,3 +51,26 @@ test('a failed run can be given up', async () => {
   await cancelJob(name, { home });
   expect(await jobStatus(name, { home })).toMatchObject({ state: 'cancelled', resumable: false });
 });
+
+test.each(['mapped', 'loaded'])(
+  'skolem IRIs that %s mints stay when rows, pieces and files are added',
+  async (step) => {
+    const path = scratch({
+      'w.yaml': `steps:
+  pieces: { run: split, inputs: '*.csv', records: 2 }
+  mapped: { run: materialize, from: pieces, graph: m.sms, partitions: 1, skolemize: ${step === 'mapped'} }
+  compiled: { run: compile, from: mapped }
+  loaded: { run: load, from: compiled, target: out.nq, remove-all: true, skolemize: ${step === 'loaded'} }`,
+      'm.sms': 'MAPPING FROM CSV TO { [] <urn:id> ?id } WHERE {}',
+      'b.csv': 'id\n1\n2\n',
+    });
+    const run = () =>
+      runWorkflow(path('w.yaml')).then(() => readFileSync(path('out.nq'), 'utf8').match(/^<urn:quadrille:genid:.*/gm));
+    const before = await run();
+    writeFileSync(path('a.csv'), 'id\n3\n');
+    writeFileSync(path('b.csv'), 'id\n4\n2\n1\n');
+    const after = await run();
+    expect([before.length, after.length]).toEqual([2, 4]);
+    expect(after).toEqual(expect.arrayContaining(before));
+  },
+);

@@ -13,6 +13,8 @@ export interface NodeOptions {
   readonly skolemize?: boolean;
   /** Label blank nodes as `skolemize` names them, for a later step that mints the IRIs. */
   readonly stableLabels?: boolean;
+  /** The paths and globs that the inputs were found by, which stay the same when files come and go. */
+  readonly inputNames?: readonly string[];
 }
 
 /** `source` holds the properties in force, with `${ENV}` resolved. */
@@ -20,10 +22,10 @@ export function planSettings(
   graph: VirtualGraph,
   source: Properties,
   target: string,
-  { skolemize = false, stableLabels = false }: NodeOptions,
+  { skolemize = false, stableLabels = false, inputNames = graph.inputs }: NodeOptions,
 ): Omit<PlanSettings, 'namespace'> {
   const base = graph.base ?? graph.properties.base;
-  const inputs = graph.inputs.map((input) => (/^[a-z][a-z\d+.-]+:\//i.test(input) ? input : resolve(input))).sort();
+  const inputs = inputNames.map((input) => (/^[a-z][a-z\d+.-]+:\//i.test(input) ? input : resolve(input))).sort();
   const sourceSeed = digest([redactSecrets(source['jdbc.url'] ?? ''), source['sql.default.schema'], inputs]);
   const { file } = graph.mapping ?? {};
   const document = graph.registered || file === undefined ? graph.name : resolve(file);

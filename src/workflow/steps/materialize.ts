@@ -3,17 +3,18 @@ import type { HomeOption } from '../../files/home.js';
 import { graphTerm } from '../../jobs/deliver/graph-term.js';
 import { digest } from '../../jobs/digest.js';
 import { materialize as materializeGraph } from '../../jobs/materialize/materialize.js';
+import { refuseUnusedPartitions } from '../../jobs/materialize/refuse-unused-partitions.js';
 import { localFiles, type VirtualGraph } from '../../jobs/materialize/virtual-graph.js';
 import { virtualGraphOf } from '../../jobs/materialize/virtual-graph-of.js';
 import { isSqlSource } from '../../mapping/logical-source.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
 import { planReads } from '../../plan/plan-reads.js';
 import { relabelled } from '../../sql/quad-selects.js';
-import { inputFiles } from '../input-files.js';
+import { inputFiles, inputNames } from '../input-files.js';
 import { type Engines, runOnEngines } from '../run-units.js';
 import { errorPolicy, writeShards } from '../shards.js';
 import { stamp } from '../step-folder.js';
-import { listOf, type Step, type UnitResult } from '../workflow.js';
+import { listOf, type Step, type UnitResult, type Workflow } from '../workflow.js';
 import type { StepDefinition } from './step-kind.js';
 
 function graphOf({ settings, resolve }: Step<'materialize'>, { home }: HomeOption): Promise<VirtualGraph> {
@@ -32,11 +33,20 @@ async function sourceFiles(graph: VirtualGraph): Promise<string[] | undefined> {
   return readsTables || found.some((files) => files.length === 0) ? undefined : found.flat();
 }
 
+function isSkolemizedLater(step: Step, workflow: Workflow): boolean {
+  const takers = workflow.steps.filter(({ from }) => from.includes(step));
+  return takers.some((taker) =>
+    taker.settings.run === 'load' ? taker.settings.skolemize : isSkolemizedLater(taker, workflow),
+  );
+}
+
 export const materialize: StepDefinition<'materialize'> = {
   takes: ['files'],
   gives: 'shards',
   checks: (step, options) => ({
     graph: async () => sourceFiles(await graphOf(step, options)),
+    'partition-column': async () =>
+      refuseUnusedPartitions(await graphOf(step, options), { partitionColumn: step.settings['partition-column'] }),
     'named-graph': () => graphTerm(step.settings['named-graph']),
   }),
   async run(step, context) {
@@ -44,6 +54,8 @@ export const materialize: StepDefinition<'materialize'> = {
     const own = await graphOf(step, context.job);
     const graph = { ...own, inputs: [...own.inputs, ...(await inputFiles(step, context)).map(({ path }) => path)] };
     const files = await sourceFiles(graph);
+    const stableLabels = isSkolemizedLater(step, context.workflow);
+    const inputs = [graph, files ? await stamp(files) : context.round, ...(stableLabels ? ['stable labels'] : [])];
 
     const make = async (folder: string, { job, compute, local, fetch }: Engines): Promise<UnitResult> => {
       await mkdir(folder, { recursive: true });
@@ -53,6 +65,8 @@ export const materialize: StepDefinition<'materialize'> = {
         partitionColumn: settings['partition-column'],
         allowUnbound: listOf(settings['allow-unbound']),
         skolemize: settings.skolemize,
+        stableLabels,
+        inputNames: [...own.inputs, ...inputNames(step)],
       });
       // Another step's blank nodes may have the same labels.
       await writeShards(
@@ -63,8 +77,6 @@ export const materialize: StepDefinition<'materialize'> = {
       );
       return { rows, triples, skipped, yields };
     };
-    return runOnEngines(context, step, [
-      { path: 'all', inputs: [graph, files ? await stamp(files) : context.round], make },
-    ]);
+    return runOnEngines(context, step, [{ path: 'all', inputs, make }]);
   },
 };
