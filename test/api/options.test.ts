@@ -41,6 +41,14 @@ test('a refresh with dryRun runs no job', async () => {
   expect(await library.listJobs({ home })).toEqual([]);
 });
 
+test('a cache in an embedded store says that it needs no login', async () => {
+  const [home, notices] = [scratch()('home'), []];
+  await library.addVirtualGraph(people, { home });
+  const onEvent = (event) => event.kind === 'notice' && notices.push(event.message);
+  await library.createCache('c', { graph: 'people', token: 't', home, onEvent });
+  expect(notices).toEqual(['Ignoring the login: cache://c is in an embedded store.']);
+});
+
 describe('what would be misread or have no effect', () => {
   const into = (db, options) => library.importVirtualGraph(db, people, options);
 

@@ -80,7 +80,7 @@ async function defineCache(name: string, options: CreateCacheOptions): Promise<C
     folder: options.pipe === undefined ? undefined : process.cwd(),
     history: [],
   };
-  const { kind } = await cacheTarget(cache, options);
+  const { kind } = await cacheTarget(cache, { ...options, onEvent: undefined });
   if (kind === 'sharded' && refreshScript !== undefined) throw shardedScriptError();
   return cache;
 }

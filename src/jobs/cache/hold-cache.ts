@@ -24,7 +24,15 @@ export async function holdCache<Result>(
   return withLock(lock, work, options.signal);
 }
 
-export const cacheTarget = (
-  { target }: CacheDefinition,
-  { username, password, token, runAs, home, signal }: JobOptions & LoginOptions,
-): Promise<LiveTarget> => registeredTarget(target, { username, password, token, runAs, home, signal });
+/** A needless login is not refused: `stardog-admin` scripts give one always, and it may be for another cache. */
+export async function cacheTarget(
+  { name, target }: CacheDefinition,
+  { username, password, token, runAs, home, signal, onEvent }: JobOptions & LoginOptions,
+): Promise<LiveTarget> {
+  const login = { username, password, token, runAs };
+  const found = await registeredTarget(target, { ...login, home, signal });
+  if (found.kind === 'embedded' && Object.values(login).some((value) => value !== undefined)) {
+    onEvent?.({ kind: 'notice', message: `Ignoring the login: cache://${name} is in an embedded store.` });
+  }
+  return found;
+}
