@@ -119,4 +119,5 @@ const service = (flavour: Flavour, tls?: ServerTls): Service<DatabaseServer> => 
 
 export const mariadbService = (tls?: ServerTls): Service<DatabaseServer> => service(mariadbFlavour, tls);
 export const mariadb: Service<DatabaseServer> = mariadbService();
-export const mysql: Service<DatabaseServer> = service(mysqlFlavour);
+export const mysqlService = (tls?: ServerTls): Service<DatabaseServer> => service(mysqlFlavour, tls);
+export const mysql: Service<DatabaseServer> = mysqlService();

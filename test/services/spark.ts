@@ -35,7 +35,7 @@ export async function installSpark(version: string = sparkVersions.current): Pro
 }
 
 const driverArtifacts = {
-  postgres: 'org.postgresql:postgresql:42.7.4:jar',
+  postgres: 'org.postgresql:postgresql:42.7.7:jar',
   mariadb: 'org.mariadb.jdbc:mariadb-java-client:3.4.1:jar',
   h2: 'com.h2database:h2:2.3.232:jar',
 } as const;

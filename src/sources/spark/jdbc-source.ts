@@ -1,7 +1,7 @@
 import type { Frame, Settings } from '../../sql/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import type { Properties } from '../source.js';
-import { parseConnection } from '../sql/connection.js';
+import { driverLogin } from './driver-login.js';
 
 /** Spark finds a driver by its URL only on the class path that the JVM started with, so the class is named. */
 const drivers: Settings = {
@@ -20,15 +20,9 @@ const usualFetchSize = '10000';
 /** Rows of a JDBC database. `table` is a table's name, or a query in brackets with an alias. */
 export type JdbcSource = (table: Sql, options?: Settings, predicates?: readonly Sql[]) => Frame;
 
-export const jdbcScheme = (properties: Properties): string =>
-  /^jdbc:(\w+)/i.exec(login(properties).url ?? '')?.[1]?.toLowerCase() ?? '';
-
 export function jdbcSource(properties: Properties, common: Settings = {}): JdbcSource {
-  const extensions = Object.entries(properties).flatMap(([key, value]) =>
-    key.startsWith('ext.') ? [[key.slice('ext.'.length), value]] : [],
-  );
-  const secrets = { ...Object.fromEntries(extensions), ...login(properties) };
-  const driver = properties['jdbc.driver'] ?? drivers[jdbcScheme(properties)];
+  const { scheme, secrets } = driverLogin(properties);
+  const driver = properties['jdbc.driver'] ?? drivers[scheme];
   const fetchsize = properties['jdbc.statement.fetch.size'] ?? usualFetchSize;
   return (dbtable, own, predicates) => ({
     kind: 'read',
@@ -37,16 +31,4 @@ export function jdbcSource(properties: Properties, common: Settings = {}): JdbcS
     secrets,
     predicates,
   });
-}
-
-function login(properties: Properties): Settings {
-  const written = properties['jdbc.url']?.trim() ?? '';
-  const present = (settings: Record<string, string | undefined>): Settings =>
-    Object.fromEntries(Object.entries(settings).filter(([, value]) => value)) as Settings;
-  if (/^jdbc:/i.test(written)) {
-    return present({ url: written, user: properties['jdbc.username']?.trim(), password: properties['jdbc.password'] });
-  }
-  const { vendor, scheme, label, user, password } = parseConnection(properties);
-  const url = `jdbc:${vendor === 'postgresql' ? vendor : scheme}${label.slice(scheme.length)}${/\?[^@]*$/.exec(written) ?? ''}`;
-  return present({ url, user, password });
 }

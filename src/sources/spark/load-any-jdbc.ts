@@ -10,7 +10,8 @@ import { selectOf } from '../sql/describe-read.js';
 import { queryBuilder } from '../sql/query-builder.js';
 import { isRepeatable } from '../sql/query-shape.js';
 import { rangePredicates } from '../sql/range-predicates.js';
-import { type JdbcSource, jdbcScheme, jdbcSource } from './jdbc-source.js';
+import { driverLogin } from './driver-login.js';
+import { type JdbcSource, jdbcSource } from './jdbc-source.js';
 import { type ClusterLoadOptions, rowNumber } from './number-rows.js';
 import { readFailure } from './read-failure.js';
 import { columnType } from './spark-types.js';
@@ -85,7 +86,7 @@ async function predicatesOf(
 ): Promise<Sql[] | undefined> {
   const field = partitionField(described, options);
   if (!field || described.read.countsRows || !isRepeatable(described.table)) return undefined;
-  const usesBackticks = backtickSchemes.includes(jdbcScheme(options.properties));
+  const usesBackticks = backtickSchemes.includes(driverLogin(options.properties).scheme);
   const key = usesBackticks ? spark.identifier(field.name) : `"${field.name.replaceAll('"', '""')}"`;
   const bounds = source(
     `(SELECT MIN(${key}) AS least_key, MAX(${key}) AS most_key FROM ${described.table}) quadrille_bounds`,

@@ -2,7 +2,7 @@ import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
 import type { Settings } from '../../sql/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
-import { type Connection, listItems, parseConnection } from '../sql/connection.js';
+import { type Connection, listItems } from '../sql/connection.js';
 import type { VendorName } from '../sql/database-url.js';
 import { type DescribedRead, describeRead } from '../sql/describe-read.js';
 import { type JdbcRead, type JdbcReads, jdbcRead, withJdbcReads } from '../sql/jdbc-reads.js';
@@ -11,7 +11,9 @@ import { mysql } from '../sql/mysql/mysql.js';
 import { partitionReads } from '../sql/partition-reads.js';
 import { postgres } from '../sql/postgres/postgres.js';
 import { finishedText } from '../sql/select-rows.js';
-import { type JdbcSource, jdbcScheme, jdbcSource } from './jdbc-source.js';
+import { checkChannelBinding } from './check-channel-binding.js';
+import { driverLogin } from './driver-login.js';
+import { type JdbcSource, jdbcSource } from './jdbc-source.js';
 import { loadAnyJdbc } from './load-any-jdbc.js';
 import { type ClusterLoadOptions, rowNumber } from './number-rows.js';
 import { readFailure } from './read-failure.js';
@@ -39,9 +41,10 @@ const driverSettings: Readonly<Record<VendorName, (connection: Connection) => Se
 /** The executors read the database, one connection to a partition. */
 export async function loadJdbc(reads: readonly Read[], options: ClusterLoadOptions): Promise<Table[]> {
   const { engine, properties } = options;
+  const { connection } = driverLogin(properties);
   for (const jar of listItems(properties['jdbc.driver.jar'])) await engine.addJar(jar);
-  if (!['postgresql', 'mysql', 'mariadb'].includes(jdbcScheme(properties))) return loadAnyJdbc(reads, options);
-  const connection = parseConnection(properties);
+  if (!connection) return loadAnyJdbc(reads, options);
+  await checkChannelBinding(engine, connection);
   const sourceWith = (sessionSql: readonly Sql[]): JdbcSource => {
     const settings = { ...driverSettings[connection.vendor](connection), sessionInitStatement: sessionSql.join('; ') };
     const source = jdbcSource(properties, settings);
@@ -59,12 +62,14 @@ export async function loadJdbc(reads: readonly Read[], options: ClusterLoadOptio
     }
     return tables;
   };
+  // The client would connect without the settings that only the driver honours.
+  const mayConnect = Object.keys(connection.sorted.forDriver).length === 0;
   try {
-    return await withJdbcReads(reads, options, fetch);
+    if (mayConnect) return await withJdbcReads(reads, options, fetch);
   } catch (error) {
     if (isDescribed || !outOfReach.includes((error as { code?: string }).code ?? '')) throw error;
-    return fetch(await describeOnCluster(reads, connection, sourceWith, options));
   }
+  return fetch(await describeOnCluster(reads, connection, sourceWith, options));
 }
 
 /** PostgreSQL's driver takes `?` for a parameter, and `??` for the operator. */

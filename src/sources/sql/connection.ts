@@ -1,7 +1,10 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Properties } from '../source.js';
 import { type DatabaseUrl, parseDatabaseUrl } from './database-url.js';
-import { type TlsSettings, tlsSettings } from './tls-settings.js';
+import { type LoginRules, loginRules } from './parameters/login-rules.js';
+import type { JdbcDriver } from './parameters/parameter-table.js';
+import { refuseStraySettings } from './parameters/refuse-stray-settings.js';
+import { type TlsSettings, tlsSettings } from './parameters/tls-settings.js';
 
 export type ServerRole = 'primary' | 'standby';
 
@@ -11,6 +14,7 @@ export interface Connection extends DatabaseUrl {
   readonly user: string | undefined;
   readonly password: string | undefined;
   readonly tls: TlsSettings;
+  readonly login: LoginRules;
   readonly connectTimeoutMs: number;
   /** The most that a job opens at once. */
   readonly maxConnections: number;
@@ -31,9 +35,13 @@ export const listItems = (list = ''): string[] =>
     .map((item) => item.trim())
     .filter(Boolean);
 
-/** Throws `no-database`, `unsupported-database` or `bad-database-url`. */
-export function parseConnection(properties: Properties): Connection {
-  const url = parseDatabaseUrl(properties);
+/**
+ * Throws `no-database`, `unsupported-database`, `bad-database-url` or `bad-property`. With a `driver`, the settings that
+ * only it can honour are kept in `sorted.forDriver`, and no session may be opened where there are any.
+ */
+export function parseConnection(properties: Properties, driver?: JdbcDriver): Connection {
+  const url = parseDatabaseUrl(properties, driver);
+  refuseStraySettings(properties);
   const { vendor, scheme, addresses, database, parameters } = url;
   const hosts = addresses.map(({ host, port }) => `${host.includes(':') ? `[${host}]` : host}:${port}`);
   const timeout = Number(parameters.get('connecttimeout')) * (vendor === 'postgresql' ? 1000 : 1);
@@ -42,7 +50,8 @@ export function parseConnection(properties: Properties): Connection {
     label: `${scheme}://${hosts.join(',')}/${database ?? ''}`,
     user: parameters.get('user'),
     password: parameters.get('password'),
-    tls: tlsSettings(url),
+    tls: tlsSettings(scheme, url.sorted),
+    login: loginRules(url.sorted),
     connectTimeoutMs: timeout || Number(parameters.get('connect_timeout')) * 1000 || defaultTimeoutMs,
     maxConnections: connectionLimit(properties['sql.max.connections']),
     roles: serverRoles(url),
@@ -53,7 +62,7 @@ export function parseConnection(properties: Properties): Connection {
 
 /** As pgJDBC's `targetServerType` and libpq's `target_session_attrs` spell them. */
 function serverRoles({ vendor, parameters }: DatabaseUrl): Connection['roles'] {
-  const written = parameters.get('targetservertype') ?? parameters.get('target_session_attrs') ?? 'any';
+  const written = parameters.get('targetservertype') ?? 'any';
   if (vendor !== 'postgresql' || written === 'any') return [undefined];
   const [, prefer, primary, standby] =
     /^(prefer-?)?(?:(primary|master|read-write)|(secondary|slave|standby|read-only))$/i.exec(written) ?? [];

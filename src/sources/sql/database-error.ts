@@ -17,7 +17,7 @@ type DriverError = NodeJS.ErrnoException & {
 };
 
 const droppedCodes = ['ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'ECONNABORTED', 'EHOSTUNREACH', 'ENETUNREACH'];
-const tlsFault = /certificate|altnames|SSL|TLS|mac verify|PEM|DECODER|asn1/i;
+const tlsFault = /certificate|altnames|CRL|SSL|TLS|mac verify|PEM|DECODER|asn1/i;
 
 const unreachable: Explanation = {
   code: 'database-unreachable',
@@ -76,7 +76,7 @@ function explained(message: string, { code, hint, transient }: Explanation, plac
 /** The driver's error is not kept as a cause, since it may hold the connection's settings. */
 export function connectError(
   vendor: Vendor,
-  { label, user, password }: Connection,
+  { label, user, password, tls }: Connection,
   error: DriverError,
 ): QuadrilleError {
   if (error instanceof QuadrilleError) return error;
@@ -89,7 +89,9 @@ export function connectError(
   const isFromServer = 'severity' in error || 'sqlState' in error;
   const other = tlsFault.test(error.message) ? tlsRefused : isFromServer ? refused : unreachable;
   const explanation = failure ? explanations[failure] : other;
-  return explained(`Cannot connect to ${label}: ${reasonOf(error)}.`, explanation);
+  const askedBy = explanation.code === 'database-tls' && tls.askedBy?.label;
+  const asked = askedBy ? ` The setting ${askedBy} asks for ${tls.mode}.` : '';
+  return explained(`Cannot connect to ${label}: ${reasonOf(error)}.${asked}`, explanation);
 }
 
 /** `action` opens the message, as in `Mapping a cannot read`. `sql` is the text that an error's offset counts in. */

@@ -1,6 +1,10 @@
 import { unescape as decode } from 'node:querystring';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Properties } from '../source.js';
+import { mysqlParameters } from './parameters/mysql-parameters.js';
+import type { JdbcDriver, ParameterTable } from './parameters/parameter-table.js';
+import { postgresParameters } from './parameters/postgres-parameters.js';
+import { type GivenParameter, isInTable, type SortedParameters, sortParameters } from './parameters/sort-parameters.js';
 
 export type VendorName = 'postgresql' | 'mysql';
 
@@ -15,8 +19,9 @@ export interface DatabaseUrl {
   /** Tried in order. */
   readonly addresses: readonly Address[];
   readonly database: string | undefined;
-  /** The URL's parameters, with its user and password, over the `ext.*` keys. Names are in lower case. */
+  /** The values of the honoured parameters. The URL's, with its user and password, win over the `ext.*` keys. */
   readonly parameters: ReadonlyMap<string, string>;
+  readonly sorted: SortedParameters;
 }
 
 const schemes = new Map<string, { readonly vendor: VendorName; readonly port: number }>([
@@ -26,14 +31,20 @@ const schemes = new Map<string, { readonly vendor: VendorName; readonly port: nu
   ['mariadb', { vendor: 'mysql', port: 3306 }],
 ]);
 
+const tables: Readonly<Record<VendorName, ParameterTable>> = { postgresql: postgresParameters, mysql: mysqlParameters };
+
 const example = 'Write it as jdbc:postgresql://HOST:PORT/DATABASE or jdbc:mysql://HOST:PORT/DATABASE.';
+const noVariables: NodeJS.ProcessEnv = {};
 const failoverMode = /^(?:aurora|failover|loadbalance|replication|sequential):/;
 /** The user's part runs to the last `@`, since people leave `@` and `/` in a password unencoded. */
 const shape = /^(?:\/\/(?:(?<credentials>[^?]*)@)?(?<hosts>[^/?]*)\/?)?(?<database>[^?;=]*)(?:\?(?<query>.*))?$/s;
 const hostAndPort = /^(?:\[(?<ipv6>[\da-f:.]+)\]|(?<name>[\p{L}\d._%-]*))(?::(?<port>\d{1,5}))?$/iu;
 
-/** Reads `jdbc.url`, in JDBC's form or the plain one. No message quotes it, since it may hold a password. */
-export function parseDatabaseUrl(properties: Properties): DatabaseUrl {
+/**
+ * Reads `jdbc.url`, in JDBC's form or the plain one, for the JDBC driver that will connect, if one does. No message quotes
+ * it, since it may hold a password.
+ */
+export function parseDatabaseUrl(properties: Properties, driver?: JdbcDriver): DatabaseUrl {
   const url = properties['jdbc.url']?.trim();
   if (!url) {
     throw new QuadrilleError('no-database', 'The mappings read a database, and no jdbc.url is set.', {
@@ -49,45 +60,59 @@ export function parseDatabaseUrl(properties: Properties): DatabaseUrl {
       hint: 'It reads PostgreSQL, MySQL and MariaDB. For another JDBC source, run on Spark with --compute.',
     });
   }
+  // Most suffixes name a client library, as SQLAlchemy's do.
+  const transport = /\+(ssl|tls|ssh|srv)$/i.exec(written)?.[0];
+  if (transport) {
+    throw new QuadrilleError('bad-database-url', `Quadrille cannot honour the "${transport}" in jdbc.url.`, {
+      hint: `${example} Add ?sslmode=verify-full for TLS.`,
+    });
+  }
   const parts = shape.exec(rest.replace(failoverMode, ''))?.groups;
   // Such an `@` ends a password that has a `?` in it, whose start would be shown as the host and port.
   const splitsPassword = /[?&][^=&]*@/.test(rest) || (!jdbc && /^\/\/[^/?@]*\?.*@/s.test(rest));
   if (!parts || splitsPassword) throw malformed();
   const extensions = Object.entries(properties).filter(([key]) => key.startsWith('ext.'));
   const [user, password] = parts.credentials?.split(/:(.*)/s) ?? [];
-  const pairs = [
-    ...extensions.map(([key, value]) => [key.slice('ext.'.length), value]),
+  const logins: [string, string | undefined][] = [
     ['user', properties['jdbc.username']?.trim() || undefined],
     ['password', properties['jdbc.password'] || undefined],
     ['user', user && decode(user)],
     ['password', password && decode(password)],
-    ...queryPairs(parts.query ?? '', jdbc !== undefined && known.vendor === 'postgresql'),
   ];
-  const parameters = new Map(
-    pairs.flatMap(([name, value]) => (name && value !== undefined ? [[name.toLowerCase(), value]] : [])),
-  );
-  // libpq also takes these three as parameters. A host that is a path names the folder of a socket.
-  const hosts = parameters.get('host')?.replace(/^\/.*/s, encodeURIComponent) ?? parts.hosts ?? '';
+  const given = [
+    ...extensions.map(([label, value]) => ({ name: label.slice('ext.'.length), value, label })),
+    ...logins.flatMap(([name, value]) => (value === undefined ? [] : [{ name, value, label: name }])),
+    ...queryParameters(parts.query ?? '', jdbc !== undefined && known.vendor === 'postgresql'),
+  ];
+  const sorted = sortParameters(tables[known.vendor], given, driver);
+  const parameters = new Map([...sorted.honoured].map(([name, { value }]) => [name, value]));
+  // libpq also takes these as parameters, or from the environment. A host that is a path names the folder of a socket.
+  const { PGHOST, PGPORT } = !jdbc && known.vendor === 'postgresql' && !parts.hosts ? process.env : noVariables;
+  const hosts = (parameters.get('host') ?? PGHOST)?.replace(/^\/.*/s, encodeURIComponent) ?? parts.hosts ?? '';
+  const port = Number(parameters.get('port') ?? (PGPORT || known.port));
   return {
     vendor: known.vendor,
     scheme,
-    addresses: hosts.split(',').map((host) => parseAddress(host, Number(parameters.get('port') ?? known.port))),
+    addresses: hosts.split(',').map((host) => parseAddress(host, port)),
     database: parameters.get('dbname') ?? (decode(parts.database ?? '') || undefined),
     parameters,
+    sorted,
   };
 }
 
-/** A parameter with no value is on. */
-export const isOn = (value: string | undefined): boolean => /^(true|yes|on|1|)$/i.test(value ?? 'unset');
-export const isOff = (value: string | undefined): boolean => /^(false|no|off|0)$/i.test(value ?? 'unset');
-
 /** Of the drivers, only PostgreSQL's JDBC driver is sure to read `+` as a space. */
-function queryPairs(query: string, plusIsSpace: boolean): string[][] {
-  return query.split('&').map((pair) => {
+function queryParameters(query: string, plusIsSpace: boolean): GivenParameter[] {
+  const pairs = query.split('&').filter(Boolean);
+  return pairs.map((pair, at) => {
     const [name = '', value = ''] = pair.split(/=(.*)/s);
-    return [name, decode(plusIsSpace ? value.replaceAll('+', ' ') : value)];
+    // What follows a password may be the rest of it.
+    const isSecret = pairs.slice(0, at).some((before) => /^\w*password=/i.test(before)) && !isKnownName(name);
+    const label = isSecret ? `number ${at + 1} of jdbc.url` : name;
+    return { name, value: decode(plusIsSpace ? value.replaceAll('+', ' ') : value), label };
   });
 }
+
+const isKnownName = (name: string): boolean => Object.values(tables).some((table) => isInTable(table, name));
 
 function parseAddress(text: string, defaultPort: number): Address {
   const parts = hostAndPort.exec(text.trim())?.groups;

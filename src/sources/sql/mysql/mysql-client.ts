@@ -3,7 +3,8 @@ import mysql, { type FieldPacket, type PrepareStatementInfo } from 'mysql2';
 import type { Sql } from '../../../sql/dialect.js';
 import type { TextRow } from '../../../sql/engine.js';
 import type { Connection } from '../connection.js';
-import { isOn } from '../database-url.js';
+import { isOn } from '../parameters/parameter-table.js';
+import { readCredential, tlsContext } from '../parameters/tls-context.js';
 import type { Client, Dial } from '../vendor.js';
 import { mysqlType } from './mysql-type.js';
 import { RowTranscoder } from './row-transcoder.js';
@@ -22,8 +23,11 @@ type Step = (this: unknown, packet: Packet, connection: unknown) => Step | null;
 const lossWarnings: readonly string[] = ['1260', '1301', '1931'];
 
 export async function connectMysql(connection: Connection, dial: Dial): Promise<Client> {
-  const { user, password, database, defaultSchemas, parameters, tls } = connection;
+  const { user, password, database, defaultSchemas, parameters, sorted, tls } = connection;
   const { host, port } = dial.address;
+  const context = dial.encrypted ? tlsContext(tls) : undefined;
+  const keyFile = sorted.honoured.get('serverrsapublickeyfile');
+  const serverPublicKey = keyFile && readCredential(keyFile);
   // Given an IP address, mysql2 tells TLS no name, and Node then checks the certificate against `_host` or localhost.
   const stream = Object.assign(dial.socket.connect(dial.target), { _host: host });
   const checks = { rejectUnauthorized: tls.mode.startsWith('verify'), verifyIdentity: tls.mode === 'verify-full' };
@@ -34,9 +38,10 @@ export async function connectMysql(connection: Connection, dial: Dial): Promise<
     password,
     database: defaultSchemas[0] ?? database,
     stream,
-    ssl: dial.encrypted ? ({ ...tls.context, ...checks } as mysql.SslOptions) : undefined,
+    ssl: context && ({ ...context, ...checks } as mysql.SslOptions),
     charset: 'UTF8MB4_GENERAL_CI',
     allowPublicKeyRetrieval: isOn(parameters.get('allowpublickeyretrieval')),
+    serverPublicKey,
     connectTimeout: 0,
     flags: ['-LOCAL_FILES'],
     typeCast: (field) => field.string('utf8'),

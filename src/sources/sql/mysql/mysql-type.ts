@@ -1,6 +1,6 @@
 import type { FieldPacket } from 'mysql2';
 import type { Connection } from '../connection.js';
-import { isOff } from '../database-url.js';
+import { isOff } from '../parameters/parameter-table.js';
 import type { NaturalType } from '../vendor.js';
 
 const integer: NaturalType = { type: 'integer' };

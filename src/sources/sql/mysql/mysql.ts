@@ -78,8 +78,7 @@ export const mysql: Vendor = {
   identifier: (name) => `\`${name.replaceAll('`', '``')}\``,
   asText: (value) => `CAST(${value} AS CHAR CHARACTER SET utf8mb4)`,
   literal,
-  socketPath: ({ parameters }) =>
-    parameters.get('localsocket') ?? parameters.get('socket') ?? parameters.get('socketpath'),
+  socketPath: ({ parameters }) => parameters.get('socket'),
   connect: connectMysql,
   joinKeys: mysqlJoinKeys,
   begin: (connection) => [

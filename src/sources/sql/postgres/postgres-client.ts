@@ -2,7 +2,9 @@ import { checkServerIdentity } from 'node:tls';
 import pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import type { Connection } from '../connection.js';
+import { tlsContext } from '../parameters/tls-context.js';
 import type { Client, Dial } from '../vendor.js';
+import { guardLogin } from './guard-login.js';
 import { postgresType } from './postgres-type.js';
 
 const keepText = { getTypeParser: () => (text: string) => text } as pg.CustomTypesConfig;
@@ -17,15 +19,18 @@ export async function connectPostgres(connection: Connection, dial: Dial): Promi
     database,
     stream: () => dial.socket,
     ssl: dial.encrypted && {
-      ...tls.context,
+      ...tlsContext(tls, '.postgresql'),
       rejectUnauthorized: tls.mode.startsWith('verify'),
       checkServerIdentity: (_, certificate) =>
         tls.mode === 'verify-full' ? checkServerIdentity(dial.address.host, certificate) : undefined,
     },
-    application_name: parameters.get('applicationname') ?? parameters.get('application_name') ?? 'quadrille',
+    application_name: parameters.get('applicationname') ?? 'quadrille',
     options: parameters.get('options'),
+    enableChannelBinding: dial.encrypted && /^(?:prefer|require)$/.test(parameters.get('channel_binding') ?? ''),
+    sslnegotiation: dial.encrypted && parameters.get('sslnegotiation') === 'direct' ? 'direct' : 'postgres',
     types: keepText,
-  });
+  } as pg.ClientConfig);
+  guardLogin(client.connection, connection, dial.onError);
   client.on('error', dial.onError);
   await client.connect();
   return {

@@ -1,0 +1,68 @@
+import type { Settings } from '../../sql/cluster-engine.js';
+import type { Properties } from '../source.js';
+import { type Connection, parseConnection } from '../sql/connection.js';
+import type { JdbcDriver } from '../sql/parameters/parameter-table.js';
+import { refuseStraySettings } from '../sql/parameters/refuse-stray-settings.js';
+import { badParameter } from '../sql/parameters/sort-parameters.js';
+import { driverSecurity } from './driver-security.js';
+
+export interface DriverLogin {
+  /** As in `jdbc:SCHEME:`. */
+  readonly scheme: string;
+  /** The URL, the user, the password and the driver's other properties. */
+  readonly secrets: Settings;
+  /** For the databases that local compute also reads. */
+  readonly connection?: Connection;
+}
+
+const knownDrivers = new Map<string, JdbcDriver>([
+  ['postgresql', 'pgjdbc'],
+  ['mysql', 'connectorJ'],
+  ['mariadb', 'mariadb'],
+]);
+
+const present = (settings: Record<string, string | undefined>): Settings =>
+  Object.fromEntries(Object.entries(settings).filter(([, value]) => value)) as Settings;
+
+/** What the cluster's JDBC driver connects with. A driver that is not known gets the settings as they are written. */
+export function driverLogin(properties: Properties): DriverLogin {
+  const written = properties['jdbc.url']?.trim() ?? '';
+  const isJdbc = /^jdbc:/i.test(written);
+  const named = /^(?:jdbc:)?(\w*)/i.exec(written)?.[1]?.toLowerCase() ?? '';
+  const scheme = named === 'postgres' && !isJdbc ? 'postgresql' : named;
+  const usual = knownDrivers.get(scheme);
+  const extensions = Object.entries(properties).flatMap(([key, value]): [string, string][] =>
+    key.startsWith('ext.') ? [[key.slice('ext.'.length), value]] : [],
+  );
+  if (isJdbc && !usual) {
+    refuseStraySettings(properties);
+    const own = { url: written, user: properties['jdbc.username']?.trim(), password: properties['jdbc.password'] };
+    return { scheme, secrets: { ...Object.fromEntries(extensions), ...present(own) } };
+  }
+  const driver = usual === 'connectorJ' && properties['jdbc.driver']?.includes('mariadb') ? 'mariadb' : usual;
+  const connection = parseConnection(properties, driver);
+  const { user, password, sorted } = connection;
+  const [base = '', query = ''] = written.split(/\?(.*)/s);
+  const isKept = (name = ''): boolean => name !== '' && !sorted.rewritten.has(name);
+  const kept = query.split('&').filter((pair) => isKept(pair.split('=')[0]));
+  const url = `${driverAddress(base, scheme, connection)}${kept.length > 0 ? `?${kept.join('&')}` : ''}`;
+  const secrets = {
+    ...Object.fromEntries(extensions.filter(([name]) => isKept(name))),
+    ...driverSecurity(driver as JdbcDriver, connection),
+    ...present({ url, user, password }),
+  };
+  return { scheme, secrets, connection };
+}
+
+/** A driver takes an address that names no host for localhost, and would send the password there. */
+function driverAddress(written: string, scheme: string, { addresses, label, parameters, ...url }: Connection): string {
+  const isJdbc = /^jdbc:/i.test(written);
+  const rebuilt = `jdbc:${scheme}${label.slice(url.scheme.length)}`;
+  if (!parameters.has('socket') && !addresses.some(({ host }) => host.startsWith('/')))
+    return isJdbc && !['host', 'port', 'dbname'].some((name) => parameters.has(name)) ? written : rebuilt;
+  if (isJdbc && /\/\/[^/%]/.test(written)) return written;
+  throw badParameter(
+    'On Spark, a database cannot be read through a Unix socket.',
+    'Give the host that the cluster reaches, as in jdbc:postgresql://HOST/DATABASE.',
+  );
+}
