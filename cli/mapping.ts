@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import {
   type CheckOptions,
   checkMapping,
+  type Disagreement,
   describeError,
   generateMapping,
   type MappingCheck,
@@ -35,15 +36,19 @@ export function addMappingCommands(parent: Command): void {
 
 async function runCheck(files: string[], flags: Flags<CheckOptions>): Promise<void> {
   const result = await watchJob(await readFlags(flags), (job) => checkMapping(files, job));
-  console.log(
-    flags.json ? JSON.stringify(result) : [...result.problems.map(describeProblem), summary(result)].join('\n\n'),
-  );
+  const findings = [...result.problems.map(describeProblem), ...result.disagreements.map(describeDisagreement)];
+  console.log(flags.json ? JSON.stringify(result) : [...findings, summary(result)].join('\n\n'));
   if (result.problems.length > 0) process.exitCode = 1;
 }
 
 function describeProblem({ code, message, count = 1, ...details }: Problem): string {
   const more = count > 1 ? ` ${grouped(count - 1)} more like it.` : '';
   return describeError(new QuadrilleError(code, message + more, details));
+}
+
+function describeDisagreement({ mapping, predicate, subjects, subject, values }: Disagreement): string {
+  const example = `${subject} has ${values.map((value) => value.slice(0, 200)).join(' and ')}`;
+  return `In mapping ${mapping}, rows that share a subject disagree on ${predicate}, for ${counted(subjects, 'subject')}: ${example}.`;
 }
 
 function summary({ problems, rows, triples, skipped, rejects }: MappingCheck): string {

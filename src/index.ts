@@ -8,6 +8,7 @@ export * from './api/proxy.js';
 export * from './api/query.js';
 export * from './api/targets.js';
 export * from './api/workflows.js';
+export type { Disagreement } from './compute/find-disagreements.js';
 export { describeError, toQuadrilleError } from './errors/describe-error.js';
 export { type ErrorKind, type Place, QuadrilleError } from './errors/quadrille-error.js';
 export type { Reject } from './errors/reject.js';

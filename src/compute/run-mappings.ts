@@ -2,34 +2,36 @@ import type { Reject, RejectSink } from '../errors/reject.js';
 import type { Mapping } from '../mapping/mapping.js';
 import { deduplicate } from '../plan/deduplicate.js';
 import { emitQuads } from '../plan/emit-quads.js';
+import { type Choice, choiceKey, Evidence, type EvidenceFile } from '../plan/expression/spelling/evidence.js';
 import { groupBy } from '../plan/group-by.js';
 import { keyCandidates, planEntities, withKeys } from '../plan/keys.js';
 import type { FaultCheck, Plan, QuadRule, Stage } from '../plan/plan.js';
-import { type LoadedRead, type PlanSettings, planMappings } from '../plan/plan-mappings.js';
-import type { RowPlan } from '../plan/plan-rows.js';
+import { type LoadedRead, type MappingsPlan, type PlanSettings, planMappings } from '../plan/plan-mappings.js';
 import type { Table } from '../plan/table.js';
 import { countWhere } from '../sql/conditions.js';
-import type { Sql } from '../sql/dialect.js';
 import type { Engine, TextRow } from '../sql/engine.js';
 import type { QuadSummary, Quads } from '../sql/quads.js';
+import { accountForRows, countsOf, type RowsLeftOut } from './account-for-rows.js';
 import { type Count, countRows, total } from './count-rows.js';
+import { type Findings, surveyed } from './survey.js';
 import { readTally, tallyCounts } from './tally-quads.js';
 
-export interface MappingsResult {
+export interface MappingsResult extends Pick<MappingsPlan, 'settled' | 'valueRules'> {
   /** A set. Every value has been converted and checked, so selecting them cannot fail on data. */
   readonly quads: Quads & { readonly summary: QuadSummary };
   readonly stages: readonly Stage[];
   /** By the position of the read, and of the mapping. */
   readonly rowsByRead: readonly number[];
   readonly triplesByRun: ReadonlyMap<number, number>;
+  readonly leftOutByRun: readonly RowsLeftOut[];
 }
 
 /** Plans mappings over loaded tables and runs every stage: survey, convert, join, find keys, deduplicate, check. */
 export async function runMappings(
   engine: Engine,
   mappings: readonly Mapping[],
-  reads: readonly LoadedRead[],
-  settings: PlanSettings,
+  reads: readonly (LoadedRead & { readonly files: readonly EvidenceFile[] })[],
+  settings: PlanSettings & { readonly choices?: readonly Choice[] },
   reject: RejectSink,
 ): Promise<MappingsResult> {
   const stages: Stage[] = [];
@@ -39,7 +41,14 @@ export async function runMappings(
     return plan.rules;
   };
 
-  const rowPlan = await surveyedPlan(engine, mappings, reads, settings);
+  const kept = new Map(settings.choices?.map((choice) => [choiceKey(choice), choice]));
+  const rowPlan = await surveyed(engine, reads.length, (findings) => {
+    const known = reads.map((read, at) => {
+      const { facts, answers } = findings[at] as Findings;
+      return { ...read, facts, evidence: new Evidence(read.files, answers, kept) };
+    });
+    return planMappings(mappings, known, engine.dialect, settings);
+  });
   const onRows = await findKeys(engine, rowPlan, await execute(rowPlan));
   const entities = planEntities(onRows, settings.namespace);
   const fresh = (await execute(entities)).filter(({ relation }) =>
@@ -52,15 +61,19 @@ export async function runMappings(
   const answers = await countRows(engine, [
     ...rowCounts,
     ...rowPlan.checks.map(faultCount),
+    ...rowPlan.accounts.flatMap(({ quick }) => countsOf(quick)),
     ...tallyCounts(rules, engine.dialect),
   ]);
-  for (const check of rowPlan.checks.filter((one) => total(answers(faultCount(one))) > 0)) {
+  const failed = rowPlan.checks.filter((check) => total(answers(faultCount(check))) > 0);
+  for (const check of failed) {
     const { table } = reads[check.read] as LoadedRead;
     for await (const rows of engine.stream(check.select)) {
       await reject(rows.flatMap((row) => rejectsOf(row, check, table, mappings)));
     }
   }
   const { summary, triplesByRun, rules: live } = readTally(rules, engine.dialect, answers);
+  const leftOut = await accountForRows(engine, rowPlan.accounts, answers, new Set(failed.map(({ read }) => read)));
+  const malformed = reads.map(({ table }) => table.malformed ?? 0);
   // Quads that several mappings share go with the last.
   const parts = [...groupBy(live, ({ run }) => (typeof run === 'number' ? run : mappings.length - 1))].map(
     ([run, own]) => ({ mapping: mappings[run]?.name as string, select: emitQuads(own, engine.dialect).select }),
@@ -68,29 +81,15 @@ export async function runMappings(
   return {
     quads: { ...emitQuads(live, engine.dialect), parts, summary },
     stages,
-    rowsByRead: rowCounts.map((count) => total(answers(count))),
+    rowsByRead: rowCounts.map((count, read) => total(answers(count)) + (malformed[read] ?? 0)),
     triplesByRun,
+    leftOutByRun: leftOut.map(({ read, ...counts }) => ({
+      ...counts,
+      rejected: counts.rejected + (malformed[read] ?? 0),
+    })),
+    settled: rowPlan.settled,
+    valueRules: rowPlan.valueRules,
   };
-}
-
-async function surveyedPlan(
-  engine: Engine,
-  mappings: readonly Mapping[],
-  reads: readonly LoadedRead[],
-  settings: PlanSettings,
-): Promise<RowPlan> {
-  const known = reads.map((read) => ({ ...read, facts: new Map<Sql, boolean>() }));
-  for (;;) {
-    const plan = planMappings(mappings, known, engine.dialect, settings);
-    const questions = plan.surveys.flatMap(({ read, from, conditions }) =>
-      conditions.map((condition) => ({ read, condition, from, aggregate: countWhere(condition) })),
-    );
-    const answers = await countRows(engine, questions);
-    const met = questions.map((question) => total(answers(question)) > 0);
-    for (const [at, { read, condition }] of questions.entries()) known[read]?.facts.set(condition, met[at] === true);
-    // The plan hoped that no row meets any condition.
-    if (!met.includes(true)) return plan;
-  }
 }
 
 /** Distinct hashes prove distinct values. A clash of hashes only costs a DISTINCT that was not needed. */
@@ -110,8 +109,9 @@ function rejectsOf(row: TextRow, { faults }: FaultCheck, { files }: Table, mappi
   const number = Number(row.row_number);
   const file = files?.findLast(({ firstRow }) => firstRow <= number);
   const place = { file: file?.path, row: number - (file?.firstRow ?? 1) + 1, subject: row.subject || undefined };
-  return faults.flatMap(({ run, column, reason }, at) => {
+  return faults.flatMap(({ run, column, reason, reasonInRow }, at) => {
     const value = row[`fault_${at}`];
-    return typeof value === 'string' ? [{ mapping: mappings[run]?.name, ...place, column, value, reason }] : [];
+    if (typeof value !== 'string') return [];
+    return [{ mapping: mappings[run]?.name, ...place, column, value, reason: reasonInRow?.(number) ?? reason }];
   });
 }

@@ -1,3 +1,4 @@
+import type { RowsLeftOut } from '../compute/account-for-rows.js';
 import type { Reject } from '../errors/reject.js';
 import type { HomeOption } from '../files/home.js';
 
@@ -28,8 +29,10 @@ export interface JobOptions extends HomeOption {
   readonly workDir?: string;
 }
 
-export interface RunResult {
+/** A workflow's step, and a journal of release 0.1.0, have no counts of rows left out. */
+export interface RunResult extends Partial<RowsLeftOut> {
   readonly mapping: string;
+  /** All that were read, malformed records too. */
   readonly rows: number;
   /** A triple that several mappings give counts for the first. */
   readonly triples: number;

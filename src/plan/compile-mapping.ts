@@ -13,6 +13,7 @@ import { type JoinColumn, joinColumns } from './join-columns.js';
 import type { QuadRule } from './plan.js';
 import { inputColumns } from './presence.js';
 import { fitsPosition, kindName, type PlacedTerm, type Position, placeTerm } from './quad-term.js';
+import type { RowTests } from './row-account.js';
 import type { Column } from './table.js';
 import { columnsOf } from './term-sql.js';
 
@@ -51,6 +52,7 @@ export interface CompiledFault extends Fault {
 export interface CompiledMapping {
   readonly rules: readonly CompiledRule[];
   readonly faults: readonly CompiledFault[];
+  readonly tests: RowTests;
 }
 
 /** The rows of one read while a mapping is compiled over them. */
@@ -123,8 +125,11 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
     return { ...placed, needs: [], join: { read: parent.read, childKeys, parentKeys, subjectIsKey } };
   };
 
+  const subjects = new Map<string, readonly Sql[] | undefined>();
   const compileRule = ({ subject, predicate, object, graph }: Rule): CompiledRule[] => {
     const s = place(child, subject, 'subject');
+    if (s.term === undefined) subjects.set('never', undefined);
+    else if (typeof s.term !== 'string') subjects.set(s.needs.join(), s.needs);
     const p = place(child, predicate, 'predicate');
     const o = object.kind === 'join' ? joined(object) : { ...place(child, object, 'object'), join: undefined };
     const g = graph ? place(child, graph, 'graph') : { term: settings.graph, determines: [], needs: [] };
@@ -136,7 +141,9 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
     return [{ run, read: child.read, terms, needs, unique, subjectIsKey, join: o.join }];
   };
 
-  return { rules: mapping.rules.flatMap(compileRule), faults };
+  const rules = mapping.rules.flatMap(compileRule);
+  const own = faults.filter(({ read }) => read === child.read).map(({ when }) => when);
+  return { rules, faults, tests: { read: child.read, guard, subjects: [...subjects.values()], faults: own } };
 }
 
 /** Whether the terms differ in every row of the source, and no UNNEST behind `columns` repeats a row. */

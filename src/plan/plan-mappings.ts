@@ -1,6 +1,7 @@
 import type { Mapping } from '../mapping/mapping.js';
-import type { Dialect, Sql } from '../sql/dialect.js';
+import type { Dialect } from '../sql/dialect.js';
 import { type CompileSettings, compileMapping, type SourceRows } from './compile-mapping.js';
+import type { Evidence, Settled } from './expression/spelling/evidence.js';
 import { fittingColumns } from './match-column.js';
 import { type NodeSeeds, nodeLabels } from './node-labels.js';
 import { type NodeSite, nodeSites } from './node-sites.js';
@@ -8,6 +9,7 @@ import { sourceKey } from './plan-reads.js';
 import { planRows, type RowPlan } from './plan-rows.js';
 import type { Read } from './read.js';
 import { type Facts, Scope } from './scope.js';
+import { type Surveys, surveysOf } from './surveys.js';
 import type { Table } from './table.js';
 
 export interface PlanSettings extends Omit<CompileSettings, 'rowsOf'>, NodeSeeds {
@@ -28,37 +30,36 @@ export interface LoadedRead {
   readonly table: Table;
 }
 
-/** Conditions to test on every row of a FROM item. */
-export interface Survey {
-  readonly read: number;
-  readonly from: Sql;
-  readonly conditions: readonly Sql[];
+export interface MappingsPlan extends RowPlan {
+  /** One for each read. The plan holds only if they find nothing. */
+  readonly surveys: readonly Surveys[];
+  readonly settled: readonly Settled[];
 }
 
-/** The plan holds only when `surveys` is empty. Until then, add their answers to the read's `facts` and plan again. */
 export function planMappings(
   mappings: readonly Mapping[],
-  reads: readonly (LoadedRead & { readonly facts: Facts })[],
+  reads: readonly (LoadedRead & { readonly facts: Facts; readonly evidence: Evidence })[],
   dialect: Dialect,
   settings: PlanSettings,
-): RowPlan & { readonly surveys: readonly Survey[] } {
+): MappingsPlan {
   const sites = nodeSites(mappings);
-  const sources = reads.map(({ read, table, facts }, position) =>
-    sourceRows({ read, table }, position, new Scope(dialect, table.relation, facts), sites, settings),
+  const sources = reads.map((loaded, position) =>
+    sourceRows(loaded, position, new Scope(dialect, loaded.table.relation, loaded.facts), sites, settings),
   );
   const bySource = new Map(reads.map(({ read }, position) => [sourceKey(read.from), sources[position]]));
   const compiled = mappings.map((mapping, run) =>
     compileMapping(mapping, run, { ...settings, rowsOf: (from) => bySource.get(sourceKey(from)) as SourceRows }),
   );
-  const surveys = sources.flatMap(({ read, context: { scope } }) => {
-    const conditions = [...scope.questions];
-    return conditions.length > 0 ? [{ read, from: scope.from(conditions), conditions }] : [];
+  const surveys = reads.map(({ evidence }, position) => {
+    const { scope, rowNumber } = (sources[position] as SourceRows).context;
+    return surveysOf(scope, rowNumber, evidence);
   });
-  return { ...planRows(compiled, sources, settings.namespace), surveys };
+  const settled = reads.flatMap(({ evidence }) => [...evidence.settled.values()]);
+  return { ...planRows(compiled, sources, settings.namespace), surveys, settled };
 }
 
 function sourceRows(
-  { read, table }: LoadedRead,
+  { read, table, evidence }: LoadedRead & { readonly evidence: Evidence },
   position: number,
   scope: Scope,
   sites: ReadonlyMap<string, NodeSite>,
@@ -86,6 +87,7 @@ function sourceRows(
       percentEncode: settings.percentEncode,
       dateFormat: table.dateFormat,
       decimalMark: table.decimalMark,
+      evidence,
     },
   };
 }

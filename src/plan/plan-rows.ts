@@ -3,10 +3,15 @@ import type { Sql } from '../sql/dialect.js';
 import type { CompiledFault, CompiledMapping, CompiledRule, SourceRows } from './compile-mapping.js';
 import { groupBy } from './group-by.js';
 import type { FaultCheck, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
+import { planAccount, type RowAccount } from './row-account.js';
 import { columnsOf, concatSql, usedColumns } from './term-sql.js';
 
 export interface RowPlan extends Plan {
   readonly checks: readonly FaultCheck[];
+  /** One for each mapping. */
+  readonly accounts: readonly RowAccount[];
+  /** The rules that give a subject one value in each row, as they are before any is merged. */
+  readonly valueRules: readonly QuadRule[];
 }
 
 /** A read's rows, multiplied by the UNNESTs that its columns depend on. */
@@ -88,6 +93,19 @@ export function planRows(
     };
   });
 
+  const accounts = compiled.map(({ tests }) => {
+    const { context } = sources[tests.read] as SourceRows;
+    return planAccount(tests, context, (columns) => {
+      const set = sets.get(`${tests.read} ${context.scope.explosionsOf(columns)}`);
+      const isHeld = set && isStaged(set) && columns.every((column) => set.columns.has(column));
+      return isHeld && !context.scope.isStored(columns.join(' ')) ? set.name : context.scope.from(columns);
+    });
+  });
+  const hasOneValue = ({ read, terms, join }: CompiledRule): boolean => {
+    const { scope } = (sources[read] as SourceRows).context;
+    return !join && scope.explosionsOf(columnsOf(terms)).length === scope.explosionsOf(columnsOf([terms[0]])).length;
+  };
+
   const firstRules = groupBy(rules, (rule) => rule.read);
   return {
     stages: [
@@ -95,6 +113,8 @@ export function planRows(
       ...[...joins].map(([select, name]) => ({ name, purpose: 'join', select })),
     ],
     rules: planned,
+    accounts,
+    valueRules: planned.filter((_, at) => hasOneValue(rules[at] as CompiledRule)),
     checks: [...sets.values()]
       .filter((set) => set.faults.size > 0)
       .map((set) => faultCheck(set, firstRules.get(set.rows.read)?.[0])),

@@ -291,7 +291,7 @@ const numbers = [
 
 const marks = [
   example('xsd:decimal(?x)', [
-    ['1,234', /two meanings.*csv\.decimal/],
+    ['1,234', /two readings.*csv\.decimal/],
     ['5', decimal('5')],
     ['1.234', decimal('1.234')],
   ]),
@@ -303,22 +303,57 @@ const marks = [
   example('xsd:decimal(?x)', [
     ['1,234', decimal('1.234')],
     ['2,5', decimal('2.5')],
-    ['1.234', decimal('1234')],
+    ['1.234', /has a decimal comma.*csv\.decimal/],
     ['1\u00a0234,5', decimal('1234.5')],
+    ['1.234,50', decimal('1234.5')],
+    ['1.234.567', decimal('1234567')],
+    ['2,', notA],
   ]),
   example('xsd:double(?x)', [
-    ['1,5', /both.*csv\.decimal/],
+    ['1,5', double('1.5E0')],
     ['2.5', double('2.5E0')],
-    ['1.234', /both.*csv\.decimal/],
+    ['1.234', /has a decimal comma.*csv\.decimal/],
+    ['1,234', /both.*csv\.decimal/],
     ['x,y', notA],
+  ]),
+  example('xsd:decimal(?x)', [
+    ['(42.10)', decimal('-42.1')],
+    ['7.50-', decimal('-7.5')],
+    ['(1,234.50)', decimal('-1234.5')],
+    ['1.234,50-', decimal('-1234.5')],
+    ['(0)', decimal('0')],
+    ...['(-5)', '-5-', '(5', '5)', '1 234,567.5', "1'234 567"].map((text) => [text, notA]),
+  ]),
+  example('xsd:decimal(?x)', [
+    ['1.234', decimal('1.234')],
+    ['192.168.100.201', /is not an xsd:decimal.*csv\.decimal/],
+    ['10.0.0.37', notA],
   ]),
   example('xsd:integer(?x)', [
     ['1.000', /csv\.decimal/],
     ['1,000', /csv\.decimal/],
+    ['1.000.000', /is not an xsd:integer.*csv\.decimal/],
+    ['(12)', integer('-12')],
   ]),
-  example('xsd:integer(?x)', [
-    ['1.000', integer('1000')],
-    ['1.000.000', integer('1000000')],
+  example('xsd:integer(?x) + xsd:decimal(?y)', [
+    ['1.000', '0,5', decimal('1000.5')],
+    ['1.000.000', '1', decimal('1000001')],
+  ]),
+  example('xsd:integer(?x) + xsd:decimal(?y)', [['1,200', '87.25', decimal('1287.25')]]),
+  example('xsd:decimal(?x) + xsd:decimal(?y)', [['1.250', '2,5', /has a decimal comma/]]),
+  example('xsd:decimal(?x) + xsd:decimal(?y)', [
+    ['52.520', '2,5', decimal('55.02')],
+    ['13.4', '1', decimal('14.4')],
+  ]),
+  example('xsd:decimal(?x) + xsd:decimal("0.5")', [['1,200', /two readings/]]),
+  example('xsd:decimal(?x) + xsd:decimal(CONCAT(?y, ".5"))', [['1,200', '1', /two readings/]]),
+  example('COALESCE(xsd:decimal(?x), 0)', [
+    ['1,200', /two readings/],
+    ['n/a', integer('0')],
+  ]),
+  example('BOUND(xsd:decimal(?x))', [
+    ['1,200', /two readings/],
+    ['n/a', no],
   ]),
   example('xsd:decimal(?x)', [['1.234', decimal('1234')]], { decimalMark: ',' }),
   example(
@@ -359,7 +394,7 @@ const dates = [
     ['2020', notA],
   ]),
   example('xsd:date(?x)', [
-    ['03/04/2024', /two meanings.*csv\.date\.format/],
+    ['03/04/2024', /two readings.*csv\.date\.format/],
     ['03/03/2024', date('2024-03-03')],
     ['03/04/24', /two digits.*csv\.date\.format/],
   ]),
@@ -372,8 +407,9 @@ const dates = [
     ['4/13/2024', date('2024-04-13')],
   ]),
   example('xsd:date(?x)', [
-    ['13/04/2024', /both.*csv\.date\.format/],
-    ['04/13/2024', /both/],
+    ['13/04/2024', date('2024-04-13')],
+    ['04/13/2024', date('2024-04-13')],
+    ['03/04/2024', /both.*csv\.date\.format/],
     ['2024-03-09', ninth],
   ]),
   example(

@@ -1,12 +1,15 @@
 import { afterAll, beforeAll } from 'vitest';
 import { openLocalEngine } from '../../src/compute/local-engine.js';
+import { surveyed } from '../../src/compute/survey.js';
 import type { Expression } from '../../src/mapping/mapping.js';
 import { parseMappings } from '../../src/mapping/parse-mappings.js';
 import { compileExpression } from '../../src/plan/expression/compile-expression.js';
 import type { ExpressionContext } from '../../src/plan/expression/context.js';
+import { Evidence } from '../../src/plan/expression/spelling/evidence.js';
 import { termValue } from '../../src/plan/expression/term-value.js';
 import { textSql } from '../../src/plan/expression/text.js';
 import { Scope } from '../../src/plan/scope.js';
+import { surveysOf } from '../../src/plan/surveys.js';
 import type { ColumnType } from '../../src/plan/table.js';
 import { XSD } from '../../src/rdf/vocabulary.js';
 import type { Engine } from '../../src/sql/engine.js';
@@ -97,32 +100,34 @@ export async function evaluate({ engine, dropsSlowPaths }: Runner, problems: rea
   await engine.store('cells', `SELECT * FROM (VALUES ${rows}) AS given(${['n', ...columns.map(nameOf)]})`);
   const expressions = await Promise.all(problems.map(({ expression }) => parseExpression(expression)));
 
-  const facts = new Map();
-  for (;;) {
-    const scope = new Scope(dialect, 'cells', facts);
+  const { values, scope } = await surveyed(engine, problems.length, (findings) => {
+    // One scope serves all problems, and each is a file of its own.
+    const scope = new Scope(dialect, 'cells', findings[0].facts);
     if (!dropsSlowPaths) scope.never = () => false;
+    const evidences = findings.map(({ answers }) => new Evidence([{ source: 'cells', firstRow: 1 }], answers));
     const values = problems.map(({ columns, settings }, at) =>
-      compileExpression(withTermVariables(expressions[at], columns), testContext(scope, columns, nameOf, settings)),
-    );
-    const questions = [...scope.questions];
-    if (questions.length > 0) {
-      const counts = questions.map((condition, at) => `count(CASE WHEN ${condition} THEN 1 END) AS q${at}`);
-      const [answers] = await engine.query(`SELECT ${counts} FROM ${scope.from(questions)}`);
-      for (const [at, condition] of questions.entries()) facts.set(condition, answers[`q${at}`] !== '0');
-      continue;
-    }
-    const items = values.flatMap(({ variants, faults }, at) => [
-      ...variants.map((variant, each) => `${termSql(variant, dialect)} AS t${at}_${each}`),
-      ...faults.map(
-        ({ when, value }, each) => `CASE WHEN ${when} THEN coalesce(${value}, 'no value') END AS f${at}_${each}`,
+      compileExpression(
+        withTermVariables(expressions[at], columns),
+        testContext(scope, columns, nameOf, { evidence: evidences[at], ...settings }),
       ),
-    ]);
-    const found = await engine.query(`SELECT ${['n', ...items]} FROM ${scope.from(items)}`);
-    found.sort((left, right) => Number(left.n) - Number(right.n));
-    return values.map((value, at) =>
-      found.slice(0, heightOf(Object.values(problems[at].columns))).map((row) => outcomeOf(value, row, at)),
     );
-  }
+    const surveys = evidences.map((evidence, at) => ({
+      ...surveysOf(scope, 'n', evidence),
+      ...(at > 0 && { conditions: [] }),
+    }));
+    return { values, scope, surveys };
+  });
+  const items = values.flatMap(({ variants, faults }, at) => [
+    ...variants.map((variant, each) => `${termSql(variant, dialect)} AS t${at}_${each}`),
+    ...faults.map(
+      ({ when, value }, each) => `CASE WHEN ${when} THEN coalesce(${value}, 'no value') END AS f${at}_${each}`,
+    ),
+  ]);
+  const found = await engine.query(`SELECT ${['n', ...items]} FROM ${scope.from(items)}`);
+  found.sort((left, right) => Number(left.n) - Number(right.n));
+  return values.map((value, at) =>
+    found.slice(0, heightOf(Object.values(problems[at].columns))).map((row) => outcomeOf(value, row, at)),
+  );
 }
 
 /** Throws where a value breaks the rules that the planner relies on. */

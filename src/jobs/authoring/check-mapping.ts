@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { type Disagreement, findDisagreements } from '../../compute/find-disagreements.js';
 import { type Place, QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Reject } from '../../errors/reject.js';
 import { matchColumn } from '../../plan/match-column.js';
@@ -33,9 +34,11 @@ export interface Problem {
 
 export interface MappingCheck extends JobResult {
   readonly problems: readonly Problem[];
+  /** These fail no import. Where a property should have one value, the subject's key is not unique. */
+  readonly disagreements: readonly Disagreement[];
 }
 
-type Findings = JobCounts & Pick<MappingCheck, 'problems'>;
+type Findings = JobCounts & Pick<MappingCheck, 'problems' | 'disagreements'>;
 
 /** Faults that make every later check fail in the same way are reported once. */
 const distinct = (problems: readonly Problem[]): Problem[] => [
@@ -56,6 +59,7 @@ export function checkMapping(graph: VirtualGraph, options: CheckOptions = {}): P
     skipped: 0,
     runs: [],
     problems: distinct(problems),
+    disagreements: [],
   });
   const check = async (job: Job, engine: Engine): Promise<Findings> => {
     const problems = await sourceProblems(job, engine, graph, options);
@@ -111,7 +115,14 @@ async function valueProblems(
   { allowUnbound, limit }: CheckOptions,
 ): Promise<Findings> {
   const policy = { onError: 'skip', rejects: join(job.folder, 'rejects.jsonl') } as const;
-  const { rows, triples, skipped, runs, rejects } = await materialize(job, engine, graph, {
+  const {
+    rows,
+    triples,
+    skipped,
+    runs,
+    rejects,
+    valueRules = [],
+  } = await materialize(job, engine, graph, {
     allowUnbound,
     limit,
     ...policy,
@@ -119,7 +130,7 @@ async function valueProblems(
   const faults = new Map<string, { first: Reject; count: number }>();
   for await (const line of rejects ? (await open(rejects)).readLines() : []) {
     const reject: Reject = JSON.parse(line);
-    const key = JSON.stringify([reject.mapping, reject.column, reject.reason.replace(/\d+/g, '')]);
+    const key = JSON.stringify([reject.mapping, reject.column, reject.reason.replace(/"(?:[^"\\]|\\.)*"|\d+/g, '')]);
     const { first = reject, count = 0 } = faults.get(key) ?? {};
     faults.set(key, { first, count: count + 1 });
   }
@@ -131,5 +142,10 @@ async function valueProblems(
       count,
     }),
   );
-  return { rows, triples, skipped, runs, rejects, problems };
+  const disagreements = await findDisagreements(
+    engine,
+    valueRules,
+    runs.map(({ mapping }) => mapping),
+  );
+  return { rows, triples, skipped, runs, rejects, problems, disagreements };
 }

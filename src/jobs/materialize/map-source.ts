@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { runMappings } from '../../compute/run-mappings.js';
 import type { MappingDocument } from '../../mapping/mapping.js';
-import type { Stage } from '../../plan/plan.js';
+import type { QuadRule, Stage } from '../../plan/plan.js';
 import type { LoadedRead } from '../../plan/plan-mappings.js';
 import { planReads, sourceKey } from '../../plan/plan-reads.js';
 import type { Table } from '../../plan/table.js';
@@ -13,12 +13,14 @@ import type { MappingYield } from '../../writeback/write.js';
 import { graphTerm } from '../deliver/graph-term.js';
 import { digest } from '../digest.js';
 import type { Job, JobCounts, RunResult } from '../job.js';
+import { describeRows } from './describe-rows.js';
 import { loadTables } from './load-tables.js';
 import { mappingYields } from './mapping-yields.js';
 import { sourceProperties } from './mappings-of.js';
 import { namingLine } from './naming-line.js';
 import { type NodeOptions, planSettings } from './plan-settings.js';
 import { collectRejects, type ErrorPolicy } from './rejects.js';
+import { type Choice, choicesToKeep, describeSettled, evidenceFiles } from './settled-choices.js';
 import { localFiles, type VirtualGraph } from './virtual-graph.js';
 
 export interface MapOptions extends ErrorPolicy, Pick<NodeOptions, 'skolemize'> {
@@ -32,6 +34,11 @@ export interface MapOptions extends ErrorPolicy, Pick<NodeOptions, 'skolemize'> 
   readonly limit?: number;
 }
 
+export interface EarlierChoices {
+  /** They are kept, and data that contradicts one is an error. */
+  readonly choices?: readonly Choice[];
+}
+
 export interface Materialized extends JobCounts {
   /** A set, which lasts as long as the engine does. */
   readonly quads: Quads & { readonly summary: QuadSummary };
@@ -42,6 +49,10 @@ export interface Materialized extends JobCounts {
   readonly prefixes: Prefixes;
   readonly reads: readonly LoadedRead[];
   readonly stages: readonly Stage[];
+  /** To give to the next job over the same source. */
+  readonly choices?: readonly Choice[];
+  /** As in `RowPlan`. */
+  readonly valueRules?: readonly QuadRule[];
 }
 
 const graphsByEngine = new WeakMap<Engine, number>();
@@ -52,7 +63,7 @@ export async function mapSource(
   engine: Engine,
   graph: VirtualGraph,
   { mappings, prefixes, connection }: MappingDocument,
-  options: MapOptions & NodeOptions,
+  options: MapOptions & NodeOptions & EarlierChoices,
 ): Promise<Materialized> {
   const target = graphTerm(options.namedGraph);
   const earlier = graphsByEngine.get(engine) ?? 0;
@@ -79,11 +90,14 @@ export async function mapSource(
       for (const run of runs) job.emit({ kind: 'partition', run, ...progress });
     },
   });
-  const loaded = reads.map((read, at) => ({ read, table: tables[at] as Table }));
+  const loaded = reads
+    .map((read, at) => ({ read, table: tables[at] as Table }))
+    .map((one) => ({ ...one, files: evidenceFiles(one, graph) }));
 
   job.emit({ kind: 'phase', phase: 'converting' });
-  const settings = { ...planSettings(graph, properties, target, options), namespace };
-  const { quads, stages, rowsByRead, triplesByRun } = await runMappings(
+  const { choices = [] } = options;
+  const settings = { ...planSettings(graph, properties, target, options), namespace, choices };
+  const { quads, stages, rowsByRead, triplesByRun, leftOutByRun, settled, valueRules } = await runMappings(
     engine,
     mappings,
     loaded,
@@ -98,12 +112,16 @@ export async function mapSource(
     return {
       mapping: name,
       rows: rowsByRead[at] ?? 0,
+      ...leftOutByRun[run],
       triples: triplesByRun.get(run) ?? 0,
       skipped: rejects.skipped(name),
       partitions,
     };
   });
   for (const run of runs) job.emit({ kind: 'run', run });
+  for (const message of [...describeSettled(settled), ...runs.flatMap((run) => describeRows(run) ?? [])]) {
+    job.emit({ kind: 'notice', message });
+  }
 
   const rules = mappings.flatMap((mapping) => mapping.rules);
   const constantGraphs = rules.flatMap((rule) => (rule.graph?.kind === 'constant' ? [termText(rule.graph.term)] : []));
@@ -121,6 +139,8 @@ export async function mapSource(
     yields: mappingYields(mappings, runs),
     prefixes,
     reads: loaded,
+    choices: choicesToKeep(choices, settled, loaded),
+    valueRules,
     stages,
   };
 }

@@ -1,6 +1,6 @@
 import type { Engine } from '../../sql/engine.js';
 import type { Job } from '../job.js';
-import { type MapOptions, type Materialized, mapSource } from './map-source.js';
+import { type EarlierChoices, type MapOptions, type Materialized, mapSource } from './map-source.js';
 import { mappingsOf } from './mappings-of.js';
 import type { NodeOptions } from './plan-settings.js';
 import { refuseUnusedInputs } from './refuse-unused-inputs.js';
@@ -18,7 +18,7 @@ export async function materialize(
   job: Job,
   engine: Engine,
   graph: VirtualGraph,
-  options: MaterializeOptions & NodeOptions = {},
+  options: MaterializeOptions & NodeOptions & EarlierChoices = {},
 ): Promise<Materialized> {
   const { mapping, inputs, base = graph.properties.base, prefixes } = graph;
   if (!mapping && inputs.length > 0 && inputs.every(isRdfFile)) {

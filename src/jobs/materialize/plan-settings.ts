@@ -6,7 +6,7 @@ import { skolemPrefix } from '../../rdf/skolem-prefix.js';
 import { currentDateTime } from '../../rdf/term.js';
 import type { Properties } from '../../sources/source.js';
 import { digest } from '../digest.js';
-import type { VirtualGraph } from './virtual-graph.js';
+import { absoluteInput, type VirtualGraph } from './virtual-graph.js';
 
 export interface NodeOptions {
   /** Mint stable IRIs in place of blank nodes. */
@@ -25,7 +25,7 @@ export function planSettings(
   { skolemize = false, stableLabels = false, inputNames = graph.inputs }: NodeOptions,
 ): Omit<PlanSettings, 'namespace'> {
   const base = graph.base ?? graph.properties.base;
-  const inputs = inputNames.map((input) => (/^[a-z][a-z\d+.-]+:\//i.test(input) ? input : resolve(input))).sort();
+  const inputs = inputNames.map(absoluteInput).sort();
   const sourceSeed = digest([redactSecrets(source['jdbc.url'] ?? ''), source['sql.default.schema'], inputs]);
   const { file } = graph.mapping ?? {};
   const document = graph.registered || file === undefined ? graph.name : resolve(file);

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { HomeOption } from '../../files/home.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { expandInputs } from '../../sources/files/expand-inputs.js';
@@ -20,6 +21,8 @@ export interface VirtualGraph {
   readonly mapping?: MappingText;
   /** Paths or globs. */
   readonly inputs: readonly string[];
+  /** For an input that is a piece of a file: that file, whose values settle the spellings of all its pieces. */
+  readonly origins?: Readonly<Record<string, string>>;
   readonly base?: string;
   readonly prefixes?: Prefixes;
   /** The only target that may use it. */
@@ -35,6 +38,8 @@ export interface VirtualGraphOptions extends HomeOption {
   readonly base?: string;
   readonly prefixes?: Prefixes;
 }
+
+export const absoluteInput = (input: string): string => (/^[a-z][a-z\d+.-]+:\//i.test(input) ? input : resolve(input));
 
 const rdfFile = /\.(nt|nq|ttl|trig|rdf|owl|jsonld)(\.(gz|zst|bz2))?$/i;
 

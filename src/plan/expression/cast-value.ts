@@ -6,6 +6,7 @@ import { floatTypes, floatVariant } from './numbers/float-variant.js';
 import { type Family, failure, mapOperands, type Operand, typeError } from './operands.js';
 import { cases, type Primitives, primitives, when } from './primitives.js';
 import { parseDateFormat } from './spelling/date-format.js';
+import { distrustsNumbers } from './spelling/decimal-mark.js';
 import { fixedSpelling, numericFamilies, writtenSpelling } from './spelling/spellings.js';
 import { varying } from './text.js';
 import type { Value, Variant } from './value.js';
@@ -17,7 +18,7 @@ import { wholePart, withoutExponent } from './xsd/decimals.js';
 import { durationText, durationTotals } from './xsd/durations.js';
 import { epochDateTime } from './xsd/instants.js';
 
-/** Reads a lexical form as a datatype. Only a string can have a spelling that its column must settle. */
+/** Reads a lexical form as a datatype. Only a string can have a spelling that its file must settle. */
 export function readText(
   source: Variant,
   datatype: Datatype,
@@ -26,12 +27,16 @@ export function readText(
 ): Value {
   const { text, type } = source;
   const isWritten = xsdName(type) === 'string' && !(typeof text === 'string' && fitsPattern(text, datatype));
+  // A constant is no part of the file.
+  const own = typeof text === 'string' ? { ...context, evidence: undefined } : context;
   const spelling = (sql: Sql) =>
-    isWritten ? writtenSpelling(sql, datatype, context) : fixedSpelling(datatype, primitives(context.scope.dialect));
+    isWritten
+      ? writtenSpelling({ text: sql, column, isCell: source.fromSource === true }, datatype, own)
+      : fixedSpelling(datatype, primitives(context.scope.dialect));
   // A format that cannot be honoured is refused even where every value looks like an ISO date.
   if (isWritten && context.dateFormat !== undefined) parseDateFormat(context.dateFormat);
   const hasFraction = numericFamilies.includes(datatype.family) && datatype.family !== 'integer';
-  const distrusts = isWritten && hasFraction && context.decimalMark === ',';
+  const distrusts = isWritten && hasFraction && distrustsNumbers(column, own);
   return convertText(source, { datatype, spelling, distrusts, keepsValid, column }, context.scope);
 }
 

@@ -2,6 +2,7 @@ import type { ColumnReference } from '../../mapping/mapping.js';
 import type { Sql } from '../../sql/dialect.js';
 import type { Scope } from '../scope.js';
 import type { Column } from '../table.js';
+import type { Evidence } from './spelling/evidence.js';
 import type { Value } from './value.js';
 
 /** All that an expression can see. */
@@ -29,4 +30,6 @@ export interface ExpressionContext {
   readonly percentEncode: boolean;
   readonly dateFormat?: string;
   readonly decimalMark?: '.' | ',';
+  /** Without it, no value settles the reading of another. */
+  readonly evidence?: Evidence;
 }

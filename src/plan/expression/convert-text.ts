@@ -13,7 +13,7 @@ export interface Conversion {
   readonly datatype: Datatype;
   /** Called only if some row may need it, since it can ask questions. */
   spelling(text: Sql): Spelling;
-  /** Valid text may mean something else, whatever the rest of the column holds. */
+  /** Valid text may mean something else, so the spelling is asked for even where all of it is valid. */
   readonly distrusts?: boolean;
   /** A valid lexical form stays as written. */
   readonly keepsValid?: boolean;
@@ -30,7 +30,8 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
   const never = (condition: Sql): boolean => typeof source.text !== 'string' && scope.never(condition);
   const quick = shortened(text, { applies, rewrite });
 
-  if (!conversion.distrusts && never(`${text} IS NOT NULL AND (${applies}) IS NOT TRUE`)) {
+  const distrusted = conversion.distrusts ? conversion.spelling(text) : undefined;
+  if (!distrusted?.misleads && never(`${text} IS NOT NULL AND (${applies}) IS NOT TRUE`)) {
     const isIdentity = !rewrite || (rewrite.when !== 'true' && never(rewrite.when));
     return only({
       ...typed,
@@ -39,7 +40,7 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
     });
   }
 
-  const { respell, usually, misleads, doubts = [] } = conversion.spelling(text);
+  const { respell, usually, misleads, refusals = [] } = distrusted ?? conversion.spelling(text);
   const general = strictCanonical(respell(text), datatype, ops);
   const usual =
     usually &&
@@ -49,17 +50,19 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
     });
   const slow = when(`${text} IS NOT NULL`, usual ? `coalesce(${usual}, ${general})` : general);
   const result = scope.define(when(misleads ? `${applies} AND NOT (${misleads})` : applies, quick, slow));
-  const fault = (condition: Sql, reason: string): Fault => ({
-    when: when(`${result} IS NULL AND ${text} IS NOT NULL`, condition),
-    value: text,
-    column,
-    reason,
-  });
-  const undoubted = allOf(doubts.map((doubt) => `(${doubt.when}) IS NOT TRUE`));
-  return only({ ...typed, text: varying(result), ...nativeForms(result, datatype, scope) }, [
-    fault(undoubted, `is not an xsd:${datatype.name}`),
-    ...doubts.map((doubt) => fault(doubt.when, doubt.reason)),
-  ]);
+  const invalid = {
+    when: allOf(refusals.map((refusal) => `(${refusal.when}) IS NOT TRUE`)),
+    reason: `is not an xsd:${datatype.name}`,
+  };
+  const faults = [invalid, ...refusals].map(
+    (fault): Fault => ({
+      ...fault,
+      when: when(`${result} IS NULL AND ${text} IS NOT NULL`, fault.when),
+      value: text,
+      column,
+    }),
+  );
+  return only({ ...typed, text: varying(result), ...nativeForms(result, datatype, scope) }, faults);
 }
 
 function shortened(text: Sql, { rewrite }: Shortcut): Sql {

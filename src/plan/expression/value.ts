@@ -50,6 +50,10 @@ export interface Fault {
   readonly column?: string;
   /** Completes a sentence that starts with the value: `is not an xsd:integer`. */
   readonly reason: string;
+  /** A fuller reason, which shows other values of the row's file. */
+  reasonInRow?(rowNumber: number): string;
+  /** Other rows could give the value a reading. No function handles it, since its result would depend on them. */
+  readonly isDoubt?: boolean;
 }
 
 /** An expression compiled to SQL that never throws. With no variants it is always unbound. */

@@ -52,14 +52,17 @@ export const materialize: StepDefinition<'materialize'> = {
   async run(step, context) {
     const { settings } = step;
     const own = await graphOf(step, context.job);
-    const graph = { ...own, inputs: [...own.inputs, ...(await inputFiles(step, context)).map(({ path }) => path)] };
+    const given = await inputFiles(step, context);
+    const graph = { ...own, inputs: [...own.inputs, ...given.map(({ path }) => path)] };
+    const origins = Object.fromEntries(given.map(({ path, origin }) => [path, origin]));
+    const withOrigins = { ...graph, origins };
     const files = await sourceFiles(graph);
     const stableLabels = isSkolemizedLater(step, context.workflow);
     const inputs = [graph, files ? await stamp(files) : context.round, ...(stableLabels ? ['stable labels'] : [])];
 
     const make = async (folder: string, { job, compute, local, fetch }: Engines): Promise<UnitResult> => {
       await mkdir(folder, { recursive: true });
-      const { quads, rows, triples, skipped, yields } = await materializeGraph(job, compute, graph, {
+      const { quads, rows, triples, skipped, yields } = await materializeGraph(job, compute, withOrigins, {
         ...errorPolicy(step, folder),
         namedGraph: settings['named-graph'],
         partitionColumn: settings['partition-column'],

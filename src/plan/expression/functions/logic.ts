@@ -1,7 +1,9 @@
+import { allOf } from '../../../sql/conditions.js';
 import type { Sql } from '../../../sql/dialect.js';
 import type { ExpressionContext } from '../context.js';
 import { effectiveBoolean } from '../effective-boolean.js';
-import type { Evaluated, Value } from '../value.js';
+import { when } from '../primitives.js';
+import type { Evaluated, Fault, Value } from '../value.js';
 import { booleanVariant, faultsWhere, isBound, only, unite, variantWhere, withFaults } from '../variants.js';
 import type { FunctionTable } from './sparql-function.js';
 
@@ -40,6 +42,15 @@ const valueWhere = (condition: Sql, { variants, faults }: Value, { scope }: Expr
   faults: faultsWhere(condition, faults),
 });
 
+const doubtsOf = ({ faults }: Value): Fault[] => faults.filter(({ isDoubt }) => isDoubt);
+
+const isUndoubted = (value: Value): Sql => allOf(doubtsOf(value).map((doubt) => `(${doubt.when}) IS NOT TRUE`));
+
+function bound(value: Value): Evaluated {
+  const faults = doubtsOf(value);
+  return { sql: faults.length > 0 ? when(isUndoubted(value), isBound(value)) : isBound(value), faults };
+}
+
 /** Each argument's fault is handled by the arguments after it. A lone argument's is handled too: that is its point. */
 function coalesce(values: readonly Value[], context: ExpressionContext): Value {
   const { scope } = context;
@@ -47,9 +58,9 @@ function coalesce(values: readonly Value[], context: ExpressionContext): Value {
   let isOpen: Sql = 'true';
   for (const [at, value] of values.entries()) {
     const isFallback = at > 0 && at === values.length - 1;
-    chosen.push(valueWhere(isOpen, isFallback ? value : { ...value, faults: [] }, context));
+    chosen.push(valueWhere(isOpen, isFallback ? value : { ...value, faults: doubtsOf(value) }, context));
     if (isBound(value) === 'true') break;
-    isOpen = scope.define(`${isOpen} AND NOT ${isBound(value)}`);
+    isOpen = scope.define(`${isOpen} AND NOT ${isBound(value)} AND ${isUndoubted(value)}`);
   }
   return unite(chosen, scope);
 }
@@ -58,7 +69,7 @@ export const logicFunctions: FunctionTable = {
   '&&': (call, ...values) => truthValue(connect('AND', values, call), call),
   '||': (call, ...values) => truthValue(connect('OR', values, call), call),
   '!': (call, value) => truthValue(negated(effectiveBoolean(value, call)), call),
-  BOUND: (call, value) => truthValue({ sql: isBound(value), faults: [] }, call),
+  BOUND: (call, value) => truthValue(bound(value), call),
   COALESCE: (call, ...values) => coalesce(values, call),
   IF: (call, condition, chosen, other) => {
     const test = effectiveBoolean(condition, call);

@@ -1,8 +1,7 @@
 import type { Sql } from '../../../sql/dialect.js';
-import type { ExpressionContext } from '../context.js';
-import { cases, type Primitives, primitives, when, whole } from '../primitives.js';
+import { cases, type Primitives, when, whole } from '../primitives.js';
 import type { Datatype } from '../xsd/datatype.js';
-import { type DateFormat, type DateOrder, parseDateFormat } from './date-format.js';
+import type { DateFormat, DateOrder } from './date-format.js';
 import { type Spelling, space, trimmed } from './spelling.js';
 
 const monthNames = 'JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER'.split(' ');
@@ -116,35 +115,7 @@ function usualDate(order: DateOrder, { family }: Datatype, ops: Primitives): Spe
   };
 }
 
-const settled = (format: DateFormat, datatype: Datatype, ops: Primitives): Spelling => ({
+export const dateSpelling = (format: DateFormat, datatype: Datatype, ops: Primitives): Spelling => ({
   respell: formattedDate(format, datatype, ops),
   usually: usualDate(format.order, datatype, ops),
 });
-
-/** Settles the column's date order, from `csv.date.format` or from the values that only one order can read. */
-export function dateSpelling(text: Sql, datatype: Datatype, { scope, dateFormat }: ExpressionContext): Spelling {
-  const ops = primitives(scope.dialect);
-  if (dateFormat !== undefined) {
-    const reason = `is not an xsd:${datatype.name}, with csv.date.format=${dateFormat}`;
-    return { ...settled(parseDateFormat(dateFormat), datatype, ops), doubts: [{ when: 'true', reason }] };
-  }
-  const written = (first: string, second: string, year = '\\d{4}'): Sql =>
-    ops.finds(text, `\\A${space}*${first}[-/.] ?${second}[-/.] ?${year}(?:\\D|\\z)`);
-  const [pastTwelve, month, any] = ['(?:1[3-9]|2\\d|3[01])', '(?:0?[1-9]|1[0-2])', '\\d\\d?'];
-  const [dayFirst, monthFirst] = [scope.ever(written(pastTwelve, month)), scope.ever(written(month, pastTwelve))];
-  const spelling = settled({ order: monthFirst ? 'mdy' : 'dmy' }, datatype, ops);
-  const advice = 'set csv.date.format, as in dd/MM/yyyy or MM/dd/yy';
-  const shortYear = `(${written(any, any, '\\d\\d')} OR ${written(any, '[A-Za-z]{3,9}', '\\d\\d')})`;
-  const century = { when: shortYear, reason: `has a year of two digits: ${advice}` };
-  if (dayFirst !== monthFirst) return { ...spelling, doubts: [century] };
-  const field = (group: number): Sql => `try_cast(${ops.group(text, '(\\d+)\\D+(\\d+)', group)} AS INT)`;
-  const doubtful = when(dayFirst ? written(any, any) : written(month, month), `${field(1)} <> ${field(2)}`, 'false');
-  const problem = dayFirst
-    ? 'is in a column that has both day-first and month-first dates'
-    : 'has two meanings, and its column does not settle the date order';
-  return {
-    respell: (given) => when(`NOT ${doubtful}`, spelling.respell(given)),
-    usually: usualDate('ymd', datatype, ops),
-    doubts: [century, { when: doubtful, reason: `${problem}: ${advice}` }],
-  };
-}

@@ -1,5 +1,7 @@
 import type { Sql } from '../../../sql/dialect.js';
 import type { Primitives } from '../primitives.js';
+import type { Fault } from '../value.js';
+import type { Question } from './evidence.js';
 
 /** How one column writes the values of a datatype. */
 export interface Spelling {
@@ -7,11 +9,14 @@ export interface Spelling {
   respell(text: Sql): Sql;
   /** A cheaper `respell`, for the spelling that most of the column has. Its result is right, or fails the shortcut. */
   usually?(text: Sql): Sql;
-  /** Where text that is valid XSD means something else, as `1.234` does beside `1,5`. */
+  /** Where text that is valid XSD means something else, or may, as `1.234` beside `1,5`. */
   readonly misleads?: Sql;
-  /** Where a value fails only because the column does not settle how to read it. */
-  readonly doubts?: readonly { readonly when: Sql; readonly reason: string }[];
+  /** Where there is more to say of a failed value than that it is invalid. */
+  readonly refusals?: readonly Omit<Fault, 'value' | 'column'>[];
 }
+
+/** Text that people wrote. */
+export type Written = Pick<Question, 'text' | 'column' | 'isCell'>;
 
 /** With the no-break spaces that spreadsheets write. */
 export const space = '[ \\t\\r\\n\\x{A0}\\x{202F}]';

@@ -3,9 +3,11 @@ import type { ExpressionContext } from '../context.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import type { Datatype, XsdFamily } from '../xsd/datatype.js';
 import { durationText, durationTotals } from '../xsd/durations.js';
-import { dateSpelling, formattedDate } from './date-spelling.js';
-import { markedNumber, numberSpelling } from './number-spelling.js';
-import { type Spelling, space, trimmed } from './spelling.js';
+import { writtenDate } from './date-order.js';
+import { formattedDate } from './date-spelling.js';
+import { writtenNumber } from './decimal-mark.js';
+import { markedNumber } from './number-spelling.js';
+import { type Spelling, space, trimmed, type Written } from './spelling.js';
 
 export const numericFamilies: readonly string[] = ['integer', 'decimal', 'float', 'double'];
 
@@ -42,10 +44,10 @@ export function fixedSpelling(datatype: Datatype, ops: Primitives): Spelling {
   return { respell: (text) => respellings[datatype.family]?.(text, datatype, ops) ?? trimmed(text, ops) };
 }
 
-/** The spellings of text that people wrote. It can ask about the whole column. */
-export function writtenSpelling(text: Sql, datatype: Datatype, context: ExpressionContext): Spelling {
-  if (numericFamilies.includes(datatype.family)) return numberSpelling(text, datatype, context);
-  if (datatype.family === 'date' || datatype.family === 'dateTime') return dateSpelling(text, datatype, context);
+/** The spellings of text that people wrote. It can ask about the rest of the file. */
+export function writtenSpelling(written: Written, datatype: Datatype, context: ExpressionContext): Spelling {
+  if (numericFamilies.includes(datatype.family)) return writtenNumber(written, datatype, context);
+  if (datatype.family === 'date' || datatype.family === 'dateTime') return writtenDate(written, datatype, context);
   return fixedSpelling(datatype, primitives(context.scope.dialect));
 }
 

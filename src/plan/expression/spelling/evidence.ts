@@ -1,0 +1,132 @@
+import type { Sql } from '../../../sql/dialect.js';
+
+/** The property that would settle the matter. */
+export type Topic = 'csv.decimal' | 'csv.date.format';
+
+/** Asks which ways of writing a value each file has in one text. */
+export interface Question {
+  readonly topic: Topic;
+  readonly text: Sql;
+  /** Names the way in which a row's text is written: one of `labels`, or NULL where that tells nothing. */
+  readonly label: Sql;
+  readonly labels: readonly string[];
+  readonly column?: string;
+  /** The text is a cell as it stands, and not something that the mapping made of one. */
+  readonly isCell: boolean;
+}
+
+/** The first value of a file that has a label. */
+export interface Witness {
+  readonly question: Question;
+  readonly label: string;
+  /** A position in `Evidence.files`. */
+  readonly file: number;
+  /** Its row in that file, from 1. */
+  readonly row: number;
+  readonly value: string;
+}
+
+/** How the values with two readings are read, in one column of one file. */
+export interface Choice {
+  /** A file's absolute path, or a digest that stands for a table or a query. */
+  readonly source: string;
+  readonly column?: string;
+  readonly topic: Topic;
+  /** The value of the property that gives the same reading. */
+  readonly reading: string;
+  /** The value that decided it. */
+  readonly value: string;
+}
+
+export interface Settled extends Choice {
+  readonly file?: string;
+  /** Absent where an earlier choice was kept. */
+  readonly witness?: Witness;
+}
+
+export interface EvidenceFile {
+  readonly source: string;
+  readonly path?: string;
+  readonly firstRow: number;
+}
+
+export const choiceKey = ({ source, topic, column }: Pick<Choice, 'source' | 'topic' | 'column'>): string =>
+  JSON.stringify([source, topic, column]);
+
+/**
+ * What the files of one read show of their spellings, and the questions that one compilation asked of them.
+ * As with `Scope`, a question with no answer yet is taken to have no witness, and the caller compiles again.
+ */
+export class Evidence {
+  readonly questions = new Map<Sql, Question>();
+  readonly settled = new Map<string, Settled>();
+  private readonly byFile: Witness[][];
+
+  constructor(
+    /** In order, and at least one. A table counts as a file. */
+    readonly files: readonly EvidenceFile[],
+    /** By each question's `label`. */
+    private readonly answers: ReadonlyMap<Sql, readonly Witness[]>,
+    /** By `choiceKey`. */
+    private readonly kept: ReadonlyMap<string, Choice> = new Map(),
+  ) {
+    this.byFile = files.map(() => []);
+    for (const witness of [...answers.values()].flat()) this.byFile[witness.file]?.push(witness);
+  }
+
+  ask(question: Question): readonly Witness[] {
+    this.questions.set(question.label, question);
+    return this.answers.get(question.label) ?? [];
+  }
+
+  unanswered(): Question[] {
+    return [...this.questions.values()].filter(({ label }) => !this.answers.has(label));
+  }
+
+  witnessesIn(file: number, topic: Topic): Witness[] {
+    return (this.byFile[file] ?? []).filter(({ question }) => question.topic === topic);
+  }
+
+  /** Whether any text of any file has one of these labels. */
+  hasAny(topic: Topic, labels: readonly string[]): boolean {
+    return this.files.some((_, file) => this.witnessesIn(file, topic).some(({ label }) => labels.includes(label)));
+  }
+
+  keptIn(file: number, { topic, column }: Pick<Question, 'topic' | 'column'>): Choice | undefined {
+    return this.kept.get(choiceKey({ source: this.files[file]?.source ?? '', topic, column }));
+  }
+
+  settle(file: number, { topic, column }: Question, reading: string, by: Witness | Choice): void {
+    const { source, path } = this.files[file] as EvidenceFile;
+    const witness = 'question' in by ? by : undefined;
+    const settled = { source, file: path, column, topic, reading, value: by.value, witness };
+    this.settled.set(choiceKey(settled), settled);
+  }
+
+  fileOfRow(row: number): number {
+    return Math.max(
+      0,
+      this.files.findLastIndex(({ firstRow }) => firstRow <= row),
+    );
+  }
+}
+
+/** SQL that gives each row the result of its file, by a binary search. `results` follows the order of the rows. */
+export function byFile(rowNumber: Sql, results: readonly { readonly firstRow: number; readonly result: Sql }[]): Sql {
+  const changes = results.filter(({ result }, at) => result !== results[at - 1]?.result);
+  const search = (from: number, to: number): Sql => {
+    const middle = (from + to) >> 1;
+    const { firstRow, result } = changes[middle] as (typeof changes)[number];
+    if (middle === from) return result;
+    return `CASE WHEN ${rowNumber} < ${firstRow} THEN ${search(from, middle)} ELSE ${search(middle, to)} END`;
+  };
+  return search(0, changes.length);
+}
+
+/** Completes `as ... shows`. */
+export function describeWitness(by: Witness | Choice): string {
+  const value = JSON.stringify(by.value.slice(0, 60));
+  if (!('question' in by)) return `${value} of an earlier refresh`;
+  const { column } = by.question;
+  return `${value} in row ${by.row}${column === undefined ? '' : ` of column ${JSON.stringify(column)}`}`;
+}
