@@ -1,7 +1,9 @@
 import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { QuadrilleError } from '../errors/quadrille-error.js';
+import type { Job } from '../jobs/job.js';
 import { doubtfulFooter, findFooter } from '../sources/files/csv/footer.js';
+import { describeLeftOut } from '../sources/files/csv/left-out.js';
 import { readCsvHead } from '../sources/files/csv/read-csv-head.js';
 import { recordReader } from '../sources/files/csv/record-reader.js';
 import { type RecordBlock, scanRecords } from '../sources/files/csv/scan-records.js';
@@ -65,7 +67,12 @@ export async function cutLines(chunks: AsyncIterable<Uint8Array>, pieces: Pieces
 }
 
 /** Each piece gets the file's header, and its records as they are, with no footer. A byte-order mark says that it is now UTF-8. */
-export async function cutCsv(path: string, settings: FileSettings, pieces: Pieces, signal: AbortSignal): Promise<void> {
+export async function cutCsv(
+  path: string,
+  settings: FileSettings,
+  pieces: Pieces,
+  { signal, emit }: Pick<Job, 'signal' | 'emit'>,
+): Promise<void> {
   const file = inputFile(path);
   const head = await readCsvHead(file, [], settings);
   if (!head) return;
@@ -73,12 +80,17 @@ export async function cutCsv(path: string, settings: FileSettings, pieces: Piece
   let taken: { bytes: Buffer; ends: number[] };
   pieces.header = Buffer.from('\ufeff');
 
-  const consume = async (block: RecordBlock): Promise<number> => {
+  const consume = (block: RecordBlock): number => {
     const { bytes, text, start, last } = block;
     if (start > 0) pieces.header = Buffer.concat([pieces.header, bytes.subarray(0, start)]);
     // Only the whole file can tell a footer.
-    const footer = last ? await findFooter({ ...file, head }, block) : undefined;
-    if (footer && !footer.isSure) {
+    const footer = last ? findFooter(head, block) : undefined;
+    if (footer?.leftOut) {
+      const told = describeLeftOut([
+        { path, head: { ...head, titles: undefined, spaced: false }, footer: footer.leftOut },
+      ]);
+      for (const message of told) emit({ kind: 'notice', message });
+    } else if (footer) {
       throw new QuadrilleError('data-error', `This line ${doubtfulFooter}.`, {
         place: { file: path, line: block.lineAt(footer.start) },
         hint: "Set it in the file that the step's properties name.",

@@ -8,8 +8,7 @@ import { load, rowsOf } from './load.js';
 
 const table = 'id,name,pay\n1,Ada,1200.50\n2,Ben,\n3,Cy,980\n';
 const firms = 'id,name,pay\nShell,NL,120\nBP,UK,80\n';
-const ids = async (content, footer?: string) =>
-  (await rowsOf(content, ['id'], { properties: footer ? { 'csv.footer': footer } : {} })).join(' ');
+const ids = async (content) => (await rowsOf(content, ['id'])).join(' ');
 
 describe('a footer', () => {
   it.each([
@@ -22,17 +21,27 @@ describe('a footer', () => {
     ['a note with a date', `${table},,\nExported on,2024-03-09,\n`],
     ['a count of rows', `${table}(3 rows)\n`],
     ['a Markdown fence', `\`\`\`csv\n${table}\`\`\`\n`],
-  ])('is left out: %s', async (_, content) => expect(await ids(content)).toBe('1 2 3'));
+  ])('is a data error, and left out with a notice under csv.footer=true: %s', async (_, content) => {
+    const { rows, rejects } = await load(content, ['id']);
+    expect([rows.join(' '), rejects[0]?.reason]).toEqual(['1 2 3', expect.stringContaining('csv.footer')]);
+    const notices = [];
+    const options = { properties: { 'csv.footer': 'true' }, onNotice: (message) => notices.push(message) };
+    expect((await rowsOf(content, ['id'], options)).join(' ')).toBe('1 2 3');
+    expect(notices).toEqual([expect.stringMatching(new RegExp(`line ${rejects[0].line}\\b.*left out: "`))]);
+  });
 
   it('is found under a table of many blocks', async () => {
     const rows = Array.from({ length: 2100 }, (_, at) => `${at},${'x'.repeat(1000)},2\n`).join('');
-    expect(await rowsOf(`id,name,pay\n${rows}Total,,4200\n`, ['pay'])).toHaveLength(2100);
+    expect(
+      await rowsOf(`id,name,pay\n${rows}Total,,4200\n`, ['pay'], { properties: { 'csv.footer': 'true' } }),
+    ).toHaveLength(2100);
   });
 
   it.each([
     ['totals that do not add up', table, 'Total,,5'],
     ['totals with no label', table, ',,2180.5'],
     ['totals in the shape of a record', 'id,pay\nShell,120\nBP,80\n', 'Total,200'],
+    ['a firm named Total with only a number', 'id,qty,note\nShell,1,a\nEni,1,b\n', 'Total,2,'],
     ['a lone cell after a blank row', `${firms}\n`, 'Gulf Oil,,'],
   ])('is asked about: %s', async (_, above, value) => {
     const content = `${above}${value}\n`;
@@ -50,11 +59,10 @@ describe('a footer', () => {
 
   it.each([
     ['a firm of that name', firms, 'Total,FR,200'],
-    ['the same with only a number', 'id,pay\nShell,120\nBP,80\n', 'Total,184'],
     ['a label that other rows have', 'id,year,pay\nMen,2020,1\nTotal,2020,3\nMen,2021,2\n', 'Total,2021,6'],
     ['only a name', firms, 'Gulf Oil,,'],
     ['only a key', table, 'A17,,'],
-    ['no key', table, ',,75'],
+    ['no key', 'id,pay\n1,5\n2,6\n3,7\n', ',18'],
     ['no key, and the next number', 'id,n\na,1\nb,2\n', ',3'],
     ['a name, where blank rows part all records', 'id,name\nShell,NL\n\nBP,UK\n\n', 'Gulf Oil,'],
     ['a text that starts like a note', firms, 'Source: Code,US,5'],
@@ -65,13 +73,14 @@ describe('a footer', () => {
 
   it('is settled before a file is split', async () => {
     const path = scratch({ 'sure.csv': `${table}Total,,2180.5\n`, 'doubtful.csv': `${table}Total,,5\n` });
-    const cut = (name: string) => {
+    const notices = [];
+    const job = { signal: new AbortController().signal, emit: ({ message }) => notices.push(message) };
+    const cut = (name: string, properties = {}) => {
       const pieces = new Pieces(path(name), 'csv', 2);
-      return cutCsv(path(`${name}.csv`), fileSettings({}), pieces, new AbortController().signal).finally(() =>
-        pieces.close(),
-      );
+      return cutCsv(path(`${name}.csv`), fileSettings(properties), pieces, job).finally(() => pieces.close());
     };
-    await cut('sure');
+    await cut('sure', { 'csv.footer': 'true' });
+    expect(notices).toEqual([expect.stringContaining('line 5, under the table, is left out: "Total,,2180.5"')]);
     const last = readdirSync(path('sure')).at(-1);
     expect(readFileSync(path(`sure/${last}`), 'utf8')).toBe('\ufeffid,name,pay\n3,Cy,980\n');
     await expect(cut('doubtful')).rejects.toMatchObject({

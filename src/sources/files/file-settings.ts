@@ -13,8 +13,12 @@ export interface FileSettings {
   /** Absent where only a doubled quote is an escape. */
   readonly escape?: string;
   readonly header: boolean;
-  /** Whether the last rows are left out if they look like totals or notes. Absent where the file must show it. */
+  /** Whether rows above the header are left out. Absent where only those are that cannot be records. */
+  readonly titles?: boolean;
+  /** Whether the last rows are left out if they look like totals or notes. Absent where such rows are errors. */
   readonly footer?: boolean;
+  /** As in `CsvDialect`. Absent where the header decides. */
+  readonly spaced?: boolean;
   /** Whether `""` is unbound, as a bare empty cell always is. */
   readonly skipEmpty: boolean;
   readonly nullMarker?: string;
@@ -25,7 +29,7 @@ export interface FileSettings {
 
 const knownKeys = [
   ...['separator', 'quote', 'escape', 'header', 'footer', 'skip.empty', 'null', 'encoding', 'decimal', 'date.format'],
-  ...['class', 'hash.function', 'location'],
+  ...['class', 'titles', 'spaced', 'hash.function', 'location'],
 ].map((key) => `csv.${key}`);
 
 const punctuation = /^[!-/:-@[-`{-~]?$/;
@@ -44,6 +48,7 @@ export function fileSettings(jobProperties: Properties, from?: LogicalSource): F
   };
   const isOn = (key: string): boolean =>
     checked(key, (value) => /^(true|false)$/i.test(value), 'true or false')?.toLowerCase() !== 'false';
+  const ifGiven = (key: string): boolean | undefined => (properties[key] === undefined ? undefined : isOn(key));
 
   const quote =
     checked('csv.quote', (value) => punctuation.test(value), 'one ASCII punctuation mark, or nothing') ?? '"';
@@ -64,7 +69,9 @@ export function fileSettings(jobProperties: Properties, from?: LogicalSource): F
     quote,
     escape: mark && mark !== quote ? mark : undefined,
     header: isOn('csv.header'),
-    footer: properties['csv.footer'] === undefined ? undefined : isOn('csv.footer'),
+    titles: ifGiven('csv.titles'),
+    footer: ifGiven('csv.footer'),
+    spaced: ifGiven('csv.spaced'),
     skipEmpty: isOn('csv.skip.empty'),
     nullMarker: properties['csv.null'] || undefined,
     encoding: checked('csv.encoding', isEncoding, 'an encoding such as windows-1252, utf-16le or shift_jis'),

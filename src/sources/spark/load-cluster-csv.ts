@@ -6,6 +6,7 @@ import { spark } from '../../sql/spark-dialect.js';
 import { alignColumns } from '../files/align-columns.js';
 import { isStandard } from '../files/csv/csv-dialect.js';
 import { mayEndInFooter } from '../files/csv/footer.js';
+import { describeLeftOut } from '../files/csv/left-out.js';
 import { type CsvHead, settleCsvHead } from '../files/csv/settle-csv-head.js';
 import { fileSettings } from '../files/file-settings.js';
 import { type ClusterFile, fileKey, readFiles, sparkPaths } from './cluster-files.js';
@@ -32,8 +33,6 @@ export async function loadClusterCsv(
   const head = start && settleCsvHead(start, first.path, needs, settings);
   if (!head || !isStandard(head) || head.encoding !== 'utf-8') return undefined;
   const above = linesAbove(start, head);
-  // Whether spaces after separators belong to the cells is settled for each file by its own rows.
-  if (files.length > 1 && above.at(-1)?.includes(`${head.separator} `)) return undefined;
   const { names, loaded, positions } = alignColumns(needs, [{ path: first.path, names: head.names }]);
 
   const lines = csvLines(head.separator, head.names.length, settings, await checksUtf8(engine));
@@ -62,6 +61,7 @@ export async function loadClusterCsv(
   const withRecords = mayEndInFooter('', head) ? files.filter((_, at) => blocksByFile[at]?.length) : [];
   if ((await tailsOf(engine, withRecords, lines.isBlank)).some((tail) => mayEndInFooter(tail, head))) return undefined;
 
+  for (const message of describeLeftOut(files.map(({ path }) => ({ path, head })))) options.onNotice?.(message);
   const columns = loaded.map((name, at) => ({ name, sql: `c${at}`, type: 'string' as const }));
   await numberRows(
     relation,

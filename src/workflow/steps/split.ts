@@ -56,7 +56,7 @@ async function cut(job: Job, path: string, folder: string, records: number, sett
   };
   if (!isRdfFile(path)) {
     const [, extension] = /\.(csv|tsv|tab|psv|txt)(\.gz)?$/i.exec(path) ?? [];
-    if (extension) return into(extension, (pieces) => cutCsv(path, settings, pieces, signal));
+    if (extension) return into(extension, (pieces) => cutCsv(path, settings, pieces, job));
     throw new QuadrilleError('unsupported-file', 'Only RDF, CSV and TSV files can be split.', {
       place: { file: path },
       hint: 'Give it to materialize whole, or end its name in .csv, .tsv or an RDF extension.',

@@ -1,7 +1,6 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import { type ColumnNeed, fold } from '../../../plan/match-column.js';
 import { howToSet } from '../file-settings.js';
-import { maxTitleRows } from '../limits.js';
 
 /** A row that is not blank, as one separator splits it. */
 export interface HeadRecord {
@@ -19,12 +18,16 @@ interface Candidate {
   readonly rows: number;
 }
 
-const sampleRows = 20;
+export const sampleRows = 20;
 
 const isFilled = (cell: string): boolean => cell.trim() !== '';
-const filledCells = ({ cells }: HeadRecord): number => cells.filter(isFilled).length;
-const lineCount = ({ cells }: HeadRecord): number => cells.join('').split('\n').length;
+export const filledCells = ({ cells }: HeadRecord): number => cells.filter(isFilled).length;
+export const lineCount = ({ cells }: HeadRecord): number => cells.join('').split('\n').length;
 export const namedWidth = ({ cells }: HeadRecord): number => cells.findLastIndex(isFilled) + 1;
+
+/** Whether the row would be a well-formed record of this header's table. */
+export const fitsUnder = (header: HeadRecord, row: HeadRecord): boolean =>
+  row.cells.length >= namedWidth(header) && namedWidth(row) <= header.cells.length;
 
 /** Picks the header among the rows that each separator gives. The first separator is the one that the name implies. */
 export function chooseHeader(
@@ -32,6 +35,7 @@ export function chooseHeader(
   read: (separator: string, count: number) => HeadRecord[],
   needs: readonly ColumnNeed[],
   path: string,
+  mostTitles: number,
 ): HeadRecord | undefined {
   const wanted = new Set(needs.map(({ reference }) => fold(reference.name)));
   const fits = ({ cells }: HeadRecord): number => new Set(cells.map(fold).filter((name) => wanted.has(name))).size;
@@ -41,7 +45,7 @@ export function chooseHeader(
     if (first && fits(first) === wanted.size) return first;
   }
   const candidates = separators.flatMap(
-    (separator) => candidate(read(separator, maxTitleRows + sampleRows), fits) ?? [],
+    (separator) => candidate(read(separator, mostTitles + sampleRows), fits, mostTitles) ?? [],
   );
   const most = Math.max(...candidates.map((found) => found.fits));
   const fitting = candidates.filter((found) => found.fits === most);
@@ -67,14 +71,16 @@ export function chooseHeader(
   return (best ?? fitting[0])?.header;
 }
 
-function candidate(records: readonly HeadRecord[], fits: (record: HeadRecord) => number): Candidate | undefined {
-  const top = records.slice(0, maxTitleRows + 1);
+function candidate(
+  records: readonly HeadRecord[],
+  fits: (record: HeadRecord) => number,
+  mostTitles: number,
+): Candidate | undefined {
+  const top = records.slice(0, mostTitles + 1);
   const header = byNames(top, fits) ?? byShape(top);
   if (!header) return undefined;
   const below = records.slice(records.indexOf(header) + 1).slice(0, sampleRows);
-  const agreeing = below.filter(
-    (row) => row.cells.length >= namedWidth(header) && namedWidth(row) <= header.cells.length,
-  );
+  const agreeing = below.filter((row) => fitsUnder(header, row));
   return { header, fits: fits(header), agreement: agreeing.length / (below.length || 1), rows: below.length };
 }
 

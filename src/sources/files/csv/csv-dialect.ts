@@ -3,7 +3,7 @@ export interface CsvDialect {
   /** Empty where cells are never quoted. */
   readonly quote: string;
   readonly escape?: string;
-  /** Whether a space follows each separator, and is no part of the next cell. */
+  /** In a record that has a space after each separator, that space is no part of the next cell. */
   readonly spaced: boolean;
 }
 

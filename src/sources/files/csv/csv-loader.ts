@@ -5,6 +5,7 @@ import { PartFiles, partBytes } from '../part-files.js';
 import type { TableFiller } from '../table-filler.js';
 import { appendDirectly } from './append-directly.js';
 import { type CsvLayout, selectCsv } from './csv-layout.js';
+import type { LeftOut } from './left-out.js';
 import { type CsvFile, hasLayout, rewriteCsv } from './rewrite-csv.js';
 
 /** Below this, respelling a file's records costs less than a statement of its own would. */
@@ -39,14 +40,15 @@ export class CsvLoader {
     return true;
   }
 
-  async addRewritten(file: CsvFile): Promise<void> {
+  /** Gives the footer that it left out. */
+  async addRewritten(file: CsvFile): Promise<LeftOut | undefined> {
     const { engine, limit = Number.POSITIVE_INFINITY, reject, signal } = this.options;
     const layout = this.open && canJoin(file, this.open.layout) ? this.open.layout : ownLayout(file);
     if (layout !== this.open?.layout) await this.flush();
     const header = Array(layout.width).fill('"f"').join(layout.separator) + layout.lineEnd;
     this.open ??= { layout, parts: new PartFiles(engine.workDir, header), longest: 0 };
     const { open, rows: rowsBefore } = this;
-    await rewriteCsv(file, layout, limit - rowsBefore, async ({ records, rows, rejects }) => {
+    return rewriteCsv(file, layout, limit - rowsBefore, async ({ records, rows, rejects }) => {
       signal.throwIfAborted();
       if (rejects.length > 0) await reject(rejects);
       for (const { row } of rejects) this.skipped.push(rowsBefore + row);

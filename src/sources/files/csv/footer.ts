@@ -1,14 +1,14 @@
 import { maxFooterBytes } from '../limits.js';
-import { addsUp, isAmount } from './column-sums.js';
+import { type LeftOut, leftOutOf } from './left-out.js';
 import { type CsvRecord, recordReader, toText } from './record-reader.js';
-import { contentEnd, type HeadedFile, type RecordBlock } from './scan-records.js';
+import { contentEnd, type RecordBlock } from './scan-records.js';
 import type { CsvHead } from './settle-csv-head.js';
 
 export interface Footer {
   /** Where its first row starts in the block's text. It runs to the end. */
   readonly start: number;
-  /** Otherwise its rows could be records too. */
-  readonly isSure: boolean;
+  /** Given under `csv.footer=true`. Otherwise its rows are data errors. */
+  readonly leftOut?: LeftOut;
 }
 
 /** Completes a sentence that starts with the row. */
@@ -21,6 +21,10 @@ interface Row {
   readonly start: number;
   readonly followsBlank: boolean;
 }
+
+/** A number as spreadsheets show it. */
+const isAmount = (cell: string): boolean =>
+  /^\(?[-+−]?\p{Sc}?\s?[-−]?[.,]?\d[\d.,'’\s]*[-)]?\s?[\p{Sc}%]?$/u.test(cell);
 
 const totalsLabel =
   /^(?:(?:grand |sub-? ?)?totals?(?: général| general| geral)?|sum|average|mean|(?:gesamt)?summe|(?:ins)?gesamt|(?:gesamt)?ergebnis|somme|suma|totale|totaal|totalt|summa|razem|celkem|итого|всего|合計|合计|总计)\s?:?$/iu;
@@ -56,23 +60,18 @@ export function mayEndInFooter(tail: string, head: CsvHead): boolean {
   return !record || record.fault !== undefined || kindOf(record.cells.map(toText), head) !== undefined;
 }
 
-/** Finds the totals and notes that end the last block of a file. */
-export async function findFooter(file: HeadedFile, block: RecordBlock): Promise<Footer | undefined> {
-  const { head } = file;
+/** Finds the rows that look like totals and notes, and end the last block of a file. */
+export function findFooter(head: CsvHead, block: RecordBlock): Footer | undefined {
   const end = contentEnd(block.text, head);
   if (!mayEndInFooter(block.text.slice(Math.max(0, end - maxFooterBytes), block.text.indexOf('\n', end) + 1), head))
     return undefined;
   const rows = rowsOf(block, head);
   // The first row of a file is a record, whatever it holds.
   const first = Math.max(1, rows.findLastIndex(({ cells }) => !kindOf(cells, head)) + 1);
-  for (const [at, row] of rows.entries()) {
-    if (at < first) continue;
-    const verdict = await judge(row, rows.slice(0, at), head, () =>
-      addsUp(file, block.position + row.start, row.cells),
-    );
-    if (verdict !== 'record') return { start: row.start, isSure: verdict === 'footer' || head.footer === true };
-  }
-  return undefined;
+  const { start } = rows.find((row, at) => at >= first && looksLikeFooter(row, rows.slice(0, at), head)) ?? {};
+  if (start === undefined) return undefined;
+  const lines = block.bytes.toString('utf8', start).split(/\r\n?|\n/);
+  return { start, leftOut: head.footer ? leftOutOf(lines, block.lineAt(start), head.separator) : undefined };
 }
 
 function rowsOf({ text, start }: RecordBlock, head: CsvHead): Row[] {
@@ -90,34 +89,22 @@ function rowsOf({ text, start }: RecordBlock, head: CsvHead): Row[] {
   return rows;
 }
 
-/** Weighs the ways in which a row differs from those above it. No single sign is enough to leave it out. */
-async function judge(
-  { cells, followsBlank }: Row,
-  above: readonly Row[],
-  head: CsvHead,
-  holdsSum: () => Promise<boolean>,
-): Promise<'footer' | 'doubtful' | 'record'> {
+function looksLikeFooter({ cells, followsBlank }: Row, above: readonly Row[], head: CsvHead): boolean {
   const column = (at: number): string[] => above.map((row) => row.cells[at] ?? '');
   const labelAt = cells.findIndex(Boolean);
   const label = cells[labelAt] as string;
   const isSetApart = followsBlank && !above.slice(1).some((row) => row.followsBlank);
-  const isAmongNumbers = !isAmount(label) && column(labelAt).every(isAmount);
-  const hasGap = head.names.some((_, at) => !cells[at] && column(at).every(Boolean));
+  const gaps = head.names.filter((_, at) => !cells[at] && column(at).every(Boolean)).length;
   switch (kindOf(cells, head)) {
     case 'numbers':
-      // With fewer rows above it, a repeated year or a counter would pass for a sum.
-      return above.length > 2 && column(0).every(Boolean) && (await holdsSum()) ? 'doubtful' : 'record';
-    case 'totals': {
-      if (head.footer) return 'footer';
-      if (column(labelAt).includes(label)) return 'record';
-      const signs = [isSetApart || isAmongNumbers || hasGap, await holdsSum()].filter(Boolean).length;
-      return signs === 2 ? 'footer' : signs === 1 ? 'doubtful' : 'record';
-    }
+      // A record that lacks only its first cell is common.
+      return column(0).every(Boolean) && (head.footer === true || isSetApart || gaps > 1);
+    case 'totals':
+      return head.footer === true || !column(labelAt).includes(label);
     default: {
-      const signs = [isSetApart, isAmongNumbers, noteStart.test(label), cells.length < head.namedWidth].filter(
-        Boolean,
-      ).length;
-      return signs > 1 ? 'footer' : signs === 1 && hasGap ? 'doubtful' : 'record';
+      const isAmongNumbers = !isAmount(label) && column(labelAt).every(isAmount);
+      const signs = [isSetApart, isAmongNumbers, noteStart.test(label), cells.length < head.namedWidth].filter(Boolean);
+      return signs.length > 1 || (signs.length === 1 && gaps > 0);
     }
   }
 }

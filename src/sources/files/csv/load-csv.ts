@@ -7,11 +7,12 @@ import { emptyInput } from '../input-file.js';
 import { partBytes, pathList } from '../part-files.js';
 import { rowNumberByOrder, TableFiller } from '../table-filler.js';
 import { CsvLoader } from './csv-loader.js';
+import { describeLeftOut, type LeftOut } from './left-out.js';
 import { readCsvHead } from './read-csv-head.js';
-import type { CsvFile } from './rewrite-csv.js';
+import type { HeadedFile } from './scan-records.js';
 
 export async function loadCsv({ read, files, settings, options, onRows }: FileLoad): Promise<LoadedFiles> {
-  const headed: Omit<CsvFile, 'positions'>[] = [];
+  const headed: HeadedFile[] = [];
   for (const file of files) {
     options.signal.throwIfAborted();
     const head = await readCsvHead(file, read.needs, settings);
@@ -25,6 +26,7 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
   const table = new TableFiller(options.engine, read.relation);
   const loader = new CsvLoader(table, settings, options, onRows);
   const starts: { path: string; firstRow: number }[] = [];
+  const added: (HeadedFile & { footer?: LeftOut })[] = [];
   await table.fill(async () => {
     for (const [at, found] of headed.entries()) {
       if (at > 0 && loader.rows === options.limit) break;
@@ -32,10 +34,12 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
       starts.push({ path: file.path, firstRow: loader.rows + 1 });
       // One thread would read a small file, so several of them load sooner as parts.
       const isWorthTrying = options.limit === undefined && (headed.length === 1 || file.size >= partBytes);
-      if (!(isWorthTrying && (await loader.addDirectly(file)))) await loader.addRewritten(file);
+      const isLoaded = isWorthTrying && (await loader.addDirectly(file));
+      added.push({ ...found, footer: isLoaded ? undefined : await loader.addRewritten(file) });
     }
     await loader.flush();
   });
+  for (const message of describeLeftOut(added)) options.onNotice?.(message);
   const { skipped } = loader;
   return {
     names,

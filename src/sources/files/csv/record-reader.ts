@@ -46,8 +46,8 @@ export function recordReader(dialect: CsvDialect): ReadRecord {
 
   return (text, start, last) => {
     const cells: (string | undefined)[] = [];
+    const bareCells: number[] | undefined = spaced ? [] : undefined;
     for (let at = start; ; at += separator.length) {
-      if (spaced && at > start && text[at] === ' ') at++;
       opening.lastIndex = at;
       const isQuoted = quote !== '' && opening.test(text);
       closing.lastIndex = isQuoted ? endOfBody(text, opening.lastIndex) : at;
@@ -64,10 +64,15 @@ export function recordReader(dialect: CsvDialect): ReadRecord {
         bare.lastIndex = at;
         bare.test(text);
         const cell = text.slice(at, bare.lastIndex);
+        if (cell !== '' && at > start) bareCells?.push(cells.length);
         cells.push((mark ? cell.replace(bareEscapes, '$1') : cell) || undefined);
         at = bare.lastIndex;
       }
-      if (!text.startsWith(separator, at)) return { cells, end: endOfLine(text, at) };
+      if (text.startsWith(separator, at)) continue;
+      if (bareCells?.every((place) => cells[place]?.startsWith(' '))) {
+        for (const place of bareCells) cells[place] = cells[place]?.slice(1) || undefined;
+      }
+      return { cells, end: endOfLine(text, at) };
     }
   };
 }

@@ -2,6 +2,7 @@ import type { Reject } from '../../../errors/reject.js';
 import { literally } from './csv-dialect.js';
 import type { CsvLayout } from './csv-layout.js';
 import { doubtfulFooter, findFooter } from './footer.js';
+import type { LeftOut } from './left-out.js';
 import { type CsvRecord, isBlank, recordReader } from './record-reader.js';
 import { type HeadedFile, type RecordBlock, scanRecords } from './scan-records.js';
 import type { CsvHead } from './settle-csv-head.js';
@@ -22,25 +23,27 @@ const excerptBytes = 4096;
 
 /**
  * Writes a file's records again as RFC 4180. Those that are so already are only matched and copied, which is
- * ten times quicker than reading their cells. Blank rows and a footer are left out.
+ * ten times quicker than reading their cells. Blank rows are left out, and so is the footer that this gives.
  */
 export async function rewriteCsv(
   file: CsvFile,
   target: CsvLayout,
   limit: number,
   take: (rewritten: Rewritten) => Promise<void>,
-): Promise<void> {
+): Promise<LeftOut | undefined> {
   const { head } = file;
   const readRecord = recordReader(head);
   const clean = hasLayout(file, target) ? cleanRecord(head, target) : /(?!)/y;
   const spell = recordSpeller(file, target);
   let row = 0;
   let done: Rewritten;
+  let leftOut: LeftOut | undefined;
 
-  const consume = async (block: RecordBlock): Promise<number> => {
+  const consume = (block: RecordBlock): number => {
     const { bytes, text, last, lineAt } = block;
-    const footer = last ? await findFooter(file, block) : undefined;
-    const stop = footer?.isSure ? footer.start : block.stop;
+    const footer = last ? findFooter(head, block) : undefined;
+    leftOut = footer?.leftOut;
+    const stop = footer?.leftOut ? footer.start : block.stop;
     const cleanStop = footer?.start ?? stop;
     const pieces: string[] = [];
     const rejects: Rewritten['rejects'][number][] = [];
@@ -72,6 +75,7 @@ export async function rewriteCsv(
   };
 
   await scanRecords(file, { consume, settle: () => take(done).then(() => row >= limit) });
+  return leftOut;
 }
 
 export function hasLayout({ head, positions }: CsvFile, layout: CsvLayout): boolean {

@@ -11,8 +11,6 @@ export interface HeadedFile extends InputFile {
 export interface RecordBlock extends TextBlock {
   /** The whole lines of `bytes`, with a character for each byte. */
   readonly text: string;
-  /** Where `text` starts in the file's content. */
-  readonly position: number;
   /** What comes before this is the header, or stands above it. */
   readonly start: number;
   /** Records that start here or later wait for the next block, so that the last block holds any footer. */
@@ -21,7 +19,7 @@ export interface RecordBlock extends TextBlock {
 
 export interface RecordScanner {
   /** Gives the offset after the records that it took. */
-  consume(block: RecordBlock): number | Promise<number>;
+  consume(block: RecordBlock): number;
   /** As for `scanText`. */
   settle(): Promise<boolean>;
 }
@@ -33,9 +31,8 @@ const mostBlankBytes = 2 ** 20;
 export function scanRecords(file: HeadedFile, { consume, settle }: RecordScanner): Promise<void> {
   const lineEnd = /\r\n?|\n/g;
   let { linesAbove } = file.head;
-  let position = 0;
   return scanText(file, file.head.encoding, {
-    async consume(block) {
+    consume(block) {
       const { bytes, last } = block;
       // A CR at the very end is left, since it may be half of a CRLF.
       const text = bytes.toString(
@@ -47,9 +44,7 @@ export function scanRecords(file: HeadedFile, { consume, settle }: RecordScanner
       for (lineEnd.lastIndex = 0; linesAbove > 0 && lineEnd.test(text); linesAbove--) start = lineEnd.lastIndex;
       const end = bytes.length - text.length > maxFooterBytes ? bytes.length : contentEnd(text, file.head);
       const held = Math.min(text.length, Math.max(end - maxFooterBytes, text.length - mostBlankBytes));
-      const used = await consume({ ...block, text, position, start, stop: last ? text.length : held });
-      position += used;
-      return used;
+      return consume({ ...block, text, start, stop: last ? text.length : held });
     },
     settle,
     tooLongHint:

@@ -3,10 +3,12 @@ import { parse } from 'csv-parse/sync';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { ColumnNeed } from '../../../plan/match-column.js';
 import { encodingError, encodingOf, headText } from '../encoding.js';
-import type { FileSettings } from '../file-settings.js';
-import { maxColumns, maxHeadBytes } from '../limits.js';
-import { chooseHeader, type HeadRecord, namedWidth } from './choose-header.js';
+import { type FileSettings, howToSet } from '../file-settings.js';
+import { maxColumns, maxHeadBytes, maxTitleRows } from '../limits.js';
+import { chooseHeader, type HeadRecord, lineCount, namedWidth, sampleRows } from './choose-header.js';
 import { type CsvDialect, literally, quotedBody } from './csv-dialect.js';
+import { type LeftOut, leftOutOf } from './left-out.js';
+import { refuseRecordsAbove } from './titles.js';
 
 export interface CsvHead extends CsvDialect, Pick<FileSettings, 'footer'> {
   /** One for each cell of a record. Without a header, `0`, `1` and so on. */
@@ -15,13 +17,13 @@ export interface CsvHead extends CsvDialect, Pick<FileSettings, 'footer'> {
   readonly namedWidth: number;
   /** The lines above the first data record: `sep=`, titles and the header. */
   readonly linesAbove: number;
+  readonly titles?: LeftOut;
   /** As `TextDecoder` names it. */
   readonly encoding: string;
   readonly lineEnd: '\n' | '\r\n' | '\r';
 }
 
 const usualSeparators = [',', '\t', ';', '|'];
-const spacedLines = 20;
 
 type Marks = Omit<CsvDialect, 'spaced'>;
 
@@ -44,7 +46,13 @@ export function settleCsvHead(
   const separators = fixed ? [fixed] : likelySeparators(path, text);
   const read = (separator: string, count: number): HeadRecord[] =>
     parseRecords(text, { ...settings, separator }, count);
-  const header = chooseHeader(separators, read, settings.header ? needs : [], path);
+  const header = chooseHeader(
+    separators,
+    read,
+    settings.header ? needs : [],
+    path,
+    settings.titles === false ? 0 : maxTitleRows,
+  );
   if (!header && !/[^\s,;|"]/.test(text)) return undefined;
   const lines = text.split('\n', (header?.lastLine ?? 0) + 1);
   if (!header || (bytes.length >= maxHeadBytes && lines.length === header.lastLine)) {
@@ -69,8 +77,17 @@ export function settleCsvHead(
     );
   }
   const dialect = { separator, quote: settings.quote, escape: settings.escape };
-  const above = lines.slice(0, lastLine - 1).reduce((length, line) => length + line.length + 1, 0);
-  const spaced = Boolean(lines[lastLine - 1]?.includes(`${separator} `)) && isSpaced(text.slice(above), dialect);
+  const firstLine = lastLine - lineCount(header);
+  const titles = settings.header ? leftOutOf(lines.slice(0, firstLine), hinted ? 2 : 1, separator) : undefined;
+  if (titles && !settings.titles) refuseRecordsAbove(header, read(separator, titles.count + 1 + sampleRows), place);
+  const spaced =
+    separator !== ' ' && (settings.spaced ?? isSpaced(lines.slice(firstLine, lastLine).join('\n'), dialect));
+  if (spaced && !settings.header && !settings.spaced) {
+    throw new QuadrilleError('ambiguous-separator', 'A space follows each separator, and may be part of the cells.', {
+      place,
+      hint: howToSet('csv.spaced=true to leave the spaces out, or csv.spaced=false to keep them,'),
+    });
+  }
   const names = cells.map((cell, at) => (spaced && at > 0 ? cell.replace(/^ /, '') : cell));
   return {
     ...dialect,
@@ -78,6 +95,7 @@ export function settleCsvHead(
     names: settings.header ? names : names.map((_, at) => String(at)),
     namedWidth: settings.header ? namedWidth(header) : names.length,
     linesAbove: settings.header ? place.line : place.line - lastLine,
+    titles,
     footer: settings.footer,
     encoding,
     lineEnd: (/\r\n?|\n/.exec(decoded.slice(hintLine.length))?.[0] ?? '\n') as CsvHead['lineEnd'],
@@ -120,10 +138,10 @@ function paddedCells(dialect: Marks): RegExp {
   return new RegExp(`(?<=^|${edge}) *(${quote}${quotedBody(dialect)}${quote}) *(?=$|${edge})`, 'g');
 }
 
-/** Whether a space starts every unquoted cell that follows a separator, in the header and in the rows below it. */
-function isSpaced(text: string, dialect: Marks): boolean {
+/** Whether a space starts every cell of this row that follows a separator, unless it is empty or starts with a quote. */
+function isSpaced(row: string, dialect: Marks): boolean {
+  if (!row.includes(`${dialect.separator} `)) return false;
   const bare = (quoted: string): string => (quoted.startsWith(' ') ? ' x' : '');
-  const unquoted = dialect.quote ? text.replace(paddedCells(dialect), bare) : text;
-  const rows = unquoted.split('\n', spacedLines).map((line) => line.split(dialect.separator).slice(1));
-  return Boolean(rows[0]?.some(Boolean)) && rows.flat().every((cell) => cell === '' || cell.startsWith(' '));
+  const cells = (dialect.quote ? row.replace(paddedCells(dialect), bare) : row).split(dialect.separator).slice(1);
+  return cells.some(Boolean) && cells.every((cell) => cell === '' || cell.startsWith(' '));
 }
