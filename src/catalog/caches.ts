@@ -1,4 +1,5 @@
 import type { HomeOption } from '../files/home.js';
+import type { Choice } from '../plan/expression/spelling/evidence.js';
 import { catalogSection } from './catalog.js';
 
 /** How a refresh wrote: only the difference, the whole graph, nothing, or by the cache's script. */
@@ -51,11 +52,13 @@ export interface CacheDefinition {
   readonly database?: string;
 }
 
-export interface SourceSize {
+export interface SourceRead {
   /** Before any pipe. */
   readonly triples: number;
   /** Of each mapping, by its id. */
   readonly rows: Readonly<Record<string, number>>;
+  /** How its values with two readings were read. */
+  readonly choices?: readonly Choice[];
 }
 
 export interface Cache extends CacheDefinition {
@@ -64,7 +67,7 @@ export interface Cache extends CacheDefinition {
   /** The last refresh that succeeded. */
   readonly last?: Refreshed;
   /** By virtual graph: what it gave when a refresh last read it. */
-  readonly lastRead?: Readonly<Record<string, SourceSize>>;
+  readonly lastRead?: Readonly<Record<string, SourceRead>>;
   /** The latest attempts, newest first. */
   readonly history: readonly (Refreshed | FailedRefresh)[];
 }

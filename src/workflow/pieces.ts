@@ -86,9 +86,7 @@ export async function cutCsv(
     // Only the whole file can tell a footer.
     const footer = last ? findFooter(head, block) : undefined;
     if (footer?.leftOut) {
-      const told = describeLeftOut([
-        { path, head: { ...head, titles: undefined, spaced: false }, footer: footer.leftOut },
-      ]);
+      const told = describeLeftOut([{ path, head: {}, footer: footer.leftOut }]);
       for (const message of told) emit({ kind: 'notice', message });
     } else if (footer) {
       throw new QuadrilleError('data-error', `This line ${doubtfulFooter}.`, {

@@ -291,7 +291,7 @@ const numbers = [
 
 const marks = [
   example('xsd:decimal(?x)', [
-    ['1,234', /two readings.*csv\.decimal/],
+    ['1,234', /two meanings.*csv\.decimal/],
     ['5', decimal('5')],
     ['1.234', decimal('1.234')],
   ]),
@@ -345,14 +345,14 @@ const marks = [
     ['52.520', '2,5', decimal('55.02')],
     ['13.4', '1', decimal('14.4')],
   ]),
-  example('xsd:decimal(?x) + xsd:decimal("0.5")', [['1,200', /two readings/]]),
-  example('xsd:decimal(?x) + xsd:decimal(CONCAT(?y, ".5"))', [['1,200', '1', /two readings/]]),
+  example('xsd:decimal(?x) + xsd:decimal("0.5")', [['1,200', /two meanings/]]),
+  example('xsd:decimal(?x) + xsd:decimal(CONCAT(?y, ".5"))', [['1,200', '1', /two meanings/]]),
   example('COALESCE(xsd:decimal(?x), 0)', [
-    ['1,200', /two readings/],
+    ['1,200', /two meanings/],
     ['n/a', integer('0')],
   ]),
   example('BOUND(xsd:decimal(?x))', [
-    ['1,200', /two readings/],
+    ['1,200', /two meanings/],
     ['n/a', no],
   ]),
   example('xsd:decimal(?x)', [['1.234', decimal('1234')]], { decimalMark: ',' }),
@@ -394,7 +394,7 @@ const dates = [
     ['2020', notA],
   ]),
   example('xsd:date(?x)', [
-    ['03/04/2024', /two readings.*csv\.date\.format/],
+    ['03/04/2024', /two meanings.*csv\.date\.format/],
     ['03/03/2024', date('2024-03-03')],
     ['03/04/24', /two digits.*csv\.date\.format/],
   ]),

@@ -22,7 +22,7 @@ describe('a file as people save it', () => {
     ['tabs', 'id\tname\n1\tZoë\n2\tSmith, J\n'],
     ['bars', 'id|name\n1|Zoë\n2|Smith, J\n'],
     ['a sep= line', 'sep=^\r\nid^name\r\n1^Zoë\r\n2^Smith, J\r\n'],
-    ['titles', `Staff, by name\n\n"Exported\ntoday",\n# note\n${clean}`],
+    ['titles', `Staff by name\n\n"Exported\ntoday",\n# note\n${clean}`],
     ['a title that is the name of a column', `name,\n${clean}`],
     ['blank rows', '\n \nid,name\n\n1,Zoë\n  \n,\n , \n,,,\n2,"Smith, J"\n\n\n'],
     ['rows of separators', 'id,name\n1,Zoë\n,\n"",""\n2,"Smith, J"\n,\n'],

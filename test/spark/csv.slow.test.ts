@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { describeError, importVirtualGraph } from '../../src/index.js';
+import { cellsKeepTheirTerms } from '../import/reading-properties.js';
 import { available } from '../services/service.js';
 import { sparkConnect } from '../services/spark.js';
 import { scratch } from '../support/scratch.js';
@@ -36,7 +37,10 @@ const odd: typeof clean = {
   'line breaks in cells': [{ 'a.csv': 'id,v\r\n1,"a\r\n2,b\r\nc"\r\n3,d' }],
   'a row that repeats the header': [{ 'a.csv': 'id,v\n1,a\nid,v\n' }],
   'files with their columns in another order': [{ 'a.csv': 'id,v\n1,a\n', 'b.csv': 'v,id\nb,2\n' }],
-  'a totals row': [{ 'a.csv': 'id,v\n1,2\n', 'b.csv': `id,v\n${'7,2\n'.repeat(3000)}Total,6000\n\n` }],
+  'a totals row': [
+    { 'a.csv': 'id,v\n1,2\n', 'b.csv': `id,v\n${'7,2\n'.repeat(3000)}Total,6000\n\n` },
+    { 'csv.footer': 'true' },
+  ],
   'UTF-16': [{ 'a.csv': Buffer.from('\ufeffid,v\n1,\u010a\n', 'utf16le') }],
 };
 
@@ -45,6 +49,9 @@ describe.runIf(await available(sparkConnect)).concurrent('CSV on Spark', () => {
   const inSplits = () => computeFile({ 'spark.sql.files.maxPartitionBytes': '8192' }, spark.compute);
   /** The client does not read URLs, so only the cluster finds this. */
   const onCluster = (path: string) => `file://${path}`;
+
+  test('no other row, file, order or limit changes the term of a cell', () =>
+    cellsKeepTheirTerms(2, { compute: spark.compute }));
 
   test.each([...Object.entries(clean), ...Object.entries(odd)])('%s', async (name, [files, properties = {}]) => {
     const glob = scratch(files)('*');

@@ -5,12 +5,13 @@ import { directMapping } from '../../mapping/generate/direct-mapping.js';
 import { jsonStarter } from '../../mapping/generate/json-starter.js';
 import { checkedBase, iriSafe, keySets } from '../../mapping/generate/sms-text.js';
 import { type ColumnNeed, fold, matchColumn } from '../../plan/match-column.js';
+import type { Read } from '../../plan/read.js';
 import { describeFiles, type FileDescription } from '../../sources/files/describe-files.js';
 import { expandInputs } from '../../sources/files/expand-inputs.js';
-import { loadFiles } from '../../sources/files/load-files.js';
 import type { LoadOptions, Properties } from '../../sources/source.js';
 import type { Engine } from '../../sql/engine.js';
 import { isRdfFile, type VirtualGraph } from '../materialize/virtual-graph.js';
+import { sampleColumns } from './sample-columns.js';
 
 export interface Starter {
   readonly source: 'csv' | 'json' | 'database';
@@ -65,7 +66,9 @@ export async function starterMapping(
   const described = await describeFiles(inputs, load);
   if (described.kind === 'json') return { source: 'json', text: jsonStarter(name, base, described.samples), notes: [] };
   const names = await allColumns(described.names, load);
-  const samples = sample ? await firstValues(names, load) : undefined;
+  const needs = names.map((column) => need(column, 'starter'));
+  const read: Read = { relation: 'sample', from: { kind: 'csv' }, mappings: ['starter'], needs, countsRows: true };
+  const samples = sample ? await sampleColumns(read, graph, load) : undefined;
   const key = keySets(properties['unique.key.sets'])[0]?.map((part) => {
     const position = matchColumn({ ...need(part, name), optional: true }, { names });
     if (position !== undefined) return names[position] as string;
@@ -73,7 +76,7 @@ export async function starterMapping(
       hint: `Its columns are ${names.join(', ')}.`,
     });
   });
-  const columns = names.map((column) => ({ name: column, samples: samples?.get(column) }));
+  const columns = names.map((column) => ({ name: column, ...samples?.get(column) }));
   return {
     source: 'csv',
     text: csvStarter({ name, base, columns, key, type: properties['csv.class']?.trim() }),
@@ -117,16 +120,4 @@ async function allColumns(first: readonly string[], load: LoadOptions): Promise<
     names.push(...more);
   }
   return names;
-}
-
-/** Of the text columns. The others have their types already. */
-async function firstValues(names: readonly string[], load: LoadOptions): Promise<Map<string, string[]>> {
-  const needs = names.map((name) => need(name, 'starter'));
-  const [table] = await loadFiles(
-    [{ relation: 'sample', from: { kind: 'csv' }, mappings: ['starter'], needs, countsRows: true }],
-    load,
-  );
-  const rows = table ? await load.engine.query(`SELECT * FROM ${table.relation} ORDER BY ${table.rowNumber}`) : [];
-  const texts = table?.columns.filter(({ type }) => type === 'string') ?? [];
-  return new Map(texts.map(({ name, sql }) => [name, rows.flatMap((row) => row[sql] ?? [])]));
 }

@@ -1,4 +1,4 @@
-import type { Cache, SourceSize } from '../../catalog/caches.js';
+import type { Cache, SourceRead } from '../../catalog/caches.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
@@ -13,7 +13,7 @@ import type { LiveTarget } from './target-state.js';
 export interface CacheSource {
   readonly graph: VirtualGraph;
   readonly target: LiveTarget;
-  readonly options: MaterializeOptions & Pick<Cache, 'folder'>;
+  readonly options: MaterializeOptions & Pick<Cache, 'folder' | 'lastRead'>;
 }
 
 /** A virtual graph's triples in the graph `iri`. Any in another graph are refused, since its readers may be fewer. */
@@ -23,14 +23,15 @@ export async function cacheQuads(
   { graph, target, options }: CacheSource,
   iri: string,
   remedy = `To cache only the triples outside named graphs, create the cache with --pipe "@transform '+c <${iri}>'". To merge the graphs, write =c for +c.`,
-): Promise<Pick<Write, 'yields'> & { quads: Quads; counts: JobCounts; size: SourceSize }> {
+): Promise<Pick<Write, 'yields'> & { quads: Quads; counts: JobCounts; size: SourceRead }> {
   const prefixes = { ...(await targetPrefixes(target)), ...graph.prefixes };
-  const made = await materialize(job, engine, { ...graph, prefixes }, { ...options, namedGraph: iri });
+  const { choices } = options.lastRead?.[graph.name] ?? {};
+  const made = await materialize(job, engine, { ...graph, prefixes }, { ...options, choices, namedGraph: iri });
   const { quads, rows, triples, skipped, runs, rejects } = made;
   const others = Object.keys(quads.summary.graphs).filter((named) => named !== `<${iri}>`);
   if (others.length > 0) throw namedGraphsError(graph.name, others.sort(), remedy);
   const mapped = runs.length > 0 ? runs.reduce((sum, run) => sum + run.triples, 0) : triples;
-  const size = { triples: mapped, rows: mappingRows(made.yields) };
+  const size = { triples: mapped, rows: mappingRows(made.yields), choices: made.choices };
   return { quads, size, yields: made.yields, counts: { rows, triples, skipped, runs, rejects } };
 }
 

@@ -56,11 +56,22 @@ async function refresh(outer: Job, cache: Cache, options: RefreshOptions) {
   const write = { graphs: [`<${iri}>`], owner: iri, allowShrink };
   await checkTarget(target, { ...write, mode: 'replace' }, [], outer.signal);
   const { onError, maxErrors } = options.onError === undefined && options.maxErrors === undefined ? cache : options;
-  const { partitionColumn, partitions, allowUnbound, skolemize, pipe, folder, compute } = cache;
+  const { partitionColumn, partitions, allowUnbound, skolemize, pipe, folder, compute, lastRead } = cache;
   const source = {
     graph,
     target,
-    options: { partitionColumn, partitions, allowUnbound, skolemize, pipe, folder, onError, maxErrors, rejects },
+    options: {
+      partitionColumn,
+      partitions,
+      allowUnbound,
+      skolemize,
+      pipe,
+      folder,
+      lastRead,
+      onError,
+      maxErrors,
+      rejects,
+    },
   };
 
   return withEngine(outer, { compute, labels: { target: cache.target, graph: iri } }, async (job, engine) => {
@@ -68,7 +79,7 @@ async function refresh(outer: Job, cache: Cache, options: RefreshOptions) {
       return (await import('./run-refresh-script.js')).runRefreshScript(job, engine, cache, { ...source, allowShrink });
     }
     const { quads, counts, yields, size } = await cacheQuads(job, engine, source, iri);
-    const lastRows = cache.lastRead?.[graph.name]?.rows;
+    const lastRows = lastRead?.[graph.name]?.rows;
     const sync = { ...write, yields, lastRows, target, folder: cacheFolder(cache.name, job), full };
     return { ...counts, ...(await syncTarget(job, engine, quads, sync)), read: { [graph.name]: size } };
   });

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { type Cache, cacheIri, type Refreshed, type SourceSize } from '../../catalog/caches.js';
+import { type Cache, cacheIri, type Refreshed, type SourceRead } from '../../catalog/caches.js';
 import { virtualGraphName } from '../../catalog/virtual-graphs.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type GraphReference, graphReferences, replaceGraphs } from '../../rdf/graph-references.js';
@@ -56,7 +56,7 @@ export async function runRefreshScript(
   // All are converted first, so one that is refused leaves nothing in the target.
   const loads: JobCounts[] = [];
   const converted = new Map<string, Quads>();
-  const read = new Map<string, SourceSize>();
+  const read = new Map<string, SourceRead>();
   for (const iri of new Set(references.map((reference) => reference.iri))) {
     const source = { graph: await registeredGraph(iri, job), target, options: { ...options, pipe: undefined } };
     const remedy = 'A refresh script can read only a virtual graph that names no graphs.';

@@ -15,9 +15,13 @@ export function mappingYields(mappings: readonly Mapping[], runs: readonly RunRe
   return mappings.map((mapping, at) => ({
     id: unique(byPosition.test(mapping.name) ? fingerprint(mapping) : mapping.name),
     name: mapping.name,
-    rows: runs[at]?.rows ?? 0,
+    rows: usableRows(runs[at] as RunResult),
   }));
 }
+
+/** An export whose every record is malformed, or has lost its key, is as broken as an empty one. */
+const usableRows = ({ rows, triples, rejected = 0, noSubject = 0 }: RunResult): number =>
+  triples === 0 && rejected + noSubject === rows ? 0 : rows;
 
 /** A position passes to another mapping when one is added or removed, and a source with its vocabulary does not. */
 function fingerprint({ from, rules }: Mapping): string {

@@ -11,11 +11,19 @@ import {
   subjectBlock,
 } from './sms-text.js';
 
+/** What a column's first rows show. It only shapes the comments. */
+export interface ColumnSample {
+  readonly first?: string;
+  /** Every row has a value, and no two the same. */
+  readonly isKey?: boolean;
+  /** The name in XSD of a cast that fits. */
+  readonly datatype?: string;
+}
+
 export interface CsvDescription {
   readonly name: string;
   readonly base: string;
-  /** `samples` are the first values that are present. They only shape the comments. */
-  readonly columns: readonly { readonly name: string; readonly samples?: readonly string[] }[];
+  readonly columns: readonly ({ readonly name: string } & ColumnSample)[];
   /** The columns that name a row. */
   readonly key?: readonly string[];
   /** `csv.class`. */
@@ -33,14 +41,20 @@ const lookalikes: readonly (readonly [string, RegExp])[] = [
   ['dateTime', /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d/],
 ];
 
+export function likelyDatatype(values: readonly string[]): string | undefined {
+  const commas = values.filter((value) => value.includes(',')).length;
+  // A few commas among whole numbers may as well part the items of lists.
+  const mayBeLists = commas > 0 && commas <= values.length / 2 && !values.some((value) => /\.\d{3},/.test(value));
+  if (values.length === 0 || mayBeLists) return undefined;
+  return lookalikes.find(([, pattern]) => values.every((value) => pattern.test(value)))?.[0];
+}
+
 /** Stardog's generated mapping for a delimited file, as SMS2 with comments. */
 export function csvStarter({ name, base, columns, key, type }: CsvDescription): string {
   const bindings = new Bindings(columns.map((column) => column.name));
   const casts: string[] = [];
-  const properties = columns.map(({ name: column, samples = [] }): Property => {
+  const properties = columns.map(({ name: column, first, datatype }): Property => {
     const variable = bindings.column(column);
-    const [first] = samples;
-    const [datatype] = lookalikes.find(([, pattern]) => first && samples.every((value) => pattern.test(value))) ?? [];
     if (datatype) {
       casts.push(
         variable === column
@@ -57,12 +71,13 @@ export function csvStarter({ name, base, columns, key, type }: CsvDescription): 
   const template = (parts: readonly string[]): string =>
     keyTemplate(asFolder(base), parts, (part) => bindings.column(part));
   const node = key ? `COALESCE(${template(key)}, BNODE())` : 'BNODE()';
-  const example = template(columns.slice(0, 1).map((column) => column.name));
-  bindings.lines.push(
-    key
-      ? '# A row whose key has an empty cell is kept, as a blank node.'
-      : `# To name each row by a key, replace BNODE() with the like of ${example}.`,
-  );
+  const keys = columns.filter(({ isKey }) => isKey).map((column) => column.name);
+  const suggested = keys.find((column) => /(?:^|[_ ])id$/i.test(column.trim())) ?? keys[0];
+  const advice =
+    suggested === undefined
+      ? '# Each row is a blank node. No column is known to be complete and unique, as a key must be.'
+      : `# To name each row by a key, replace BNODE() with the like of ${template([suggested])}.`;
+  bindings.lines.push(key ? '# A row whose key has an empty cell is kept, as a blank node.' : advice);
   const subject = bindings.bind(node, 'row');
   const types = type ? [{ predicate: 'a', object: `<${absoluteIri(type, base, undefined)}>` }] : [];
   const where = [

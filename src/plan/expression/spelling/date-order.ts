@@ -20,9 +20,9 @@ function judge({ label, witnesses, kept }: Case, { text }: Question): Verdict {
   const own = witnesses.filter((witness) => witness.label !== label && witness.question.text === text);
   const shown = [...(kept ? [kept] : []), ...own.filter((witness) => witness.label !== kept?.reading)];
   const [by, other] = shown;
-  if (!by) return { doubt: 'has two readings, and no other date in its column and file settles the order' };
+  if (!by) return { doubt: 'has two meanings, and no other date in its column and file settles the order' };
   if (other)
-    return { doubt: 'has two readings, and its column has both day-first and month-first dates', against: shown };
+    return { doubt: 'has two meanings, and its column has both day-first and month-first dates', against: shown };
   return { reading: 'reading' in by ? by.reading : by.label, by };
 }
 

@@ -54,11 +54,11 @@ function judge({ label, witnesses, kept }: Case, { text }: Question, datatype: D
     return { doubt: `is not an xsd:${datatype.name}, unless its dots mark thousands` };
   }
   if (point && comma) {
-    return { doubt: 'has two readings, and its file has both "." and "," as decimal marks', against: [point, comma] };
+    return { doubt: 'has two meanings, and its file has both "." and "," as decimal marks', against: [point, comma] };
   }
   const reading = comma ? ',' : '.';
   const by = settling(reading);
-  return by ? { reading, by } : { doubt: 'has two readings, and no other number in its file settles the decimal mark' };
+  return by ? { reading, by } : { doubt: 'has two meanings, and no other number in its file settles the decimal mark' };
 }
 
 /** Whether a number that is valid XSD may be in doubt here, or be needed to settle another. */

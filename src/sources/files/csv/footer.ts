@@ -98,7 +98,7 @@ function looksLikeFooter({ cells, followsBlank }: Row, above: readonly Row[], he
   switch (kindOf(cells, head)) {
     case 'numbers':
       // A record that lacks only its first cell is common.
-      return column(0).every(Boolean) && (head.footer === true || isSetApart || gaps > 1);
+      return column(0).every(Boolean) && (head.footer === true || isSetApart || (gaps > 1 && above.length > 2));
     case 'totals':
       return head.footer === true || !column(labelAt).includes(label);
     default: {

@@ -1,5 +1,3 @@
-import type { CsvHead } from './settle-csv-head.js';
-
 /** Lines of a file that are no records. */
 export interface LeftOut {
   /** The first that is not blank, and its text. */
@@ -25,7 +23,11 @@ function describe({ line, text, count }: LeftOut, where: string): string {
 
 /** One sentence for each file of which something was left out. */
 export function describeLeftOut(
-  files: readonly { readonly path: string; readonly head: CsvHead; readonly footer?: LeftOut }[],
+  files: readonly {
+    readonly path: string;
+    readonly head: { readonly titles?: LeftOut; readonly spaced?: boolean };
+    readonly footer?: LeftOut;
+  }[],
 ): string[] {
   const sentences = files.flatMap(({ path, head: { titles, spaced }, footer }) => {
     const parts = [
