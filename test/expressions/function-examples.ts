@@ -103,13 +103,13 @@ const iris = [
     ['a', '<http://é/a>'],
     ['a b', invalidIri],
   ]),
-  example('BNODE(?x)', [['a1', '_:ba1']]),
+  example('BNODE(?x)', [['a1', '_:bsource_a1']]),
   example('BNODE(?x)', [
-    ['a1', '_:ba1'],
-    ['a b', '_:b_612062'],
-    ['a/b', '_:b_612F62'],
-    ['_612062', '_:b_5F363132303632'],
-    ['', '_:b'],
+    ['a1', '_:bsource_a1'],
+    ['a b', '_:bsource__612062'],
+    ['a/b', '_:bsource__612F62'],
+    ['_612062', '_:bsource__5F363132303632'],
+    ['', '_:bsource_'],
   ]),
 ];
 

@@ -93,6 +93,7 @@ export class Evidence {
   }
 
   keptIn(file: number, { topic, column }: Pick<Question, 'topic' | 'column'>): Choice | undefined {
+    if (this.kept.size === 0) return undefined;
     return this.kept.get(choiceKey({ source: this.files[file]?.source ?? '', topic, column }));
   }
 
