@@ -87,6 +87,29 @@ it("guards a workflow's load", async () => {
   expect(await read()).toHaveLength(1);
 });
 
+it.each([
+  ['filtered out', '9,person,1', false],
+  ['without a subject', ',pet,1', false],
+  ['rejected', '9,pet,old', false],
+  ['repeats of what another mapping gave', '1,pet,1', true],
+])('knows whether a mapping gives rows when all of them are %s', async (_, row, gives) => {
+  const { path, options } = local();
+  const mapping = (kind: string) => `MAPPING <urn:${kind}> FROM CSV TO { ?s <urn:age> ?n }
+    WHERE { FILTER (?kind = "${kind}") BIND(template("urn:{id}") AS ?s) BIND(xsd:integer(?age) AS ?n) }`;
+  writeFileSync(path('m.sms'), `${mapping('person')} ; ${mapping('pet')}`);
+  const load = (last: string) => {
+    writeFileSync(path('d.csv'), `id,kind,age\n1,person,1\n2,person,1\n${last}\n`);
+    return importVirtualGraph('local', [path('m.sms'), path('d.csv')], {
+      ...options,
+      removeAll: true,
+      onError: 'skip',
+    });
+  };
+  await load('9,pet,1');
+  const outcome = gives ? { triples: 2, removed: 1 } : shrink('urn:pet gave 1 row last time, and now gives 0');
+  expect(await load(row).catch((error) => error)).toMatchObject(outcome);
+});
+
 describe('a mapping file that is edited', () => {
   function editor() {
     const { path, options } = local();

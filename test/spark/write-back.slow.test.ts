@@ -78,11 +78,20 @@ describe
         bodies.push(String(body));
         return fault();
       });
-      await run.done.finally(run.relay.stop);
+      expect(await run.done.finally(run.relay.stop)).toMatchObject({ held: 1, removed: null });
       expectSameGraph(await run.graph(), expected);
       expect(bodies.length).toBeGreaterThan(5);
       expect(bodies.join('')).not.toContain('_:');
       expect([run.notices(), run.staged()]).toEqual([[], []]);
+    });
+
+    test('a replace that would leave under half is refused before any executor posts', async () => {
+      const many = Array.from({ length: 1400 }, (_, at) => `<urn:old> <urn:old> <urn:${at}> .\n`).join('');
+      await updateStore(store, `INSERT DATA { GRAPH <urn:graph:shrunk> { ${many} } }`);
+      const run = await start('shrunk', async () => undefined);
+      await expect(run.done.finally(run.relay.stop)).rejects.toThrow('from 1401 triples to 602');
+      expectSameGraph(await run.graph(), many + old);
+      expect([run.relay.posts, run.staged()]).toEqual([0, []]);
     });
 
     test('where executors cannot log in, the client sends everything', async () => {

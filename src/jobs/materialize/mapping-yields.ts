@@ -15,13 +15,19 @@ export function mappingYields(mappings: readonly Mapping[], runs: readonly RunRe
   return mappings.map((mapping, at) => ({
     id: unique(byPosition.test(mapping.name) ? fingerprint(mapping) : mapping.name),
     name: mapping.name,
-    rows: usableRows(runs[at] as RunResult),
+    rows: rowsGiven(runs[at] as RunResult),
   }));
 }
 
-/** An export whose every record is malformed, or has lost its key, is as broken as an empty one. */
-const usableRows = ({ rows, triples, rejected = 0, noSubject = 0 }: RunResult): number =>
-  triples === 0 && rejected + noSubject === rows ? 0 : rows;
+/**
+ * An export whose every record is malformed, has lost its key or fails the FILTER is as broken as an empty one. Triples
+ * alone cannot tell, since those that an earlier mapping also gave count as none.
+ */
+function rowsGiven({ rows, triples, rejected = 0, filtered = 0, noSubject = 0 }: RunResult): number {
+  const whole = rows - rejected - filtered - noSubject;
+  // A row with a bad value can still give its other triples.
+  return whole === 0 && triples > 0 ? rows : whole;
+}
 
 /** A position passes to another mapping when one is added or removed, and a source with its vocabulary does not. */
 function fingerprint({ from, rules }: Mapping): string {
