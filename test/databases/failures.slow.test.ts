@@ -147,7 +147,10 @@ onEachServer((server, name) => {
     const without = (key: string) => failure({ ...properties, [key]: '' });
     expect((await without('jdbc.password')).text).toContain('jdbc.password is not set');
     expect((await without('jdbc.username')).text).toContain('jdbc.username is not set');
-    const unknown = { ...properties, 'ext.options': '-c absent=1', 'ext.sessionVariables': 'absent=1' };
+    const unknown = {
+      ...properties,
+      ...(isPostgres ? { 'ext.options': '-c absent=1' } : { 'ext.sessionVariables': 'absent=1' }),
+    };
     expect((await failure(unknown)).text).toMatch(/absent.*The server answered, and refused/s);
   });
 

@@ -139,11 +139,11 @@ describe('on Spark', () => {
         password: 'pw',
       },
     ],
-    ['jdbc:postgresql://h/d?channel_binding=require', { url: 'jdbc:postgresql://h/d', channelBinding: 'require' }],
-    ['jdbc:postgresql:///d?socketfactory=a.B', { url: 'jdbc:postgresql:///d', socketFactory: 'a.B' }],
+    ['jdbc:postgresql://h/d?channel_binding=require', { url: 'jdbc:postgresql://h/d?channelBinding=require' }],
+    ['jdbc:postgresql:///d?socketfactory=a.B', { url: 'jdbc:postgresql:///d?socketFactory=a.B' }],
     ['jdbc:postgresql:///d?host=h', { url: 'jdbc:postgresql://h:5432/d?host=h' }],
     ['jdbc:postgresql://h/d?gssencmode=require', { gssEncMode: 'require' }],
-    ['mysql://h/d?ssl-mode=REQUIRED', { url: 'jdbc:mysql://h:3306/d', sslMode: 'REQUIRED' }],
+    ['mysql://h/d?ssl-mode=REQUIRED', { url: expect.stringContaining('jdbc:mysql://h:3306/d?sslMode=REQUIRED&') }],
     ['jdbc:mysql://h/d?trustCertificateKeyStoreUrl=file:/t.jks', { sslMode: 'VERIFY_CA' }],
     ['mariadb://h/d?ssl-ca=/ca.pem', { sslMode: 'verify-ca', serverSslCert: '/ca.pem' }],
     ['jdbc:sqlserver://h;encrypt=true', { url: 'jdbc:sqlserver://h;encrypt=true' }],
@@ -159,6 +159,13 @@ describe('on Spark', () => {
     ['jdbc:mysql://h/d?restrictedAuth=ed25519', 'restrictedAuth'],
     ['jdbc:mariadb://h/d?socksProxyHost=h', 'socksProxyHost'],
   ])('%s is refused', (url, name) => expect(() => onSpark(url)).toThrow(name));
+
+  it('a property whose letter case Spark would change goes in the URL, or is refused', () => {
+    expect(onSpark('jdbc:postgresql://h/d', { 'ext.socketFactoryArg': 'a&b' }).url).toMatch(
+      /\?socketFactoryArg=a%26b$/,
+    );
+    expect(() => onSpark('jdbc:db2://h/d', { 'ext.sslConnection': 'true' })).toThrow('ext.sslConnection');
+  });
 
   it('channel binding is refused where the driver would not hold to it', async () => {
     const check = (version: string) =>

@@ -1,5 +1,5 @@
 import { describe, vi } from 'vitest';
-import type { DatabaseServer, TestDatabase } from '../services/database.js';
+import { type DatabaseServer, password, type TestDatabase } from '../services/database.js';
 import { mariadb, mysql } from '../services/mariadb.js';
 import { postgres } from '../services/postgres.js';
 import { available } from '../services/service.js';
@@ -30,4 +30,20 @@ export async function untilBlocked(database: TestDatabase, isPostgres: boolean) 
     ? 'SELECT 1 FROM pg_locks WHERE NOT granted'
     : "SELECT 1 FROM information_schema.processlist WHERE state LIKE 'Waiting for table metadata%'";
   await vi.waitUntil(async () => (await database.run(waiting)).length > 0, 60_000);
+}
+
+/** For PostgreSQL. The role `reader` sees one of the two rows of `guarded`. */
+export const guardedTables = `CREATE ROLE reader LOGIN PASSWORD '${password}';
+  CREATE TABLE open AS SELECT generate_series(1, 2) AS n; CREATE TABLE guarded AS TABLE open;
+  ALTER TABLE guarded ENABLE ROW LEVEL SECURITY; CREATE POLICY first ON guarded USING (n = 1);
+  CREATE VIEW as_owner AS TABLE guarded; CREATE VIEW as_reader AS TABLE guarded; ALTER VIEW as_reader OWNER TO reader;
+  CREATE FUNCTION guarded_rows() RETURNS SETOF guarded STABLE LANGUAGE sql AS 'TABLE guarded';
+  GRANT SELECT ON ALL TABLES IN SCHEMA public TO reader`;
+
+/** PostGIS is a package of its own. Under CI, a missing one is a failure. */
+export async function lacksPostgis(server: DatabaseServer) {
+  const found = await (await server.createDatabase()).run(
+    "SELECT 1 FROM pg_available_extensions WHERE name = 'postgis'",
+  );
+  return found.length === 0 && process.env.CI !== 'true';
 }

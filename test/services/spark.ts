@@ -37,6 +37,7 @@ export async function installSpark(version: string = sparkVersions.current): Pro
 const driverArtifacts = {
   postgres: 'org.postgresql:postgresql:42.7.7:jar',
   mariadb: 'org.mariadb.jdbc:mariadb-java-client:3.4.1:jar',
+  mysql: 'com.mysql:mysql-connector-j:9.1.0:jar',
   h2: 'com.h2database:h2:2.3.232:jar',
 } as const;
 

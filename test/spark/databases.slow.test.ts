@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { describeError } from '../../src/index.js';
 import { useServer } from '../databases/load.js';
+import { lacksPostgis } from '../databases/servers.js';
 import { mariadb } from '../services/mariadb.js';
 import { postgres } from '../services/postgres.js';
 import { available } from '../services/service.js';
@@ -100,6 +101,20 @@ describe.runIf(await available(sparkConnect))('SQL sources on Spark', async () =
         const { lines, events } = await imported({ mapping, properties: { ...properties, ...more } }, options);
         expect(lines).toHaveLength(4);
         expect(partitionSizes(events)).toEqual([2, 2]);
+      });
+
+      test.for(views)('keeps the reference system of a geometry that %s', async ([, more], { skip }) => {
+        skip(name === 'postgres' && (await lacksPostgis(server)), 'PostGIS is not installed');
+        const database = await server.createDatabase(`${name === 'postgres' ? 'CREATE EXTENSION postgis;' : ''}
+          CREATE TABLE g (a geometry, b ${name === 'postgres' ? 'geometry' : 'point'});
+          INSERT INTO g VALUES (ST_GeomFromText('LINESTRING(1 2,3 4)', 3857), ST_GeomFromText('POINT(13 52)', 4326))`);
+        const url = properties['jdbc.url'].replace(/\w+$/, database.name);
+        const mapping = { text: sms('SQL { SELECT * FROM g }', '<urn:1> :a ?a ; :b ?b') };
+        const graph = { mapping, properties: { ...properties, 'jdbc.url': url, ...more } };
+        expect(objects((await imported(graph, { compute: spark.compute })).lines)).toEqual({
+          a: '"<http://www.opengis.net/def/crs/EPSG/0/3857> LINESTRING(1 2,3 4)"',
+          b: '"<http://www.opengis.net/def/crs/EPSG/0/4326> POINT(52 13)"',
+        });
       });
 
       test('joins as the database does, where only the cluster can reach it', async () => {

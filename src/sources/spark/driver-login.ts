@@ -2,7 +2,7 @@ import type { Settings } from '../../sql/cluster-engine.js';
 import type { Properties } from '../source.js';
 import { type Connection, parseConnection } from '../sql/connection.js';
 import type { JdbcDriver } from '../sql/parameters/parameter-table.js';
-import { refuseStraySettings } from '../sql/parameters/refuse-stray-settings.js';
+import { isSecurityName, refuseStraySettings } from '../sql/parameters/refuse-stray-settings.js';
 import { badParameter } from '../sql/parameters/sort-parameters.js';
 import { driverSecurity } from './driver-security.js';
 
@@ -21,37 +21,49 @@ const knownDrivers = new Map<string, JdbcDriver>([
   ['mariadb', 'mariadb'],
 ]);
 
+/** Spark hands a driver its properties with their names in lower case, which only some drivers take for the same. */
+const hasCapital = (name: string): boolean => name !== name.toLowerCase();
+const anyCaseSchemes = ['sqlserver', 'h2', 'snowflake'];
+
 const present = (settings: Record<string, string | undefined>): Settings =>
   Object.fromEntries(Object.entries(settings).filter(([, value]) => value)) as Settings;
 
 /** What the cluster's JDBC driver connects with. A driver that is not known gets the settings as they are written. */
-export function driverLogin(properties: Properties): DriverLogin {
+export function driverLogin(properties: Properties, usual: Settings = {}): DriverLogin {
   const written = properties['jdbc.url']?.trim() ?? '';
   const isJdbc = /^jdbc:/i.test(written);
   const named = /^(?:jdbc:)?(\w*)/i.exec(written)?.[1]?.toLowerCase() ?? '';
   const scheme = named === 'postgres' && !isJdbc ? 'postgresql' : named;
-  const usual = knownDrivers.get(scheme);
+  const known = knownDrivers.get(scheme);
   const extensions = Object.entries(properties).flatMap(([key, value]): [string, string][] =>
     key.startsWith('ext.') ? [[key.slice('ext.'.length), value]] : [],
   );
-  if (isJdbc && !usual) {
+  if (isJdbc && !known) {
     refuseStraySettings(properties);
+    const lost = extensions.find(([name]) => hasCapital(name) && isSecurityName(name))?.[0];
+    if (lost && !anyCaseSchemes.includes(scheme))
+      throw badParameter(`Spark may not give ext.${lost} to the driver in that spelling.`, 'Write it in jdbc.url.');
     const own = { url: written, user: properties['jdbc.username']?.trim(), password: properties['jdbc.password'] };
     return { scheme, secrets: { ...Object.fromEntries(extensions), ...present(own) } };
   }
-  const driver = usual === 'connectorJ' && properties['jdbc.driver']?.includes('mariadb') ? 'mariadb' : usual;
+  const driver = known === 'connectorJ' && properties['jdbc.driver']?.includes('mariadb') ? 'mariadb' : known;
   const connection = parseConnection(properties, driver);
   const { user, password, sorted } = connection;
   const [base = '', query = ''] = written.split(/\?(.*)/s);
   const isKept = (name = ''): boolean => name !== '' && !sorted.rewritten.has(name);
-  const kept = query.split('&').filter((pair) => isKept(pair.split('=')[0]));
-  const url = `${driverAddress(base, scheme, connection)}${kept.length > 0 ? `?${kept.join('&')}` : ''}`;
-  const secrets = {
+  const settings = {
+    ...usual,
     ...Object.fromEntries(extensions.filter(([name]) => isKept(name))),
     ...driverSecurity(driver as JdbcDriver, connection),
-    ...present({ url, user, password }),
   };
-  return { scheme, secrets, connection };
+  // MariaDB's driver decodes nothing. Of two parameters with one name, each driver takes the later.
+  const encode = driver === 'mariadb' ? String : encodeURIComponent;
+  const pairs = [
+    ...Object.entries(settings).flatMap(([name, value]) => (hasCapital(name) ? `${name}=${encode(value)}` : [])),
+    ...query.split('&').filter((pair) => isKept(pair.split('=')[0])),
+  ].filter((pair) => !pair.includes('&'));
+  const url = `${driverAddress(base, scheme, connection)}${pairs.length > 0 ? `?${pairs.join('&')}` : ''}`;
+  return { scheme, secrets: { ...settings, ...present({ url, user, password }) }, connection };
 }
 
 /** A driver takes an address that names no host for localhost, and would send the password there. */

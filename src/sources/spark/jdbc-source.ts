@@ -20,8 +20,9 @@ const usualFetchSize = '10000';
 /** Rows of a JDBC database. `table` is a table's name, or a query in brackets with an alias. */
 export type JdbcSource = (table: Sql, options?: Settings, predicates?: readonly Sql[]) => Frame;
 
-export function jdbcSource(properties: Properties, common: Settings = {}): JdbcSource {
-  const { scheme, secrets } = driverLogin(properties);
+/** `common` is for Spark, and `usual` for the driver where the user says nothing else. */
+export function jdbcSource(properties: Properties, common: Settings = {}, usual: Settings = {}): JdbcSource {
+  const { scheme, secrets } = driverLogin(properties, usual);
   const driver = properties['jdbc.driver'] ?? drivers[scheme];
   const fetchsize = properties['jdbc.statement.fetch.size'] ?? usualFetchSize;
   return (dbtable, own, predicates) => ({

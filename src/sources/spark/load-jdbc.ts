@@ -5,6 +5,7 @@ import type { Sql } from '../../sql/dialect.js';
 import { type Connection, listItems } from '../sql/connection.js';
 import type { VendorName } from '../sql/database-url.js';
 import { type DescribedRead, describeRead } from '../sql/describe-read.js';
+import { hiddenRowsNotice } from '../sql/hidden-rows.js';
 import { type JdbcRead, type JdbcReads, jdbcRead, withJdbcReads } from '../sql/jdbc-reads.js';
 import { withJoinKeys } from '../sql/join-keys.js';
 import { mysql } from '../sql/mysql/mysql.js';
@@ -46,8 +47,8 @@ export async function loadJdbc(reads: readonly Read[], options: ClusterLoadOptio
   if (!connection) return loadAnyJdbc(reads, options);
   await checkChannelBinding(engine, connection);
   const sourceWith = (sessionSql: readonly Sql[]): JdbcSource => {
-    const settings = { ...driverSettings[connection.vendor](connection), sessionInitStatement: sessionSql.join('; ') };
-    const source = jdbcSource(properties, settings);
+    const usual = driverSettings[connection.vendor](connection);
+    const source = jdbcSource(properties, { sessionInitStatement: sessionSql.join('; ') }, usual);
     return connection.vendor === 'postgresql' ? (table, ...rest) => source(withoutMarkers(table), ...rest) : source;
   };
 
@@ -110,6 +111,12 @@ async function describeOnCluster(
   const session = remoteSession(options.engine, sourceWith(sessionSql), vendor, connection);
   const described: DescribedRead[] = [];
   for (const read of reads) described.push(await describeRead(session, read).catch(readFailure(read, options)));
+  const notice = await hiddenRowsNotice(session, reads, (setting, select) =>
+    options.engine.collect(
+      sourceWith([...sessionSql, setting])(`(SELECT 1 AS one FROM (\n${select}\n) AS probed LIMIT 0) AS probe`),
+    ),
+  );
+  if (notice) options.onNotice?.(notice);
   const partitioned = await partitionReads(session, await withJoinKeys(session, described), options);
   const jdbcReads = partitioned.map((read) => jdbcRead(vendor, read, options.limit));
   return { reads: jdbcReads.map(narrowingFloats), sessionSql, maxConnections: connection.maxConnections };

@@ -3,7 +3,8 @@ import type { Sql } from '../../sql/dialect.js';
 import type { TextRow } from '../../sql/engine.js';
 import { spark } from '../../sql/spark-dialect.js';
 import type { Connection } from '../sql/connection.js';
-import { postgresType } from '../sql/postgres/postgres-type.js';
+import { mysqlGeometry } from '../sql/mysql/mysql-geometry.js';
+import { postgresTypes } from '../sql/postgres/postgres-type.js';
 import { rowsName, sourceColumn, withRows } from '../sql/select-rows.js';
 import type { Session } from '../sql/session.js';
 import type { NaturalType, ResultColumn, Vendor } from '../sql/vendor.js';
@@ -32,7 +33,7 @@ export function remoteSession(
     const types =
       connection.vendor === 'mysql'
         ? await mysqlTypes(select, fields, (probe) => engine.describe(frame(probe)))
-        : await postgresTypes(select, fields, query);
+        : await askPostgresTypes(select, fields, query);
     return fields.map(({ name }, position) => ({ ...(types[position] as NaturalType), name }));
   };
   // Spark sends every statement as a subquery, which an EXPLAIN cannot be.
@@ -40,16 +41,20 @@ export function remoteSession(
 }
 
 /** Spark's types do not tell `money` from a float or an interval from text, so the server is asked. */
-async function postgresTypes(select: Sql, fields: readonly Field[], query: Session['query']): Promise<NaturalType[]> {
+async function askPostgresTypes(
+  select: Sql,
+  fields: readonly Field[],
+  query: Session['query'],
+): Promise<NaturalType[]> {
   // COALESCE turns a domain into its base type.
   const oids = fields.map((_, at) => `CAST(pg_typeof(COALESCE(${sourceColumn(at)}, NULL)) AS oid)`);
   const noRows = `(SELECT 1) AS one LEFT JOIN (SELECT * FROM ${rowsName} LIMIT 0) AS no_rows ON true`;
   const statement = `SELECT array_to_string(ARRAY[${oids.join(', ')}], ',') AS oids FROM ${noRows}`;
   const [row] = await query(withRows({ select, columns: fields as never }, statement));
-  return (row?.oids ?? '').split(',').map((oid, at) => {
-    const dataTypeModifier = fields[at]?.type === 'boolean' ? 1 : -1;
-    return postgresType({ dataTypeID: Number(oid), dataTypeModifier } as never);
-  });
+  const types = (row?.oids ?? '')
+    .split(',')
+    .map((oid, at) => ({ dataTypeID: Number(oid), dataTypeModifier: fields[at]?.type === 'boolean' ? 1 : -1 }));
+  return postgresTypes(types, query);
 }
 
 /** Where Spark's type is in doubt, the types of expressions over the column settle it. */
@@ -78,6 +83,8 @@ async function mysqlTypes(
   );
 }
 
+const spatialName = /^(?:GEOM\w+|(?:MULTI)?(?:POINT|LINESTRING|POLYGON))$/;
+
 const bitString: NaturalType = { type: 'integer', select: (column) => `${column} + 0` };
 
 function mysqlType(field: Field): NaturalType {
@@ -86,6 +93,7 @@ function mysqlType(field: Field): NaturalType {
   const { jdbcClientType, binarylong } = JSON.parse(field.metadata);
   if (type === 'boolean') return { type, select: (column) => `${column} + 0` };
   if (jdbcClientType === 'BIT' || binarylong) return bitString;
+  if (spatialName.test(jdbcClientType)) return mysqlGeometry;
   if (type === 'binary') return { type, select: (column) => `HEX(${column})` };
   if (type !== 'double') return { type };
   // Not every driver tells FLOAT from DOUBLE. Only a FLOAT prints as another value than it holds.

@@ -5,6 +5,7 @@ import type { TextRow } from '../../sql/engine.js';
 import type { LoadOptions } from '../source.js';
 import { parseConnection } from './connection.js';
 import { type DescribedRead, describeRead, readError, withKeys } from './describe-read.js';
+import { hiddenRowsNotice, probeInSavepoint } from './hidden-rows.js';
 import { withJoinKeys } from './join-keys.js';
 import { type PartitionedRead, type PartitionOptions, partitionReads } from './partition-reads.js';
 import { openSession, type Session } from './session.js';
@@ -17,7 +18,7 @@ export interface OpenReads {
   readonly snapshot: string | undefined;
 }
 
-export type ReadOptions = PartitionOptions & Pick<LoadOptions, 'properties' | 'signal'>;
+export type ReadOptions = PartitionOptions & Pick<LoadOptions, 'properties' | 'signal' | 'onNotice'>;
 
 /** Describes and partitions a job's reads in one state of the database, which lasts while `use` runs. */
 export async function withOpenReads<Result>(
@@ -37,9 +38,13 @@ export async function withOpenReads<Result>(
     };
     const replaced = await ask(session.vendor.replacedTables);
     if (replaced) throw replacedMeanwhile(replaced.name as string);
+    const notice = await hiddenRowsNotice(session, reads, probeInSavepoint(session)).catch(failIn(reads[0] as Read));
     const partitioned = await partitionReads(session, await withJoinKeys(session, described), options);
     const exported = await ask(session.vendor.exportSnapshot);
-    return await use({ session, reads: partitioned, snapshot: exported?.snapshot ?? undefined });
+    const result = await use({ session, reads: partitioned, snapshot: exported?.snapshot ?? undefined });
+    // Only now, so that a read which starts again says it once.
+    if (notice) options.onNotice?.(notice);
+    return result;
   } finally {
     session.end();
   }

@@ -99,8 +99,9 @@ function namedPosition(described: DescribedRead, { partitionColumn }: PartitionO
   return fittingColumns({ kind: 'column', name, match: 'lenient' }, described)[0];
 }
 
+/** Text that a select makes, as of a geometry, does not sort as its column does. */
 const hasRanges = ({ vendor }: Session, column?: ResultColumn): boolean =>
-  !!column && vendor.rangeTypes.includes(column.type);
+  !!column && vendor.rangeTypes.includes(column.type) && !(column.type === 'string' && column.select);
 
 function checkOptions(session: Session, reads: readonly DescribedRead[], options: PartitionOptions): void {
   const { partitionColumn, partitions = 1 } = options;

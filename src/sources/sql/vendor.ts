@@ -114,6 +114,15 @@ export interface Vendor {
   readonly exportSnapshot?: Sql;
   /** Gives the `name` of each described table that was emptied or replaced after the snapshot was taken. */
   readonly replacedTables?: Sql;
+  /** Where the database can keep rows from a user with no error. */
+  readonly rowSecurity?: {
+    /** Gives a row if any table has it. */
+    readonly isUsed: Sql;
+    /** After this, a query that would be filtered fails. */
+    readonly refuse: Sql;
+    /** The table that such a failure names. Undefined for any other error. */
+    filteredTable(error: Error): string | undefined;
+  };
   /**
    * Gives `version`, `schema` (the current one), `server` (which no other server gives), `role` where a URL can ask for
    * one, and `cancel`: what another connection to that server runs to stop this one's query.

@@ -2,6 +2,7 @@ import type { FieldPacket } from 'mysql2';
 import type { Connection } from '../connection.js';
 import { isOff } from '../parameters/parameter-table.js';
 import type { NaturalType } from '../vendor.js';
+import { mysqlGeometry } from './mysql-geometry.js';
 
 const integer: NaturalType = { type: 'integer' };
 const decimal: NaturalType = { type: 'decimal' };
@@ -33,7 +34,7 @@ const naturalTypes: Readonly<Record<number, NaturalType>> = {
   [bit]: { type: 'integer', select: (column) => `CAST(${column} AS UNSIGNED)` },
   245: string,
   246: decimal,
-  255: { type: 'string', select: (column) => `ST_AsText(${column})` },
+  255: mysqlGeometry,
 };
 
 export function mysqlType(field: FieldPacket, { parameters }: Connection): NaturalType {

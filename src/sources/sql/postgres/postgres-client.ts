@@ -3,9 +3,9 @@ import pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import type { Connection } from '../connection.js';
 import { tlsContext } from '../parameters/tls-context.js';
-import type { Client, Dial } from '../vendor.js';
+import type { Client, Dial, NaturalType } from '../vendor.js';
 import { guardLogin } from './guard-login.js';
-import { postgresType } from './postgres-type.js';
+import { postgresTypes } from './postgres-type.js';
 
 const keepText = { getTypeParser: () => (text: string) => text } as pg.CustomTypesConfig;
 const describePrefix = 'SELECT * FROM (\n';
@@ -33,17 +33,19 @@ export async function connectPostgres(connection: Connection, dial: Dial): Promi
   guardLogin(client.connection, connection, dial.onError);
   client.on('error', dial.onError);
   await client.connect();
+  const query: Client['query'] = async (statement) => [await client.query(statement)].flat().at(-1)?.rows ?? [];
   return {
-    query: async (statement) => [await client.query(statement)].flat().at(-1)?.rows ?? [],
+    query,
     async describe(select) {
       // The extended protocol takes one statement, so no text that passes here can end the transaction later.
-      const query = { text: `${describePrefix}${select}\n) AS described LIMIT 0`, queryMode: 'extended' };
-      const { fields } = await client.query(query).catch((error) => {
+      const described = { text: `${describePrefix}${select}\n) AS described LIMIT 0`, queryMode: 'extended' };
+      const { fields } = await client.query(described).catch((error) => {
         throw Object.assign(error, { offset: Number(error.position) - 1 - describePrefix.length });
       });
-      return fields.map((field) => ({
+      const types = await postgresTypes(fields, query);
+      return fields.map((field, at) => ({
         name: field.name,
-        ...postgresType(field),
+        ...(types[at] as NaturalType),
         origin: field.columnID > 0 ? { table: String(field.tableID), column: String(field.columnID) } : undefined,
       }));
     },

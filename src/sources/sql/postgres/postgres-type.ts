@@ -1,5 +1,7 @@
 import type { FieldDef } from 'pg';
-import type { NaturalType } from '../vendor.js';
+import type { Sql } from '../../../sql/dialect.js';
+import type { Client, NaturalType } from '../vendor.js';
+import { wktLiteral } from '../wkt-literal.js';
 
 const integer: NaturalType = { type: 'integer' };
 const double: NaturalType = { type: 'double' };
@@ -26,8 +28,38 @@ const naturalTypes: Readonly<Record<number, NaturalType>> = {
 };
 
 const bitOid = 1560;
+const firstUserOid = 16384;
 
-export function postgresType({ dataTypeID, dataTypeModifier }: FieldDef): NaturalType {
-  if (dataTypeID === bitOid && dataTypeModifier === 1) return { type: 'boolean' };
-  return naturalTypes[dataTypeID] ?? { type: 'string' };
+/** An extension's types have other oids in each database, and its schema need not be on the search path. */
+const spatialTypes: Sql = `SELECT CAST(t.oid AS text) AS id, CAST(CAST(typnamespace AS regnamespace) AS text) AS home
+FROM pg_catalog.pg_type AS t JOIN pg_catalog.pg_extension ON extnamespace = typnamespace
+WHERE extname = 'postgis' AND typname IN ('geometry', 'geography')`;
+
+/** Enough for 17 digits of 1e-8, below which PostGIS writes an exponent. It rounds to 15 by default. */
+const decimalPlaces = 25;
+
+const postgis = (schema: Sql): NaturalType => ({
+  type: 'string',
+  select(column) {
+    const geometry = `CAST(${column} AS ${schema}.geometry)`;
+    const srid = `${schema}.ST_SRID(${geometry})`;
+    return wktLiteral({
+      srid,
+      text: `${schema}.ST_AsText(${geometry}, ${decimalPlaces})`,
+      swappedText: `${schema}.ST_AsText(${schema}.ST_FlipCoordinates(${geometry}), ${decimalPlaces})`,
+      rank: (bounds) => `width_bucket(${srid}, ARRAY[${bounds}])`,
+    });
+  },
+});
+
+export async function postgresTypes(
+  fields: readonly Pick<FieldDef, 'dataTypeID' | 'dataTypeModifier'>[],
+  query: Client['query'],
+): Promise<NaturalType[]> {
+  const spatial = fields.some(({ dataTypeID }) => dataTypeID >= firstUserOid) ? await query(spatialTypes) : [];
+  return fields.map(({ dataTypeID, dataTypeModifier }) => {
+    if (dataTypeID === bitOid && dataTypeModifier === 1) return { type: 'boolean' };
+    const schema = spatial.find(({ id }) => Number(id) === dataTypeID)?.home;
+    return schema ? postgis(schema) : (naturalTypes[dataTypeID] ?? { type: 'string' });
+  });
 }

@@ -77,6 +77,17 @@ export const postgres: Vendor = {
   giveWay: "SET LOCAL lock_timeout = '2s'",
   exportSnapshot: 'SELECT pg_export_snapshot() AS snapshot',
   replacedTables,
+  rowSecurity: {
+    isUsed: 'SELECT 1 AS used FROM pg_catalog.pg_class WHERE relrowsecurity LIMIT 1',
+    refuse: 'SET LOCAL row_security = off',
+    filteredTable(error) {
+      // From Spark, the server's words are in the cause.
+      const named = /row-level security policy for table (".*?")(?!")/.exec(`${error.message} ${error.cause}`)?.[1];
+      // The server may speak another language.
+      const isFiltered = error instanceof pg.DatabaseError && error.routine === 'check_enable_rls';
+      return named ?? (isFiltered ? (/["«»].*["«»]/.exec(error.message)?.[0] ?? 'a table') : undefined);
+    },
+  },
   identify: `SELECT 'PostgreSQL ' || split_part(current_setting('server_version'), ' ', 1) AS version,
     current_schema() AS schema, extract(epoch FROM pg_postmaster_start_time()) AS server,
     CASE WHEN pg_is_in_recovery() OR current_setting('default_transaction_read_only') = 'on' THEN 'standby' ELSE 'primary' END AS role,
