@@ -62,7 +62,7 @@ export function shrinkSuite(open: () => Promise<Guarded>, { compares = false } =
     // Two of the nine people are new, so twelve old triples go.
     const half = await load(ids(9, 12), ids(1));
     const figures = { held: 20, removed: compares ? 12 : null };
-    expect([half, (await jobStatus(half.job, options)).counts]).toMatchObject([figures, figures]);
+    expect([half, (await jobStatus(half.job, { home: options.home })).counts]).toMatchObject([figures, figures]);
     expect(await load(ids(0), ids(0), { allowShrink: true })).toMatchObject({ held: 10, removed: 10 });
     expect(await held()).toEqual([]);
   });
