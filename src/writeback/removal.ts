@@ -10,8 +10,8 @@ export interface Removal {
   readonly removed?: number | null;
 }
 
-/** Past this, comparing the old quads with the new would be a large part of the job. */
-const mostCompared = 1_000_000;
+/** Of the old quads and the new together. Past it, comparing them would slow the job noticeably. */
+const mostCompared = 500_000;
 
 /** Sizes tell only where no graph has triples both before and after. */
 export function removalBySizes(before: Sizes, after: Sizes): Required<Removal> {
@@ -28,7 +28,7 @@ interface Side {
 /** For a target whose old and new quads are both on this machine. */
 export async function removalByQuads(engine: Engine, before: Side, after: Side): Promise<Required<Removal>> {
   const { held, removed } = removalBySizes(before.sizes, after.sizes);
-  if (removed !== null || Math.max(held, totalOf(after.sizes)) > mostCompared) return { held, removed };
+  if (removed !== null || held + totalOf(after.sizes) > mostCompared) return { held, removed };
   const counting = `SELECT count(*) AS quads FROM (${before.select}) ANTI JOIN (${after.select}) USING (s, p, o, g)`;
   // A replace is how a graph whose files are lost gets mended, so it must not fail on them.
   const [gone] = await engine.query(counting).catch(() => []);
