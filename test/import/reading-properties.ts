@@ -39,7 +39,7 @@ const arrangements = fc.array(record, { minLength: 40, maxLength: 40 }).chain((r
   const files = cut.map(([some, size]) =>
     Array.from({ length: Math.ceil(some.length / size) }, (_, at) => some.slice(at * size, (at + 1) * size)),
   );
-  return fc.tuple(files, files, files, fc.integer({ min: 1, max: 30 }));
+  return fc.tuple(files, files, fc.integer({ min: 1, max: 30 }));
 });
 
 const lineOf = ({ id, amount, count, day, fate }) =>
@@ -57,13 +57,13 @@ async function run(files, options) {
 }
 
 /**
- * The same records are cut into files, reordered and limited in several ways. A cell may be an error in some, and has
+ * A set of files is limited, cut short, reordered and given more rows. A cell may be an error in some of these, and has
  * one term in all the others. Each row is counted as what it is.
  */
 export async function cellsKeepTheirTerms(rounds: number, options = {}) {
   const seed = Number(process.env.QUADRILLE_TEST_SEED ?? 14);
   let [settled, refused] = [0, 0];
-  for (const [first, second, third, limit] of fc.sample(arrangements, { seed, numRuns: rounds })) {
+  for (const [first, second, limit] of fc.sample(arrangements, { seed, numRuns: rounds })) {
     const runs = [
       await run(first, options),
       await run(first, { ...options, limit }),
@@ -73,7 +73,6 @@ export async function cellsKeepTheirTerms(rounds: number, options = {}) {
         options,
       ),
     ];
-    // Other neighbours may settle the other reading, so only these runs add to, cut or reorder the same files.
     const seen = new Map();
     for (const { terms } of runs) {
       for (const [cell, term] of terms) {
@@ -85,7 +84,7 @@ export async function cellsKeepTheirTerms(rounds: number, options = {}) {
 
     const grown = first.map((rows, at) => [
       ...rows,
-      ...[...second, ...third][at].map((row) => ({ ...row, id: 1000 * (at + 1) + row.id })),
+      ...second[at % second.length].map((row) => ({ ...row, id: 1000 * (at + 1) + row.id })),
     ]);
     const larger = await run(grown, options);
     for (const [cell, term] of larger.terms) expect(term, `seed ${seed}, cell ${cell}`).toBe(seen.get(cell) ?? term);

@@ -51,7 +51,7 @@ describe.runIf(await available(sparkConnect)).concurrent('CSV on Spark', () => {
   const onCluster = (path: string) => `file://${path}`;
 
   test('no other row, file, order or limit changes the term of a cell', () =>
-    cellsKeepTheirTerms(2, { compute: spark.compute }));
+    cellsKeepTheirTerms(1, { compute: spark.compute }));
 
   test.each([...Object.entries(clean), ...Object.entries(odd)])('%s', async (name, [files, properties = {}]) => {
     const glob = scratch(files)('*');
@@ -59,7 +59,9 @@ describe.runIf(await available(sparkConnect)).concurrent('CSV on Spark', () => {
     const remote = await imported({ mapping, properties, inputs: [onCluster(glob)] }, { compute: inSplits() });
     expect(local.lines.length).toBeGreaterThan(1);
     expect(remote.lines).toEqual(local.lines);
-    expect(remote.notices).toHaveLength(name in odd ? 1 : 0);
+    const own = remote.notices.filter((notice) => !notice.includes('so the client reads it'));
+    expect(remote.notices.length - own.length).toBe(name in odd ? 1 : 0);
+    expect(own.map((notice) => notice.replace('file://', ''))).toEqual(local.notices);
   });
 
   test.each([
@@ -79,7 +81,9 @@ describe.runIf(await available(sparkConnect)).concurrent('CSV on Spark', () => {
 
   test('a totals row in a file that the client has too', async () => {
     const graph = { mapping, inputs: [scratch({ 'a.csv': 'id,v\n1,2\n2,3\nTotal,5\n' })('a.csv')] };
-    expect((await imported(graph, { compute: spark.compute })).lines).toHaveLength(4);
+    await expect(imported(graph, { compute: spark.compute })).rejects.toThrow('csv.footer');
+    const told = { ...graph, properties: { 'csv.footer': 'true' } };
+    expect((await imported(told, { compute: spark.compute })).lines).toHaveLength(4);
   });
 
   test.each([

@@ -61,6 +61,8 @@ async function loadThroughClient(
   const local = await options.engine.openLocal();
   const originals = new Map<string, string>();
   const original = <Path extends string | undefined>(path: Path): Path => (originals.get(path ?? '') ?? path) as Path;
+  const withOriginals = (message: string): string =>
+    [...originals].reduce((text, [copy, path]) => text.replaceAll(copy, path), message);
   try {
     let [own, { inputs }] = [read, options];
     if (remote) {
@@ -71,7 +73,8 @@ async function loadThroughClient(
     }
     const reject: Options['reject'] = (rejects) =>
       options.reject(rejects.map((one) => ({ ...one, file: original(one.file) })));
-    const [table] = (await loadFiles([own], { ...options, engine: local, inputs, reject })) as [Table];
+    const onNotice = (message: string): void => options.onNotice?.(withOriginals(message));
+    const [table] = (await loadFiles([own], { ...options, engine: local, inputs, reject, onNotice })) as [Table];
     const list = [...table.columns.map(({ sql }) => sql), `${table.rowNumber} AS ${rowNumber}`];
     await uploadRows(local, `SELECT ${list.join(', ')} FROM ${table.relation}`, options.engine, read.relation);
     const files = table.files?.map(({ path, firstRow }) => ({ path: original(path), firstRow }));
@@ -79,7 +82,7 @@ async function loadThroughClient(
   } catch (error) {
     if (!(error instanceof QuadrilleError) || originals.size === 0) throw error;
     const { code, kind, hint, place } = error;
-    const message = [...originals].reduce((text, [copy, path]) => text.replaceAll(copy, path), error.message);
+    const message = withOriginals(error.message);
     throw new QuadrilleError(code, message, { kind, hint, place: place && { ...place, file: original(place.file) } });
   } finally {
     await local.close();
