@@ -1,6 +1,5 @@
-import type { HomeOption } from '../files/home.js';
 import type { Choice } from '../plan/expression/spelling/evidence.js';
-import { catalogSection } from './catalog.js';
+import { type ChangeOptions, catalogSection } from './catalog.js';
 
 /** How a refresh wrote: only the difference, the whole graph, nothing, or by the cache's script. */
 export type RefreshMode = 'delta' | 'replace' | 'unchanged' | 'script';
@@ -89,7 +88,7 @@ export const cacheIri = (name: string): string => `cache://${name}`;
 export async function recordRefresh(
   name: string,
   attempt: Refreshed | FailedRefresh,
-  options: HomeOption,
+  options: ChangeOptions,
   read: Cache['lastRead'] = {},
 ): Promise<void> {
   const record = (cache: Cache): Cache => ({

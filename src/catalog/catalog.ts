@@ -2,9 +2,8 @@ import { join } from 'node:path';
 import { nearestName } from '../errors/nearest-name.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
-import { withLock } from '../files/lock.js';
+import { type LockOptions, withLock } from '../files/lock.js';
 import { readVersioned } from '../files/read-versioned.js';
-import { writePrivateJson } from '../files/write-atomically.js';
 
 const catalogVersion = 1;
 /** Names are also parts of IRIs, URLs and paths. */
@@ -12,6 +11,8 @@ const legalName = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,99}$/u;
 
 /** A URL may hold a password, so it is never quoted. */
 const isUrl = (name: string): boolean => /^(?!virtual:|cache:)[\w:+]{1,40}:\/\//i.test(name);
+
+export type ChangeOptions = HomeOption & Pick<LockOptions, 'within'>;
 
 export interface Named {
   readonly name: string;
@@ -27,9 +28,9 @@ export interface Section<Entry extends Named> {
   /** An unknown name is an error that suggests the nearest. */
   get(name: string, options?: HomeOption): Promise<Entry>;
   /** A name that is taken is an error, unless `overwrite` is set. */
-  put(entry: Entry, options?: HomeOption & { readonly overwrite?: boolean }): Promise<void>;
-  update(name: string, change: (entry: Entry) => Entry, options?: HomeOption): Promise<Entry>;
-  remove(name: string, options?: HomeOption): Promise<void>;
+  put(entry: Entry, options?: ChangeOptions & { readonly overwrite?: boolean }): Promise<void>;
+  update(name: string, change: (entry: Entry) => Entry, options?: ChangeOptions): Promise<Entry>;
+  remove(name: string, options?: ChangeOptions): Promise<void>;
 }
 
 export interface SectionWords {
@@ -48,11 +49,15 @@ export function catalogSection<Entry extends Named>({ noun, addCommand, takenHin
   const list = async (options?: HomeOption): Promise<Entry[]> =>
     (await readVersioned<{ version: number; entries: Entry[] }>(path(options), catalogVersion))?.entries ?? [];
 
-  const rewrite = (options: HomeOption | undefined, change: (entries: Entry[]) => Entry[]): Promise<void> =>
-    withLock(`${path(options)}.lock`, async () => {
-      const entries = change(await list(options)).sort((a, b) => (a.name < b.name ? -1 : 1));
-      await writePrivateJson(path(options), { version: catalogVersion, entries });
-    });
+  const rewrite = (options: ChangeOptions | undefined, change: (entries: Entry[]) => Entry[]): Promise<void> =>
+    withLock(
+      `${path(options)}.lock`,
+      async (turn) => {
+        const entries = change(await list(options)).sort((a, b) => (a.name < b.name ? -1 : 1));
+        await turn.write(path(options), { version: catalogVersion, entries });
+      },
+      { within: options?.within },
+    );
 
   const pick = (entries: readonly Entry[], name: string): Entry => {
     const entry = entries.find((known) => known.name === name);

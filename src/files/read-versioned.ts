@@ -5,6 +5,7 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 export async function readVersioned<Stored extends { readonly version: number }>(
   path: string,
   newestVersion: number,
+  isWhole: (stored: Stored) => boolean = () => true,
 ): Promise<Stored | undefined> {
   let stored: Stored;
   try {
@@ -22,6 +23,7 @@ export async function readVersioned<Stored extends { readonly version: number }>
       { place: { file: path }, hint: 'Upgrade Quadrille.' },
     );
   }
+  if (!isWhole(stored)) throw damaged(path);
   return stored;
 }
 

@@ -17,10 +17,12 @@ export async function replaceFile<Result>(
   }
 }
 
-/** Writes our own state: whole or not at all, on disk before it returns, and readable by the user alone. */
+/** On disk before it returns, and readable by the user alone. */
+export const writeJson = (path: string, value: unknown): Promise<void> =>
+  writeFile(path, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, flush: true });
+
+/** Whole or not at all. For a file that has one writer: what several share is written through a `Turn`. */
 export async function writePrivateJson(path: string, value: unknown): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await replaceFile(path, (temporary) =>
-    writeFile(temporary, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, flush: true }),
-  );
+  await replaceFile(path, (temporary) => writeJson(temporary, value));
 }

@@ -1,6 +1,7 @@
 import type { RowsLeftOut } from '../compute/account-for-rows.js';
 import type { Reject } from '../errors/reject.js';
 import type { HomeOption } from '../files/home.js';
+import type { Turn } from '../files/lock.js';
 
 export type JobEvent =
   | { readonly kind: 'started'; readonly job: string }
@@ -76,6 +77,8 @@ export interface Job {
   readonly folder: string;
   /** Scratch and snapshots. Removed when the job ends, unless it can be resumed. */
   readonly spool: string;
+  /** Of the job's own lock. A lock taken within it lets the job commit nothing once it has been given up for dead. */
+  readonly turn: Turn;
   readonly memoryLimit?: string;
   readonly signal: AbortSignal;
   /** Tells the caller and the journal. */

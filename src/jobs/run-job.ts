@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { mkdir } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import { toQuadrilleError } from '../errors/describe-error.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { homeFolder } from '../files/home.js';
-import { type Release, tryLock } from '../files/lock.js';
+import { type Turn, withLock } from '../files/lock.js';
 import type { Job, JobCounts, JobOptions, JobResult } from './job.js';
+import { removeJobLock, removeSpool } from './journal/close-job.js';
 import {
   cancelFile,
+  defaultSpool,
   type Journal,
   jobFolder,
   jobLock,
@@ -31,11 +33,12 @@ const resumeHint = 'To finish the job, run: quadrille job resume';
 /** How often progress is saved, and a request to cancel is looked for. */
 const tickMs = 250;
 
-/** Runs `work` as a new job, with a name, a journal and a spool. */
+/** Runs `work` as a new job, with a name, a journal and a spool. It can commit only while `within` lasts. */
 export async function runJob<Counts extends JobCounts>(
   title: JobTitle,
   options: JobOptions,
   work: (job: Job) => Promise<Counts>,
+  within?: Turn,
 ): Promise<Finished<Counts>> {
   if (options.signal?.aborted) throw new QuadrilleError('cancelled', 'The job was cancelled.');
   const home = homeFolder(options);
@@ -47,19 +50,19 @@ export async function runJob<Counts extends JobCounts>(
     subject: title.subject,
     state: 'running',
     started: new Date().toISOString(),
-    spool: join(resolve(options.workDir ?? join(home, 'spool')), name),
+    spool: options.workDir === undefined ? defaultSpool(home, name) : resolve(options.workDir, name),
     runs: [],
     partitions: [],
   };
-  const release = (await tryLock(jobLock(home, name))) as Release;
-  const result = await continueJob(journal, options, work).finally(release);
+  const result = await withLock(jobLock(home, name), (turn) => continueJob(turn, journal, options, work), { within });
   if ((await jobNames(home, 'unfinished')).length > 0)
     await (await import('./journal/sweep-jobs.js')).sweepJobs({ home });
   return result;
 }
 
-/** Runs `work` under the journal of a job whose lock the caller holds. */
+/** Runs `work` under the journal of a job, in the `turn` of its lock. */
 export async function continueJob<Counts extends JobCounts>(
+  turn: Turn,
   journal: Journal,
   options: JobOptions,
   work: (job: Job) => Promise<Counts>,
@@ -67,7 +70,7 @@ export async function continueJob<Counts extends JobCounts>(
   const start = performance.now();
   const home = homeFolder(options);
   const { name, spool } = journal;
-  const keeper = new JournalKeeper(home, journal);
+  const keeper = new JournalKeeper(turn, home, journal);
   const cancel = new AbortController();
   const abort = (): void => cancel.abort();
   options.signal?.addEventListener('abort', abort);
@@ -78,6 +81,7 @@ export async function continueJob<Counts extends JobCounts>(
     home,
     folder: jobFolder(home, name),
     spool,
+    turn,
     memoryLimit: options.memoryLimit,
     signal: cancel.signal,
     emit(event) {
@@ -86,14 +90,17 @@ export async function continueJob<Counts extends JobCounts>(
     },
     remember: (resumePoint) => keeper.save({ resumePoint }),
   };
-  const end = async (ending: Partial<Journal>): Promise<void> => {
+  const stopWatching = (): void => {
     clearInterval(ticker);
     options.signal?.removeEventListener('abort', abort);
+  };
+  const end = async (ending: Partial<Journal>): Promise<void> => {
+    stopWatching();
     const { resumePoint } = { ...keeper.journal, ...ending };
-    // The spool goes first, since a full disk has no room for the journal until then.
-    if (!resumePoint) await rm(spool, { recursive: true, force: true });
-    await keeper.save({ ...ending, ended: new Date().toISOString(), fraction: undefined });
-    if (!resumePoint) await rm(jobLock(home, name), { recursive: true, force: true });
+    const save = (): Promise<void> => keeper.save({ ...ending, ended: new Date().toISOString(), fraction: undefined });
+    if (resumePoint) return save();
+    await removeSpool(turn, spool, save);
+    await removeJobLock(turn, home, name);
   };
 
   let counts: Counts;
@@ -103,6 +110,11 @@ export async function continueJob<Counts extends JobCounts>(
     job.emit({ kind: 'started', job: name });
     counts = await work(job);
   } catch (cause) {
+    // What a job staged is no longer its own to discard once it has lost its turn.
+    await turn.confirm(cause).catch((lost) => {
+      stopWatching();
+      throw lost;
+    });
     const error = cancel.signal.aborted ? await cancelled(cause, keeper, options) : failed(cause, keeper.journal);
     const { code, message, hint } = error;
     await end({ state: cancel.signal.aborted ? 'cancelled' : 'failed', error: { code, message, hint } }).catch(

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { type HomeOption, homeFolder } from '../files/home.js';
 import { withLock } from '../files/lock.js';
 import { readVersioned } from '../files/read-versioned.js';
-import { writePrivateJson } from '../files/write-atomically.js';
 
 const tokenVersion = 1;
 
@@ -11,11 +10,11 @@ const tokenVersion = 1;
 export async function proxyToken(options: HomeOption = {}): Promise<string> {
   if (process.env.QUADRILLE_TOKEN) return process.env.QUADRILLE_TOKEN;
   const path = join(homeFolder(options), 'proxy-token.json');
-  return withLock(`${path}.lock`, async () => {
+  return withLock(`${path}.lock`, async (turn) => {
     const kept = await readVersioned<{ version: number; token: string }>(path, tokenVersion);
     if (kept?.token) return kept.token;
     const token = randomBytes(32).toString('base64url');
-    await writePrivateJson(path, { version: tokenVersion, token });
+    await turn.write(path, { version: tokenVersion, token });
     return token;
   });
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { QuadrilleError } from '../errors/quadrille-error.js';
+import type { Turn } from '../files/lock.js';
 import { readVersioned } from '../files/read-versioned.js';
 import { writePrivateJson } from '../files/write-atomically.js';
 import type { Dialect } from '../sql/dialect.js';
@@ -20,9 +21,11 @@ export interface Snapshot {
 /** Joined by hand, since a cluster's folder may be a URL. */
 export const quadsFolder = (folder: string): string => `${folder}/quads`;
 
-export async function commitSnapshot(folder: string, summary: QuadSummary): Promise<Snapshot> {
+/** `turn` is needed where the folder is used again, and so has a lock. */
+export async function commitSnapshot(folder: string, summary: QuadSummary, turn?: Turn): Promise<Snapshot> {
   const manifest: Manifest = { ...summary, version: snapshotVersion };
-  await writePrivateJson(join(folder, 'manifest.json'), manifest);
+  const file = join(folder, 'manifest.json');
+  await (turn ? turn.write(file, manifest) : writePrivateJson(file, manifest));
   return { folder, manifest };
 }
 

@@ -7,7 +7,7 @@ import { newRelation, sendQuads } from '../jobs/pipe/workspace.js';
 import { isCluster } from '../sql/cluster-engine.js';
 import type { Sql } from '../sql/dialect.js';
 import type { Engine } from '../sql/engine.js';
-import { finishedUnit, remakeUnit, removeOtherUnits } from './step-folder.js';
+import { finalPath, finishedUnit, remakeUnit, removeOtherUnits } from './step-folder.js';
 import type { MadeUnit, Step, StepContext, Unit } from './workflow.js';
 
 /** A step's compute, and the local engine that reads and writes its folders. They are one on local compute. */
@@ -50,7 +50,7 @@ export function withEngines<Result>(
 
 /** Makes the units that are unfinished or whose inputs changed. With none, `withTools` starts nothing. */
 export async function runUnits<Tools>(
-  { job }: StepContext,
+  { job, turn }: StepContext,
   step: Step,
   units: readonly Unit<Tools>[],
   withTools: (use: (tools: Tools) => Promise<void>) => Promise<void>,
@@ -72,6 +72,7 @@ export async function runUnits<Tools>(
     });
   };
   await removeOtherUnits(
+    turn,
     step,
     units.map(({ path }) => path),
   );
@@ -85,7 +86,7 @@ export async function runUnits<Tools>(
         if (made[at]) continue;
         job.signal.throwIfAborted();
         report(at);
-        made[at] = await remakeUnit(step, unit.path, fingerprintOf(unit), (path) => unit.make(path, tools));
+        made[at] = await remakeUnit(turn, step, unit.path, fingerprintOf(unit), (path) => unit.make(path, tools));
         report(at);
       }
     });
@@ -98,6 +99,7 @@ export function runOnEngines(context: StepContext, step: Step, units: readonly U
   const { job } = context;
   const emit: Job['emit'] = (event) => {
     if (event.kind === 'phase') job.emit({ ...event, phase: `${step.name}: ${event.phase}` });
+    else if (event.kind === 'rejects') job.emit({ ...event, file: finalPath(step, event.file) });
     else if (event.kind !== 'run' && event.kind !== 'partition') job.emit(event);
   };
   return runUnits(context, step, units, (use) => withEngines({ ...job, emit }, step, use));

@@ -1,8 +1,8 @@
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { nearestName } from '../errors/nearest-name.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
-import { type Release, tryLock } from '../files/lock.js';
+import { type Turn, tryLock } from '../files/lock.js';
 import type { Job, JobCounts, JobOptions, JobResult, RunResult } from '../jobs/job.js';
 import { runJob } from '../jobs/run-job.js';
 import { type Removal, sumRemovals } from '../writeback/removal.js';
@@ -47,10 +47,10 @@ export async function runWorkflow(file: string, options: WorkflowOptions = {}): 
   const workflow = await checkWorkflowFile(file, options);
   const { redo = [] } = options;
   const point: WorkflowPoint = { kind: 'workflow', leavesNothing: true, file: resolve(file), redo, finished: [] };
-  return holdingFolders(workflow, () =>
+  return holdingFolders(workflow, (turns) =>
     runJob({ operation: 'Workflow', subject: workflow.name }, options, async (job) => {
       await supersedeEarlierRuns(job, point.file);
-      return countsOf(await runSteps(job, workflow, point, options));
+      return countsOf(await runSteps(job, workflow, turns, point, options));
     }),
   );
 }
@@ -59,7 +59,7 @@ export async function runWorkflow(file: string, options: WorkflowOptions = {}): 
 export async function resumeWorkflow(job: Job, point: WorkflowPoint, given: JobOptions): Promise<JobCounts> {
   const options = { ...given, workDir: given.workDir ?? dirname(job.spool) };
   const workflow = await checkWorkflowFile(point.file, options);
-  return holdingFolders(workflow, async () => countsOf(await runSteps(job, workflow, point, options)));
+  return holdingFolders(workflow, async (turns) => countsOf(await runSteps(job, workflow, turns, point, options)));
 }
 
 function countsOf(runs: readonly StepResult[]): JobCounts & Pick<WorkflowResult, 'runs'> {
@@ -76,20 +76,22 @@ function countsOf(runs: readonly StepResult[]): JobCounts & Pick<WorkflowResult,
   };
 }
 
-async function holdingFolders<Result>({ steps }: Workflow, work: () => Promise<Result>): Promise<Result> {
-  const releases: Release[] = [];
+type Turns = ReadonlyMap<Step, Turn>;
+
+async function holdingFolders<Result>({ steps }: Workflow, work: (turns: Turns) => Promise<Result>): Promise<Result> {
+  const turns = new Map<Step, Turn>();
   try {
-    for (const step of steps) releases.push(await claim(step));
-    return await work();
+    for (const step of steps) turns.set(step, await claim(step));
+    return await work(turns);
   } finally {
-    for (const release of releases) await release();
+    for (const turn of turns.values()) await turn.release();
   }
 }
 
-async function claim(step: Step): Promise<Release> {
+async function claim(step: Step): Promise<Turn> {
   await mkdir(step.folder, { recursive: true });
-  const release = await tryLock(join(stateFolder(step), 'lock'));
-  if (release) return release;
+  const turn = await tryLock(join(stateFolder(step), 'lock'));
+  if (turn) return turn;
   throw new QuadrilleError('workflow-busy', `Another run is using ${step.folder}.`, {
     hint: 'Wait for it, or stop it with: quadrille job cancel JOB',
   });
@@ -98,6 +100,7 @@ async function claim(step: Step): Promise<Release> {
 async function runSteps(
   job: Job,
   workflow: Workflow,
+  turns: Turns,
   point: WorkflowPoint,
   options: WorkflowOptions,
 ): Promise<StepResult[]> {
@@ -108,10 +111,11 @@ async function runSteps(
   const results: StepResult[] = [];
   for (const step of workflow.steps) {
     const isNew = !finished.has(step.name);
-    if (isNew && point.redo.includes(step.name))
-      await rm(join(stateFolder(step), 'done'), { recursive: true, force: true });
+    const turn = turns.get(step) as Turn;
+    if (isNew && point.redo.includes(step.name)) await turn.remove(join(stateFolder(step), 'done'));
     job.emit({ kind: 'phase', phase: step.name });
-    const units = await definitionOf(step).run(step, { job, options, workflow, round: job.name, isResumed, madeBy });
+    const context = { job, turn, options, workflow, round: job.name, isResumed, madeBy };
+    const units = await definitionOf(step).run(step, context).catch(turn.explain);
     made.set(step, units);
     const sum = (count: 'rows' | 'triples' | 'skipped'): number =>
       units.reduce((total, unit) => total + (unit[count] ?? 0), 0);

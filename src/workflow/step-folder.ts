@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, rm, stat } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, stat } from 'node:fs/promises';
+import { dirname, join, relative, sep } from 'node:path';
 import { QuadrilleError } from '../errors/quadrille-error.js';
+import type { Turn } from '../files/lock.js';
 import { readVersioned } from '../files/read-versioned.js';
-import { writePrivateJson } from '../files/write-atomically.js';
 import { digest } from '../jobs/digest.js';
 import type { MadeUnit, Step, UnitResult } from './workflow.js';
 
@@ -58,33 +59,61 @@ export async function finishedUnit(step: Step, path: string, fingerprint: string
   return { ...marker.result, path: join(step.folder, path), files, reused: true };
 }
 
-/** Clears the unit's place, has `make` fill it, and only then marks it as done. */
+const draftsFolder = (step: Step): string => join(stateFolder(step), 'drafts');
+
+/** Where a file of a unit that is being made will be. Any other path stays as it is. */
+export function finalPath(step: Step, path: string): string {
+  const drafts = draftsFolder(step) + sep;
+  return path.startsWith(drafts) ? join(step.folder, ...path.slice(drafts.length).split(sep).slice(1)) : path;
+}
+
+/** Clears the unit's place, has `make` fill a draft, moves that in, and only then marks it as done. */
 export async function remakeUnit(
+  turn: Turn,
   step: Step,
   path: string,
   fingerprint: string,
   make: (path: string) => Promise<UnitResult>,
 ): Promise<MadeUnit> {
   const place = join(step.folder, path);
-  await rm(markerFile(step, path), { force: true });
-  await rm(place, { recursive: true, force: true });
-  await mkdir(dirname(place), { recursive: true });
-  const result = await make(place);
+  const own = join(draftsFolder(step), randomUUID());
+  const draft = join(own, path);
+  await turn.remove(markerFile(step, path));
+  await turn.remove(place);
+  for (const parent of [dirname(place), dirname(draft)]) await mkdir(parent, { recursive: true });
+  const moveIn = async (): Promise<void> => {
+    if (existsSync(draft)) await turn.move(draft, place);
+    await turn.remove(own);
+  };
+  const result = await make(draft).catch(async (error) => {
+    // Its rejects tell why it failed.
+    await moveIn().catch(() => {});
+    if (!(error instanceof QuadrilleError && error.hint?.includes(own))) throw error;
+    const { code, message, kind, place: where, hint } = error;
+    throw new QuadrilleError(code, message, {
+      kind,
+      place: where,
+      hint: hint.split(own).join(step.folder),
+      cause: error,
+    });
+  });
+  await moveIn();
   const files = await filesAt(place);
   const marker: Marker = { version: stateVersion, path, fingerprint, made: await stamp(files), result };
-  await writePrivateJson(markerFile(step, path), marker);
+  await turn.write(markerFile(step, path), marker);
   return { ...result, path: place, files, reused: false };
 }
 
 /** Removes what earlier runs made and this one will not: the pieces of an input that is gone, say. */
-export async function removeOtherUnits(step: Step, paths: readonly string[]): Promise<void> {
+export async function removeOtherUnits(turn: Turn, step: Step, paths: readonly string[]): Promise<void> {
+  await turn.remove(draftsFolder(step));
   const wanted = new Set(paths.map((path) => join(step.folder, path)));
   const parents = new Set([...wanted].map((path) => dirname(path)));
   for (const parent of new Set([step.folder, ...parents])) {
     for (const name of await readdir(parent).catch(() => [])) {
       const path = join(parent, name);
       if (wanted.has(path) || parents.has(path) || path === stateFolder(step)) continue;
-      await rm(path, { recursive: true, force: true });
+      await turn.remove(path);
     }
   }
 }

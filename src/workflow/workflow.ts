@@ -1,4 +1,5 @@
 import type { Place } from '../errors/quadrille-error.js';
+import type { Turn } from '../files/lock.js';
 import type { Job, JobOptions } from '../jobs/job.js';
 import type { Removal } from '../writeback/removal.js';
 import type { MappingYield } from '../writeback/write.js';
@@ -36,6 +37,7 @@ export interface Unit<Tools> {
   readonly path: string;
   /** What it depends on beside the step's settings: see `stamp`. */
   readonly inputs: unknown;
+  /** `path` is a draft, which is moved into place afterwards. */
   make(path: string, tools: Tools): Promise<UnitResult>;
 }
 
@@ -59,6 +61,8 @@ export interface MadeUnit extends UnitResult {
 
 export interface StepContext {
   readonly job: Job;
+  /** Of the lock on the step's folder. */
+  readonly turn: Turn;
   readonly options: JobOptions & { readonly allowShrink?: boolean };
   readonly workflow: Workflow;
   /** New for each job, and the same when one is resumed. A step whose source has no stamp depends on it. */

@@ -1,7 +1,7 @@
-import { readdir, rm } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import type { Turn } from '../../files/lock.js';
 import { readVersioned } from '../../files/read-versioned.js';
-import { writePrivateJson } from '../../files/write-atomically.js';
 import { openSnapshot, type Snapshot } from '../../snapshot/snapshot.js';
 
 const baselineVersion = 1;
@@ -40,16 +40,16 @@ export async function readBaseline(folder: string): Promise<Baseline | undefined
 }
 
 /** `baseline.snapshot` must be in `folder`. The snapshots before it are removed. */
-export async function advanceBaseline(folder: string, baseline: Baseline): Promise<void> {
+export async function advanceBaseline(turn: Turn, folder: string, baseline: Baseline): Promise<void> {
   const stored: Stored = { ...baseline, version: baselineVersion, snapshot: basename(baseline.snapshot.folder) };
-  await writePrivateJson(join(folder, baselineFile), stored);
-  await removeStrays(folder, baseline);
+  await turn.write(join(folder, baselineFile), stored);
+  await removeStrays(turn, folder, baseline);
 }
 
 /** Removes the snapshots of refreshes that did not finish, and gives how many there were. */
-export async function removeStrays(folder: string, baseline: Baseline | undefined): Promise<number> {
+export async function removeStrays(turn: Turn, folder: string, baseline: Baseline | undefined): Promise<number> {
   const kept = [baselineFile, baseline && basename(baseline.snapshot.folder)];
   const strays = (await readdir(folder).catch(() => [])).filter((name) => !kept.includes(name));
-  for (const name of strays) await rm(join(folder, name), { recursive: true, force: true });
+  for (const name of strays) await turn.remove(join(folder, name));
   return strays.length;
 }

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type Cache, type CacheDefinition, cacheName, caches } from '../../catalog/caches.js';
 import { checkName } from '../../catalog/catalog.js';
@@ -39,15 +38,16 @@ const keptAsGiven = [
 export async function createCache(nameOrIri: string, options: CreateCacheOptions): Promise<RefreshResult | undefined> {
   const cache = await defineCache(cacheName(nameOrIri), options);
   const { name } = cache;
-  return holdCache(name, options, async () => {
+  return holdCache(name, options, async (turn) => {
+    const held = { home: options.home, within: turn };
     // One that was never filled, as after a kill, has nothing to lose.
-    await caches.put(cache, { ...options, overwrite: (await caches.find(name, options))?.last === undefined });
+    await caches.put(cache, { ...held, overwrite: (await caches.find(name, options))?.last === undefined });
     if (options.registerOnly) return undefined;
     try {
-      return await refreshHeld({ ...cache, refreshScript: undefined }, 'CacheCreate', options);
+      return await refreshHeld(turn, { ...cache, refreshScript: undefined }, 'CacheCreate', options);
     } catch (error) {
-      await caches.remove(name, options);
-      await rm(cacheFolder(name, options), { recursive: true, force: true });
+      await caches.remove(name, held);
+      await turn.remove(cacheFolder(name, options));
       throw error;
     }
   });

@@ -1,8 +1,7 @@
-import { rm } from 'node:fs/promises';
 import { cacheIri, cacheName, caches } from '../../catalog/caches.js';
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { JobOptions } from '../job.js';
+import type { Job, JobCounts, JobOptions } from '../job.js';
 import { runJob } from '../run-job.js';
 import { cacheFolder, cacheTarget, holdCache, type LoginOptions } from './hold-cache.js';
 import { removeGraph } from './remove-graph.js';
@@ -14,19 +13,20 @@ export interface DropCacheOptions extends JobOptions, LoginOptions {
 
 export async function dropCache(nameOrIri: string, options: DropCacheOptions = {}): Promise<void> {
   const { name } = await caches.get(cacheName(nameOrIri), options);
-  await holdCache(name, options, async () => {
+  await holdCache(name, options, async (turn) => {
     const cache = await caches.get(name, options);
     if (!options.keepGraph) {
-      await runJob({ operation: 'CacheDrop', subject: cache.graph }, options, async (job) => {
+      const drop = async (job: Job): Promise<JobCounts> => {
         await removeGraph(job, await cacheTarget(cache, options), cacheIri(name));
         return { rows: 0, triples: 0, skipped: 0, runs: [] };
-      }).catch((cause) => {
+      };
+      await runJob({ operation: 'CacheDrop', subject: cache.graph }, options, drop, turn).catch((cause) => {
         const { code, message, kind, hint = '' } = toQuadrilleError(cause);
         const more = 'To forget the cache and leave its graph, pass --keep-graph.';
         throw new QuadrilleError(code, message, { kind, hint: `${hint} ${more}`.trim(), cause });
       });
     }
-    await rm(cacheFolder(name, options), { recursive: true, force: true });
-    await caches.remove(name, options);
+    await turn.remove(cacheFolder(name, options));
+    await caches.remove(name, { home: options.home, within: turn });
   });
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { CacheDefinition } from '../../catalog/caches.js';
 import { type HomeOption, homeFolder } from '../../files/home.js';
-import { isLocked, withLock } from '../../files/lock.js';
+import { isLocked, type Turn, withLock } from '../../files/lock.js';
 import type { ConnectionOptions } from '../../writeback/target.js';
 import type { JobOptions } from '../job.js';
 import { registeredTarget } from '../targets/resolve-target.js';
@@ -16,12 +16,12 @@ export const cacheFolder = (name: string, options: HomeOption): string => join(h
 export async function holdCache<Result>(
   name: string,
   options: JobOptions,
-  work: () => Promise<Result>,
+  work: (turn: Turn) => Promise<Result>,
 ): Promise<Result> {
   const lock = join(homeFolder(options), 'locks', 'caches', name);
   if (await isLocked(lock))
     options.onEvent?.({ kind: 'notice', message: `Waiting for another job on cache://${name}.` });
-  return withLock(lock, work, options.signal);
+  return withLock(lock, work, { signal: options.signal });
 }
 
 /** A needless login is not refused: `stardog-admin` scripts give one always, and it may be for another cache. */

@@ -1,6 +1,7 @@
 import { type Cache, cacheIri, cacheName, caches, type Refreshed, recordRefresh } from '../../catalog/caches.js';
 import { describeError } from '../../errors/describe-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
+import type { Turn } from '../../files/lock.js';
 import { checkTarget } from '../deliver/deliver.js';
 import { withEngine } from '../engines/with-engine.js';
 import type { Job, JobOptions, JobResult } from '../job.js';
@@ -27,28 +28,38 @@ export interface RefreshResult extends Omit<JobResult, 'removed'>, Omit<Refreshe
 /** Waits for any other refresh of this cache. The outcome, good or bad, joins the cache's history. */
 export async function refreshCache(nameOrIri: string, options: RefreshOptions = {}): Promise<RefreshResult> {
   const { name } = await caches.get(cacheName(nameOrIri), options);
-  return holdCache(name, options, async () => refreshHeld(await caches.get(name, options), 'CacheRefresh', options));
+  return holdCache(name, options, async (turn) =>
+    refreshHeld(turn, await caches.get(name, options), 'CacheRefresh', options),
+  );
 }
 
-/** For a caller that holds the cache. */
-export async function refreshHeld(cache: Cache, operation: string, options: RefreshOptions): Promise<RefreshResult> {
+/** `turn` is that of `holdCache`. */
+export async function refreshHeld(
+  turn: Turn,
+  cache: Cache,
+  operation: string,
+  options: RefreshOptions,
+): Promise<RefreshResult> {
+  const held = { home: options.home, within: turn };
   let name: string | undefined;
   const work = (job: Job) => {
     name = job.name;
-    return refresh(job, cache, options);
+    return refresh(job, turn, cache, options);
   };
-  const { read, ...result } = await runJob({ operation, subject: cache.graph }, options, work).catch(async (cause) => {
-    const failure = { job: name, time: new Date().toISOString(), error: redactSecrets(describeError(cause)) };
-    // A full disk fails this too, and is better told by the first error.
-    await recordRefresh(cache.name, failure, options).catch(() => {});
-    throw cause;
-  });
+  const { read, ...result } = await runJob({ operation, subject: cache.graph }, options, work, turn).catch(
+    async (cause) => {
+      const failure = { job: name, time: new Date().toISOString(), error: redactSecrets(describeError(cause)) };
+      // A full disk fails this too, and is better told by the first error.
+      await recordRefresh(cache.name, failure, held).catch(() => {});
+      throw cause;
+    },
+  );
   const { rows, skipped, runs, rejects, ...refreshed } = result;
-  await recordRefresh(cache.name, { ...refreshed, time: new Date().toISOString() }, options, read);
+  await recordRefresh(cache.name, { ...refreshed, time: new Date().toISOString() }, held, read);
   return { cache: cacheIri(cache.name), ...result };
 }
 
-async function refresh(outer: Job, cache: Cache, options: RefreshOptions) {
+async function refresh(outer: Job, turn: Turn, cache: Cache, options: RefreshOptions) {
   const { full, allowShrink = false, rejects } = options;
   const iri = cacheIri(cache.name);
   const graph = await registeredGraph(cache.graph, options);
@@ -76,11 +87,15 @@ async function refresh(outer: Job, cache: Cache, options: RefreshOptions) {
 
   return withEngine(outer, { compute, labels: { target: cache.target, graph: iri } }, async (job, engine) => {
     if (cache.refreshScript !== undefined && !full) {
-      return (await import('./run-refresh-script.js')).runRefreshScript(job, engine, cache, { ...source, allowShrink });
+      return (await import('./run-refresh-script.js')).runRefreshScript(job, engine, cache, {
+        ...source,
+        allowShrink,
+        turn,
+      });
     }
     const { quads, counts, yields, size } = await cacheQuads(job, engine, source, iri);
     const lastRows = lastRead?.[graph.name]?.rows;
-    const sync = { ...write, yields, lastRows, target, folder: cacheFolder(cache.name, job), full };
+    const sync = { ...write, yields, lastRows, target, folder: cacheFolder(cache.name, job), turn, full };
     return { ...counts, ...(await syncTarget(job, engine, quads, sync)), read: { [graph.name]: size } };
   });
 }

@@ -15,7 +15,8 @@ import type { LiveTarget } from './target-state.js';
 /** Removes a graph and its bookkeeping. It is emptied by the writer, which also ends what a killed job left there. */
 export async function removeGraph(job: Job, target: LiveTarget, iri: string): Promise<void> {
   const g = `<${iri}>`;
-  if (target.kind === 'embedded') return dropEmbeddedGraphs(target.folder, [g], job.signal);
+  if (target.kind === 'embedded')
+    return dropEmbeddedGraphs(target.folder, [g], { signal: job.signal, within: job.turn });
   const write: Write = { mode: 'replace', graphs: [g], owner: iri, allowShrink: true };
   await withLocalEngine(job, async (engine) => {
     if (target.kind === 'sharded') return deliverToShards(job, engine, { select: noQuads }, target, write);

@@ -1,7 +1,7 @@
-import { rm } from 'node:fs/promises';
 import { type Cache, cacheIri, type Refreshed, type SourceRead } from '../../catalog/caches.js';
 import { virtualGraphName } from '../../catalog/virtual-graphs.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Turn } from '../../files/lock.js';
 import { type GraphReference, graphReferences, replaceGraphs } from '../../rdf/graph-references.js';
 import { defaultPrefixes } from '../../rdf/vocabulary.js';
 import type { Engine } from '../../sql/engine.js';
@@ -40,7 +40,7 @@ export async function runRefreshScript(
   job: Job,
   engine: Engine,
   { name, lastRead, refreshScript: script = '' }: Cache,
-  { target, options, allowShrink }: CacheSource & { readonly allowShrink: boolean },
+  { target, options, allowShrink, turn }: CacheSource & { readonly allowShrink: boolean; readonly turn: Turn },
 ): Promise<JobCounts & Omit<Refreshed, 'job' | 'time' | 'seconds'> & { read: Cache['lastRead'] }> {
   if (target.kind === 'sharded') throw shardedScriptError();
   const references = virtualGraphsIn(script);
@@ -80,10 +80,10 @@ export async function runRefreshScript(
       await deliver(job, engine, quads, target, { mode: 'replace', graphs: [`<${iri}>`], owner: iri, allowShrink });
     }
     // Whatever the script does, the last snapshot no longer describes the graph.
-    await rm(cacheFolder(name, job), { recursive: true, force: true });
+    await turn.remove(cacheFolder(name, job));
     job.emit({ kind: 'phase', phase: 'running the script' });
     if (target.kind === 'store') await updateOnce(new StoreClient(target, { signal: job.signal }), [update]);
-    else await updateEmbedded(engine, target.folder, update, { signal: job.signal });
+    else await updateEmbedded(engine, target.folder, update, { signal: job.signal, within: job.turn });
   } finally {
     // What cannot be dropped now is replaced by the next refresh, and must not hide how this one ended.
     for (const iri of placed)

@@ -5,6 +5,7 @@ import { compareQuads, type Difference } from '../../compute/compare-quads.js';
 import { LocalEngine } from '../../compute/local-engine.js';
 import type { SparkEngine } from '../../compute/spark/spark-engine.js';
 import { uploadRows } from '../../compute/spark/upload-rows.js';
+import type { Turn } from '../../files/lock.js';
 import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import type { Engine } from '../../sql/engine.js';
@@ -26,8 +27,10 @@ import { type LiveTarget, type TargetState, targetState } from './target-state.j
 
 export interface Sync extends Omit<Write, 'mode'> {
   readonly target: LiveTarget;
-  /** Keeps the baseline, and nothing else. One job at a time may use it. */
+  /** Keeps the baseline, and nothing else. */
   readonly folder: string;
+  /** Of the lock that guards `folder`. */
+  readonly turn: Turn;
   /** Replace the graphs whole, whatever changed. */
   readonly full?: boolean;
   /** Of the last sync. The caller keeps them, since a sync that changes no quad writes nothing. */
@@ -67,9 +70,9 @@ const drifted = 'the target no longer holds the last snapshot';
  * where that is safe. The baseline advances once the target shows the write, so any failure is mended by the next sync.
  */
 export async function syncTarget(job: Job, engine: Engine, quads: Quads, sync: Sync): Promise<Synced> {
-  const { target, folder, graphs, owner } = sync;
+  const { target, folder, turn, graphs, owner } = sync;
   const baseline = await readBaseline(folder);
-  const afterFailure = (await removeStrays(folder, baseline)) > 0;
+  const afterFailure = (await removeStrays(turn, folder, baseline)) > 0;
   job.emit({ kind: 'phase', phase: 'taking a snapshot' });
   const kept = await keepSnapshot(job, engine, quads, join(folder, job.name));
   const triples = kept.snapshot.manifest.quads;
@@ -92,7 +95,7 @@ export async function syncTarget(job: Job, engine: Engine, quads: Quads, sync: S
   };
   const outcome = await partly();
   const written = typeof outcome === 'string' ? await replace(step, outcome) : outcome;
-  await advanceBaseline(folder, { snapshot: kept.snapshot, marker: written.marker, triples: written.triples });
+  await advanceBaseline(turn, folder, { snapshot: kept.snapshot, marker: written.marker, triples: written.triples });
   const { mode, reason, held, sent } = written;
   const heldBaseline = mode !== 'replace' || (reason !== drifted && held === baseline?.triples);
   const removed = difference && heldBaseline ? difference.removed : (written.removed ?? null);

@@ -70,6 +70,8 @@ const cancelledError = (): QuadrilleError => new QuadrilleError('cancelled', 'Th
 
 async function giveUp(job: Job, write: StoreWrite): Promise<string> {
   try {
+    // Another process may have resumed the job, and be using what is staged.
+    await job.turn.confirm();
     const outcome = await discard({
       ...closingLedger({ ...write.client.target, retries: 2 }, write.state),
       notice: write.notice,

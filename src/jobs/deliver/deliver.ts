@@ -93,7 +93,7 @@ export async function deliver(
     if (target.kind === 'stdout') return { triples: await writeFileTarget(local, fetched, '-', { signal, onceRead }) };
     if (target.kind === 'embedded') {
       const { writeEmbedded } = await import('../../writeback/embedded/write-embedded.js');
-      return writeEmbedded(local, fetched, target.folder, write, { job: name, signal });
+      return writeEmbedded(local, fetched, target.folder, write, { job: name, signal, within: job.turn });
     }
     await checkFileTarget(target.path, write, inputs);
     const removal = write.mode === 'replace' && { removed: (await statIfPresent(target.path))?.size ? null : 0 };

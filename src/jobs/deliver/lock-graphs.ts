@@ -19,7 +19,7 @@ export function lockGraphs<Result>(
     const folder = join(job.home, 'locks', hash(store).slice(0, 16), lock);
     if (await isLocked(folder))
       job.emit({ kind: 'notice', message: `Waiting for another job that writes to ${store}.` });
-    return withLock(folder, () => hold(rest), job.signal);
+    return withLock(folder, () => hold(rest), job);
   };
   return hold([...new Set(names.map((name) => hash(name).slice(0, 2)))].sort());
 }

@@ -1,6 +1,15 @@
-import { rm } from 'node:fs/promises';
 import { isLocked, tryLock } from '../../files/lock.js';
-import { findJournal, type Journal, jobLock, jobNames, readJournal, writeJournal } from './journal.js';
+import { removeJobLock, removeSpool } from './close-job.js';
+import {
+  defaultSpool,
+  findJournal,
+  type Journal,
+  jobFolder,
+  jobLock,
+  jobNames,
+  readJournal,
+  writeJournal,
+} from './journal.js';
 
 /**
  * Ends a job that is not running: has `discard` remove what it left in its target, then removes its spool. Gives what
@@ -13,21 +22,40 @@ export async function endJob(
   discard: (journal: Journal) => Promise<string>,
   { keepPoint = false } = {},
 ): Promise<string | undefined> {
-  const release = await tryLock(jobLock(home, name));
-  if (!release) return undefined;
+  const turn = await tryLock(jobLock(home, name));
+  if (!turn) return undefined;
   try {
     const journal = await readJournal(home, name);
     const outcome = await discard(journal);
-    await rm(journal.spool, { recursive: true, force: true });
-    if (journal.state === 'running' || journal.resumePoint) {
+    await removeSpool(turn, journal.spool, async () => {
+      if (!isOpen(journal)) return;
       const ended = journal.ended ?? new Date().toISOString();
       const resumePoint = keepPoint && journal.resumePoint ? { ...journal.resumePoint, discardOnly: true } : undefined;
-      await writeJournal(home, { ...journal, state, ended, resumePoint });
-    }
-    if (!keepPoint) await rm(jobLock(home, name), { recursive: true, force: true });
+      await writeJournal(turn, home, { ...journal, state, ended, resumePoint });
+    });
+    if (!keepPoint) await removeJobLock(turn, home, name);
     return outcome;
   } finally {
-    await release();
+    await turn.release();
+  }
+}
+
+/** Whether a job's end is still to be settled. */
+export const isOpen = ({ state, resumePoint }: Journal): boolean => state === 'running' || resumePoint !== undefined;
+
+/** Removes what a job left that was killed before it had a journal. Gives whether `name` was such a job. */
+export async function removeUnborn(home: string, name: string): Promise<boolean> {
+  const hasJournal = (): Promise<boolean> => findJournal(home, name).then(Boolean, () => true);
+  const turn = !(await hasJournal()) && (await tryLock(jobLock(home, name)));
+  if (!turn) return false;
+  try {
+    if (await hasJournal()) return false;
+    await turn.remove(defaultSpool(home, name));
+    await turn.remove(jobFolder(home, name));
+    await removeJobLock(turn, home, name);
+    return true;
+  } finally {
+    await turn.release();
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Turn } from '../../files/lock.js';
 import { type Journal, writeJournal } from './journal.js';
 
 /** Owns a running job's journal. Progress gathers in memory, and writes reach the disk in order. */
@@ -6,6 +7,7 @@ export class JournalKeeper {
   private writing: Promise<unknown> = Promise.resolve();
 
   constructor(
+    private readonly turn: Turn,
     private readonly home: string,
     public journal: Journal,
   ) {}
@@ -14,7 +16,7 @@ export class JournalKeeper {
     if (change) this.journal = { ...this.journal, ...change };
     const saved = this.writing.then(async () => {
       const { journal } = this;
-      if (journal !== this.written) await writeJournal(this.home, journal);
+      if (journal !== this.written) await writeJournal(this.turn, this.home, journal);
       this.written = journal;
     });
     this.writing = saved.catch(() => {});

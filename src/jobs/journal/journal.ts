@@ -2,8 +2,8 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Reject } from '../../errors/reject.js';
+import type { Turn } from '../../files/lock.js';
 import { readVersioned } from '../../files/read-versioned.js';
-import { writePrivateJson } from '../../files/write-atomically.js';
 import type { JobCounts, JobEvent, ResumePoint, RunResult } from '../job.js';
 
 export const journalVersion = 1;
@@ -42,19 +42,31 @@ const jobName = /^Quadrille[A-Za-z0-9]*\d{13}$/;
 
 export const jobFolder = (home: string, name: string): string => join(home, 'jobs', name);
 
+export const defaultSpool = (home: string, name: string): string => join(home, 'spool', name);
+
 /** Held while the job runs, and there for as long as the job has anything to clean up. */
 export const jobLock = (home: string, name: string): string => join(home, 'unfinished', name);
 
 /** A job that finds this file cancels itself. */
 export const cancelFile = (home: string, name: string): string => join(jobFolder(home, name), 'cancel');
 
-const journalFile = (home: string, name: string): string => join(jobFolder(home, name), 'journal.json');
+export const journalFile = (home: string, name: string): string => join(jobFolder(home, name), 'journal.json');
 
-export const writeJournal = (home: string, journal: Journal): Promise<void> =>
-  writePrivateJson(journalFile(home, journal.name), journal);
+export const writeJournal = (turn: Turn, home: string, journal: Journal): Promise<void> =>
+  turn.write(journalFile(home, journal.name), journal);
+
+/** The spool's path is checked since it gets removed. */
+const isWhole = (journal: Journal, name: string): boolean =>
+  journal.name === name &&
+  [journal.operation, journal.subject, journal.state, journal.started].every((field) => typeof field === 'string') &&
+  [journal.runs, journal.partitions].every(Array.isArray) &&
+  typeof journal.spool === 'string' &&
+  journal.spool.endsWith(name);
 
 export async function findJournal(home: string, name: string): Promise<Journal | undefined> {
-  return jobName.test(name) ? readVersioned<Journal>(journalFile(home, name), journalVersion) : undefined;
+  return jobName.test(name)
+    ? readVersioned<Journal>(journalFile(home, name), journalVersion, (journal) => isWhole(journal, name))
+    : undefined;
 }
 
 export async function readJournal(home: string, name: string): Promise<Journal> {
@@ -65,10 +77,13 @@ export async function readJournal(home: string, name: string): Promise<Journal> 
   });
 }
 
+/** In milliseconds since 1970. */
+export const startOf = (name: string): number => Number(name.slice(-13));
+
 /** Newest first. The unfinished jobs are listed apart, so finding them does not slow down as history grows. */
 export async function jobNames(home: string, which: 'jobs' | 'unfinished'): Promise<string[]> {
   const names = await readdir(join(home, which)).catch(() => []);
-  return names.filter((name) => jobName.test(name)).sort((a, b) => Number(b.slice(-13)) - Number(a.slice(-13)));
+  return names.filter((name) => jobName.test(name)).sort((a, b) => startOf(b) - startOf(a));
 }
 
 export function withEvent(journal: Journal, event: JobEvent): Journal {

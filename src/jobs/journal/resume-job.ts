@@ -1,16 +1,15 @@
-import { rm } from 'node:fs/promises';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { homeFolder } from '../../files/home.js';
 import { tryLock } from '../../files/lock.js';
 import type { JobResult } from '../job.js';
 import { continueJob } from '../run-job.js';
-import { cancelFile, type Journal, jobLock, readJournal } from './journal.js';
-import { jobStatus } from './manage-jobs.js';
+import { cancelFile, jobLock, readJournal } from './journal.js';
+import { type JobStatus, jobStatus } from './manage-jobs.js';
 import { resumerOf } from './resume-points.js';
 import type { ResumeOptions, Resumer } from './resumer.js';
 
 const noSnapshot = 'it has no snapshot to go on from';
-const reasons: Readonly<Record<Journal['state'], string>> = {
+const reasons: Readonly<Record<JobStatus['state'], string>> = {
   running: 'it is still running',
   done: 'it is done',
   cancelled: 'it was cancelled',
@@ -18,9 +17,10 @@ const reasons: Readonly<Record<Journal['state'], string>> = {
   expired: 'its snapshot was pruned, or is over seven days old',
   failed: noSnapshot,
   dead: noSnapshot,
+  unreadable: 'its journal cannot be read',
 };
 
-function refusal(name: string, state: Journal['state']): QuadrilleError {
+function refusal(name: string, state: JobStatus['state']): QuadrilleError {
   return new QuadrilleError(
     state === 'superseded' ? state : 'not-resumable',
     `${name} cannot be resumed: ${reasons[state]}.`,
@@ -39,13 +39,13 @@ export async function resumeJob(
   const home = homeFolder(options);
   const { resumable, state } = await jobStatus(name, options);
   if (!resumable) throw refusal(name, state);
-  const release = await tryLock(jobLock(home, name));
-  if (!release) throw refusal(name, 'running');
+  const turn = await tryLock(jobLock(home, name));
+  if (!turn) throw refusal(name, 'running');
   try {
     const journal = await readJournal(home, name);
     const { resumePoint, runs, rejects } = journal;
     if (!resumePoint) throw refusal(name, journal.state);
-    await rm(cancelFile(home, name), { force: true });
+    await turn.remove(cancelFile(home, name));
     const sum = (count: 'rows' | 'triples'): number => runs.reduce((total, run) => total + run[count], 0);
     const counts = {
       rows: sum('rows'),
@@ -55,6 +55,7 @@ export async function resumeJob(
       rejects: rejects?.file,
     };
     return await continueJob(
+      turn,
       { ...journal, state: 'running', ended: undefined, error: undefined },
       options,
       async (job) => ({
@@ -63,6 +64,6 @@ export async function resumeJob(
       }),
     );
   } finally {
-    await release();
+    await turn.release();
   }
 }

@@ -1,6 +1,6 @@
 import { type HomeOption, homeFolder } from '../../files/home.js';
-import { abandonedJobs, endJob } from './end-job.js';
-import type { Journal } from './journal.js';
+import { abandonedJobs, endJob, removeUnborn } from './end-job.js';
+import { type Journal, jobNames } from './journal.js';
 import { discardPoint } from './resume-points.js';
 
 const keptMs = 7 * 24 * 3600_000;
@@ -13,6 +13,7 @@ export async function sweepJobs(options: HomeOption & { readonly all?: boolean }
   const home = homeFolder(options);
   const discard = (journal: Journal): Promise<string> =>
     discardPoint(journal, { home, retries: 0, timeoutSeconds: 60 }).catch(() => '');
+  for (const name of await jobNames(home, 'unfinished')) await removeUnborn(home, name).catch(() => {});
   for (const { name, state, started, ended, resumePoint } of await abandonedJobs(home)) {
     const kept = resumePoint !== undefined && state !== 'superseded';
     if (kept && !options.all && Date.now() - Date.parse(ended ?? started) < keptMs) continue;

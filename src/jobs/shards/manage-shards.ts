@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { targets } from '../../catalog/targets.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../../files/home.js';
@@ -55,13 +54,13 @@ export async function checkShardNames(
 
 export function createShardTable(name: string, names: readonly string[], options: HomeOption): Promise<void> {
   const shards = assignNodes(names).map((shard) => ({ ...shard, holds: [] }));
-  return writeShardTable(name, { layout: { shards, owners: {} }, finished: [] }, options);
+  return lockTable({ home: homeFolder(options) }, name, (turn) =>
+    writeShardTable(turn, name, { layout: { shards, owners: {} }, finished: [] }, options),
+  );
 }
 
 export const removeShardTable = (name: string, options: HomeOption): Promise<void> =>
-  lockTable({ home: homeFolder(options) }, name, () =>
-    rm(shardFolder(name, options), { recursive: true, force: true }),
-  );
+  lockTable({ home: homeFolder(options) }, name, (turn) => turn.remove(shardFolder(name, options)));
 
 export async function refuseIfHolding(name: string, options: HomeOption): Promise<void> {
   const { layout, round } = await readShardTable(name, options);

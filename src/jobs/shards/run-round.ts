@@ -106,6 +106,8 @@ async function giveUp({ job, held, connection }: ShardWork): Promise<string> {
 
 /** Forgets the current round. A store that cannot be reached keeps its staging graphs until their graphs' next write. */
 export async function dropRound(held: HeldTable, options: ShardOptions, only?: readonly string[]): Promise<void> {
+  // The round may have become another job's to finish.
+  await held.turn.confirm();
   const writes = currentRound(held).writes.filter(({ target }) => only?.includes(target.name as string) ?? true);
   await Promise.allSettled(
     writes.map(async (entry) => discard(closingLedger(await journalledTarget(entry, options), entry.state))),

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../../files/home.js';
+import type { Turn } from '../../files/lock.js';
 import { readVersioned } from '../../files/read-versioned.js';
-import { writePrivateJson } from '../../files/write-atomically.js';
 import type { RowsByGraph } from '../../writeback/mapping-rows.js';
 import type { Shard } from '../../writeback/shards/holdings.js';
 import type { StoreEntry } from '../deliver/store-point.js';
@@ -61,8 +61,8 @@ export async function readShardTable(name: string, options: HomeOption): Promise
   });
 }
 
-export const writeShardTable = (name: string, table: ShardTable, options: HomeOption): Promise<void> =>
-  writePrivateJson(tableFile(name, options), { version: shardTableVersion, ...table });
+export const writeShardTable = (turn: Turn, name: string, table: ShardTable, options: HomeOption): Promise<void> =>
+  turn.write(tableFile(name, options), { version: shardTableVersion, ...table });
 
 export const isRebalancing = ({ layout, round }: ShardTable): boolean =>
   layout.rebalance !== undefined || (round !== undefined && round.purpose !== 'write');

@@ -1,9 +1,9 @@
-import { rm } from 'node:fs/promises';
 import { checkName } from '../../catalog/catalog.js';
 import { refuseIfCached } from '../../catalog/remove-registered.js';
 import { type RegisteredTarget, targets } from '../../catalog/targets.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { HomeOption } from '../../files/home.js';
+import { removeStore } from '../../writeback/embedded/change-store.js';
 import { embeddedGraphSizes } from '../../writeback/embedded/read-embedded.js';
 import { isFileTarget } from '../../writeback/file/file-format.js';
 import { checkEndpoints } from '../../writeback/store/check-write-access.js';
@@ -169,7 +169,7 @@ export async function removeTarget(name: string, options: HomeOption & { readonl
   await refuseIfInUse(entry, options);
   await targets.remove(name, options);
   if (entry.sharded) await removeShardTable(name, options);
-  else if (entry.url === undefined) await rm(embeddedTarget(name, options).folder, { recursive: true, force: true });
+  else if (entry.url === undefined) await removeStore(embeddedTarget(name, options).folder);
 }
 
 async function refuseIfInUse(

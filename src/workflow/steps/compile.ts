@@ -42,11 +42,15 @@ export const compile: StepDefinition<'compile'> = {
     }
     const sum = (count: 'triples' | 'blankQuads'): number =>
       made.reduce((total, unit) => total + (unit[count] ?? 0), 0);
-    await commitSnapshot(step.folder, {
-      quads: sum('triples'),
-      blankQuads: sum('blankQuads'),
-      graphs: Object.fromEntries(graphs),
-    });
+    await commitSnapshot(
+      step.folder,
+      {
+        quads: sum('triples'),
+        blankQuads: sum('blankQuads'),
+        graphs: Object.fromEntries(graphs),
+      },
+      context.turn,
+    );
     return made;
   },
 };

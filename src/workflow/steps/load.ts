@@ -1,9 +1,8 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { summarize } from '../../compute/write-snapshot.js';
 import type { HomeOption } from '../../files/home.js';
 import { readVersioned } from '../../files/read-versioned.js';
-import { writePrivateJson } from '../../files/write-atomically.js';
 import { checkTarget, deliver } from '../../jobs/deliver/deliver.js';
 import { graphTerm } from '../../jobs/deliver/graph-term.js';
 import { digest } from '../../jobs/digest.js';
@@ -61,7 +60,7 @@ export const load: StepDefinition<'load'> = {
     },
   }),
   async run(step, context) {
-    const { job, options } = context;
+    const { job, turn, options } = context;
     const target = await targetOf(step, options);
     const address = target.kind === 'store' ? target.url : target.kind;
     const inputs = [await stamp(quadFiles(step.from.flatMap(context.madeBy))), address];
@@ -84,21 +83,26 @@ export const load: StepDefinition<'load'> = {
         held,
         removed,
       } = (attempt?.fingerprint === fingerprint && (await finishEarlier(attempt.job, context, childOptions))) ||
-      (await runJob({ operation: 'Load', subject: step.name }, childOptions, async (child) => {
-        await writePrivateJson(attemptFile, {
-          version: stateVersion,
-          fingerprint,
-          job: child.name,
-        } satisfies Attempt);
-        const write = writeOf(step);
-        const allowShrink = write.allowShrink || options.allowShrink === true;
-        return send(child, step, target, { ...write, allowShrink, yields: yieldsBefore(step, context) });
-      }));
+      (await runJob(
+        { operation: 'Load', subject: step.name },
+        childOptions,
+        async (child) => {
+          await turn.write(attemptFile, {
+            version: stateVersion,
+            fingerprint,
+            job: child.name,
+          } satisfies Attempt);
+          const write = writeOf(step);
+          const allowShrink = write.allowShrink || options.allowShrink === true;
+          return send(child, step, target, { ...write, allowShrink, yields: yieldsBefore(step, context) });
+        },
+        turn,
+      ));
       await writeFile(receipt, `${JSON.stringify({ job: name, triples })}\n`);
       return { triples, held, removed };
     };
     const made = await runUnits(context, step, [{ path: 'loaded.json', inputs, make }], (use) => use(undefined));
-    await rm(attemptFile, { force: true });
+    await turn.remove(attemptFile);
     return made;
   },
 };

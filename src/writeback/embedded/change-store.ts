@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { open, readdir, rm } from 'node:fs/promises';
+import { open, readdir, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeSnapshot } from '../../compute/write-snapshot.js';
-import { isLocked, tryLock, withLock } from '../../files/lock.js';
+import { isUnshared, type LockOptions, type Turn, tryLock, withLock, withSharedLock } from '../../files/lock.js';
 import { quadsFolder } from '../../snapshot/snapshot.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
-import { type Contents, commitContents, readContents, type Segment, segmentsFolder } from './contents.js';
+import { type Contents, commitContents, contentsFile, readContents, type Segment, segmentsFolder } from './contents.js';
 
 const writerLock = (folder: string): string => join(folder, 'writer');
 const readersFolder = (folder: string): string => join(folder, 'readers');
@@ -15,18 +15,18 @@ const readersFolder = (folder: string): string => join(folder, 'readers');
 export function changeStore(
   folder: string,
   change: (contents: Contents) => Promise<Contents>,
-  signal?: AbortSignal,
+  options: LockOptions = {},
 ): Promise<void> {
-  const work = async (): Promise<void> => {
+  const work = async (turn: Turn): Promise<void> => {
     try {
       const changed = await change(await readContents(folder));
-      signal?.throwIfAborted();
-      await commitContents(folder, changed);
+      options.signal?.throwIfAborted();
+      await commitContents(turn, folder, changed);
     } finally {
-      await sweep(folder);
+      await sweep(turn, folder);
     }
   };
-  return withLock(writerLock(folder), work, signal);
+  return withLock(writerLock(folder), work, options);
 }
 
 /** Gives `read` one state of the store, whose files stay until it ends. */
@@ -34,17 +34,24 @@ export async function holdContents<Result>(
   folder: string,
   read: (contents: Contents) => Promise<Result>,
 ): Promise<Result> {
-  // The claim comes first, so a sweep that misses it follows a commit that this reader sees.
-  const claim = join(readersFolder(folder), randomUUID());
-  const release = await tryLock(claim);
   try {
-    return await read(await readContents(folder));
+    // The claim comes first, so a sweep that misses it follows a commit that this reader sees.
+    return await withSharedLock(readersFolder(folder), async () => read(await readContents(folder)));
   } finally {
-    await release?.();
-    await rm(claim, { recursive: true, force: true });
-    const releaseWriter = await tryLock(writerLock(folder));
-    if (releaseWriter) await sweep(folder).finally(releaseWriter);
+    // With nothing to sweep, a reader leaves the writers' lock alone.
+    const turn = (await unusedSegments(folder)).length > 0 && (await tryLock(writerLock(folder)));
+    if (turn) await sweep(turn, folder).finally(turn.release);
   }
+}
+
+/** Waits for any writer. The folders of the locks stay while another process is in them. */
+export async function removeStore(folder: string): Promise<void> {
+  await withLock(writerLock(folder), async (turn) => {
+    await turn.remove(contentsFile(folder));
+    await turn.remove(segmentsFolder(folder));
+    await isUnshared(readersFolder(folder));
+  });
+  for (const empty of [writerLock(folder), readersFolder(folder), folder]) await rmdir(empty).catch(() => {});
 }
 
 /** Writes a set of quads to disk, for a commit to name. Gives no segment for an empty set. */
@@ -62,13 +69,19 @@ export async function writeSegment(engine: Engine, folder: string, quads: Quads,
   return manifest.quads > 0 ? [{ id, written: manifest.quads, graphs: manifest.graphs }] : [];
 }
 
-/** Removes the segments that were replaced, or that a killed writer left, unless someone may be reading them. */
-async function sweep(folder: string): Promise<void> {
+async function unusedSegments(folder: string): Promise<string[]> {
   const named = new Set((await readContents(folder)).segments.map(({ id }) => id));
-  const unused = (await readdir(segmentsFolder(folder)).catch(() => [])).filter((id) => !named.has(id));
-  if (unused.length === 0) return;
-  for (const reader of await readdir(readersFolder(folder)).catch(() => [])) {
-    if (await isLocked(join(readersFolder(folder), reader))) return;
-  }
-  for (const id of unused) await rm(join(segmentsFolder(folder), id), { recursive: true, force: true });
+  return (await readdir(segmentsFolder(folder)).catch(() => [])).filter((id) => !named.has(id));
+}
+
+/**
+ * Removes the segments that were replaced, or that a killed writer left, unless someone may be reading them. It never
+ * fails, since a commit before it stands. What it leaves goes the next time.
+ */
+async function sweep(turn: Turn, folder: string): Promise<void> {
+  try {
+    const unused = await unusedSegments(folder);
+    if (unused.length === 0 || !(await isUnshared(readersFolder(folder)))) return;
+    for (const id of unused) await turn.remove(join(segmentsFolder(folder), id));
+  } catch {}
 }

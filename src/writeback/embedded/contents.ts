@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import type { Turn } from '../../files/lock.js';
 import { readVersioned } from '../../files/read-versioned.js';
-import { writePrivateJson } from '../../files/write-atomically.js';
 import { quadsFolder } from '../../snapshot/snapshot.js';
 import { unionAll } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/dialect.js';
@@ -28,15 +28,17 @@ export interface Contents {
   readonly rows?: RowsByGraph;
 }
 
+export const contentsFile = (folder: string): string => join(folder, 'store.json');
+
 export const segmentsFolder = (folder: string): string => join(folder, 'segments');
 
 export async function readContents(folder: string): Promise<Contents> {
-  const stored = await readVersioned<Contents & { version: number }>(join(folder, 'store.json'), storeVersion);
+  const stored = await readVersioned<Contents & { version: number }>(contentsFile(folder), storeVersion);
   return stored ?? { segments: [], owners: {} };
 }
 
-export function commitContents(folder: string, { segments, owners, rows }: Contents): Promise<void> {
-  return writePrivateJson(join(folder, 'store.json'), { version: storeVersion, segments, owners, rows });
+export function commitContents(turn: Turn, folder: string, { segments, owners, rows }: Contents): Promise<void> {
+  return turn.write(contentsFile(folder), { version: storeVersion, segments, owners, rows });
 }
 
 export const liveQuads = ({ graphs }: Segment): number => totalOf(graphs);

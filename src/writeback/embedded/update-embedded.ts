@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { GraphRef } from '@traqula/rules-sparql-1-1';
 import { summarize } from '../../compute/write-snapshot.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { LockOptions } from '../../files/lock.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import type { Engine } from '../../sql/engine.js';
 import { distinctQuads } from '../../sql/quad-selects.js';
@@ -26,7 +27,7 @@ export async function updateEmbedded(
   engine: Engine,
   folder: string,
   sparql: string,
-  options: OperationOptions = {},
+  options: OperationOptions & LockOptions = {},
 ): Promise<UpdateResult> {
   const operation = parseOperation(sparql, 'update', options);
   const result = { added: 0, removed: 0 };
@@ -48,7 +49,7 @@ export async function updateEmbedded(
     const sizes = graphSizes(segments);
     return keepGraphs({ ...before, segments }, (graph) => graph in sizes);
   };
-  await changeStore(folder, change, options.signal);
+  await changeStore(folder, change, options);
   return result;
 }
 

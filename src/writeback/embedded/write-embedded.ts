@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { summarize } from '../../compute/write-snapshot.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { LockOptions } from '../../files/lock.js';
 import type { Engine } from '../../sql/engine.js';
 import { relabelled } from '../../sql/quad-selects.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
@@ -13,10 +14,9 @@ import { changeStore, writeSegment } from './change-store.js';
 import { compact } from './compact.js';
 import { type Contents, graphSizes, keepGraphs, type Segment, selectSegments } from './contents.js';
 
-export interface EmbeddedOptions {
+export interface EmbeddedOptions extends LockOptions {
   /** Scopes blank nodes, so that a job which is resumed after its commit adds nothing twice. Default: a new scope. */
   readonly job?: string;
-  readonly signal?: AbortSignal;
 }
 
 type Counted = Quads & { readonly summary: QuadSummary };
@@ -27,7 +27,7 @@ export async function writeEmbedded(
   quads: Quads,
   folder: string,
   write: Write,
-  { job = randomUUID(), signal }: EmbeddedOptions = {},
+  { job = randomUUID(), ...lock }: EmbeddedOptions = {},
 ): Promise<Removal & { triples: number }> {
   const { select, summary } = scopeBlankNodes(
     { ...quads, summary: quads.summary ?? (await summarize(engine, quads.select)) },
@@ -56,14 +56,14 @@ export async function writeEmbedded(
       rows: { ...kept.rows, ...rowsToKeep(write, whole) },
     };
   };
-  await changeStore(folder, change, signal);
+  await changeStore(folder, change, lock);
   return { triples: summary.quads, ...removal };
 }
 
 /** Removes these graphs, given as `g` terms, atomically. It reads no quads. */
-export function dropEmbeddedGraphs(folder: string, graphs: readonly string[], signal?: AbortSignal): Promise<void> {
+export function dropEmbeddedGraphs(folder: string, graphs: readonly string[], lock?: LockOptions): Promise<void> {
   const dropped = new Set(graphs);
-  return changeStore(folder, async (contents) => keepGraphs(contents, (graph) => !dropped.has(graph)), signal);
+  return changeStore(folder, async (contents) => keepGraphs(contents, (graph) => !dropped.has(graph)), lock);
 }
 
 /** Parts what a replace keeps from what it clears, or refuses it. */
