@@ -15,6 +15,7 @@ import { addLoginFlags } from './connection-flags.js';
 import { duration, list } from './flag-values.js';
 import { addPartitionFlags } from './graph-flags.js';
 import { addErrorFlags, addJobFlags } from './job-flags.js';
+import { print } from './print.js';
 import { counted, grouped, printResult } from './print-result.js';
 import { printTable } from './print-table.js';
 import { type Flags, readFlags } from './read-flags.js';
@@ -56,7 +57,7 @@ export function addCacheCommands(program: Command): void {
       };
       const result = await watchJob(options, (job) => createCache(name, job));
       if (result) printResult(flags, flags.json || result.removed !== 0 ? result : { ...result, removed: undefined });
-      else if (flags.json) console.log(JSON.stringify((await cacheStatus([name]))[0]));
+      else if (flags.json) print(JSON.stringify((await cacheStatus([name]))[0]));
       else console.error(`Registered ${name}. To fill it, run: quadrille cache refresh ${name}`);
     });
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addDataSource, type DataSourceInfo, listDataSources, removeDataSource, testDataSource } from '../src/index.js';
 import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
+import { print } from './print.js';
 import { printTable } from './print-table.js';
 
 const addressKeys = ['spark.remote', 'spark.master', 'external.compute.host.name', 'jdbc.url'];
@@ -32,7 +33,7 @@ export function addDataSourceCommands(program: Command): void {
     });
 
   command('test <NAME>', 'connect as a job would').action(async (name: string) => {
-    console.log(await testDataSource(name));
+    print(await testDataSource(name));
   });
 
   command('remove <NAME>', 'forget a data source')

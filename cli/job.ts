@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { cancelJob, type JobStatus, jobStatus, listJobs, pruneJobs, resumeJob } from '../src/index.js';
 import { addLoginFlags, addRequestFlags } from './connection-flags.js';
 import { wholeNumber } from './flag-values.js';
+import { print } from './print.js';
 import { counted, grouped, printResult, removal } from './print-result.js';
 import { printTable } from './print-table.js';
 import { type Flags, readFlags } from './read-flags.js';
@@ -31,7 +32,7 @@ export function addJobCommands(parent: Command): void {
     .option('--json', 'print it as JSON')
     .action(async (name: string, flags: { json?: boolean }) => {
       const status = await jobStatus(name);
-      if (flags.json) console.log(JSON.stringify(status));
+      if (flags.json) print(JSON.stringify(status));
       else printStatus(status);
     });
 
@@ -78,9 +79,9 @@ function printStatus(status: JobStatus): void {
     error: error?.message,
     hint: error?.hint,
   };
-  for (const [label, text] of Object.entries(lines)) if (text) console.log(`${`${label}:`.padEnd(9)}${text}`);
+  for (const [label, text] of Object.entries(lines)) if (text) print(`${`${label}:`.padEnd(9)}${text}`);
   if (runs.length > 0) {
-    console.log();
+    print();
     printTable({}, runs, {
       RUN: ({ mapping }) => mapping,
       PARTITIONS: (run) => run.partitions,
@@ -89,7 +90,7 @@ function printStatus(status: JobStatus): void {
       SKIPPED: ({ skipped }) => skipped,
     });
   } else if (partitions.length > 0) {
-    console.log();
+    print();
     printTable({}, partitions, {
       RUN: ({ run }) => run,
       PARTITION: (part) => `${part.partition + 1} of ${part.partitions}`,

@@ -8,6 +8,7 @@ import { addDataSourceCommands } from './data-source.js';
 import { addJobCommands } from './job.js';
 import { addMappingCommands } from './mapping.js';
 import { addPipeCommand } from './pipe.js';
+import { printed, printText } from './print.js';
 import { addQueryCommands } from './query.js';
 import { addRunCommand } from './run.js';
 import { addServeCommand } from './serve.js';
@@ -25,6 +26,7 @@ To start, with a file or with the .properties of a database:
   quadrille virtual import orders.ttl orders.sms orders.csv`,
 );
 program.enablePositionalOptions().exitOverride();
+program.configureOutput({ writeOut: printText });
 
 const virtual = program.command('virtual').description('import, register and list virtual graphs');
 addVirtualImportCommand(virtual);
@@ -46,14 +48,7 @@ function pointToHelp(command: Command, path: string): void {
 }
 pointToHelp(program, program.name());
 
-// A reader such as `head` may leave early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
-
-try {
-  await program.parseAsync(fromStardogSpelling(process.argv.slice(2)), { from: 'user' });
-} catch (error) {
+function fail(error: unknown): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
@@ -62,3 +57,6 @@ try {
     process.exitCode = toQuadrilleError(error).kind === 'usage' ? 2 : 1;
   }
 }
+
+await program.parseAsync(fromStardogSpelling(process.argv.slice(2)), { from: 'user' }).catch(fail);
+await printed().catch(fail);

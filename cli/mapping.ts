@@ -12,6 +12,7 @@ import {
 } from '../src/index.js';
 import { addGraphFlags, addSourceFlags } from './graph-flags.js';
 import { addJobFlags } from './job-flags.js';
+import { print, printText } from './print.js';
 import { badValues, counted, grouped, triplesFromRows } from './print-result.js';
 import { type Flags, readFlags } from './read-flags.js';
 import { watchJob } from './watch-job.js';
@@ -24,7 +25,7 @@ export function addMappingCommands(parent: Command): void {
     .usage('[options] [PROPERTIES] [INPUT...]')
     .argument('[files...]');
   addSourceFlags(generate).action(async (files: string[], flags: VirtualGraphOptions) => {
-    process.stdout.write(await generateMapping(files, flags));
+    printText(await generateMapping(files, flags));
   });
   const check = mapping
     .command('check')
@@ -37,7 +38,7 @@ export function addMappingCommands(parent: Command): void {
 async function runCheck(files: string[], flags: Flags<CheckOptions>): Promise<void> {
   const result = await watchJob(await readFlags(flags), (job) => checkMapping(files, job));
   const findings = [...result.problems.map(describeProblem), ...result.disagreements.map(describeDisagreement)];
-  console.log(flags.json ? JSON.stringify(result) : [...findings, summary(result)].join('\n\n'));
+  print(flags.json ? JSON.stringify(result) : [...findings, summary(result)].join('\n\n'));
   if (result.problems.length > 0) process.exitCode = 1;
 }
 

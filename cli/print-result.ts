@@ -1,4 +1,5 @@
 import type { JobResult } from '../src/index.js';
+import { print } from './print.js';
 
 /** Not `toLocaleString`, whose first call takes longer than a small import's SQL. */
 export const grouped = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
@@ -28,7 +29,7 @@ export function removal({
 /** With `outputIsData`, standard output holds quads, so even JSON goes to standard error. */
 export function printResult({ json }: { readonly json?: boolean }, result: JobResult, outputIsData = false): void {
   const { rows, triples, skipped, seconds, rejects } = result;
-  if (json) (outputIsData ? console.error : console.log)(JSON.stringify(result));
+  if (json) print(JSON.stringify(result), { to: outputIsData ? 'stderr' : 'stdout' });
   else {
     const made = rows > 0 ? triplesFromRows(result) : counted(triples, 'triple');
     console.error(`${made} in ${seconds.toFixed(2)} s (${grouped(triples / seconds)}/s)`);

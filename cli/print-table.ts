@@ -1,3 +1,4 @@
+import { print } from './print.js';
 import { grouped } from './print-result.js';
 
 type Cell = string | number | undefined;
@@ -15,5 +16,5 @@ export function printTable<Item>(
     rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0),
   );
   const lines = rows.map((row) => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  '));
-  console.log(json ? JSON.stringify(items) : lines.map((line) => line.trimEnd()).join('\n'));
+  print(json ? JSON.stringify(items) : lines.map((line) => line.trimEnd()).join('\n'));
 }

@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 import { type ExportOptions, exportTarget, query } from '../src/index.js';
 import { addConnectionFlags } from './connection-flags.js';
 import { addJobFlags } from './job-flags.js';
+import { printText } from './print.js';
 import { printResult } from './print-result.js';
 import { formatQueryResult, type QueryFormat, queryFormats } from './query-output.js';
 import { type Flags, readFlags } from './read-flags.js';
@@ -51,7 +52,7 @@ async function runQuery(
   }
   const options = await readFlags(flags);
   const sparql = await queryText(given);
-  process.stdout.write(formatQueryResult(await watchJob(options, (job) => query(db, sparql, job)), format));
+  printText(formatQueryResult(await watchJob(options, (job) => query(db, sparql, job)), format));
 }
 
 async function runExport(db: string, file: string, flags: Flags<ExportOptions>): Promise<void> {

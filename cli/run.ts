@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { checkWorkflow, runWorkflow, type StepResult, type WorkflowOptions } from '../src/index.js';
 import { list } from './flag-values.js';
 import { addJobFlags } from './job-flags.js';
+import { print } from './print.js';
 import { counted, printResult } from './print-result.js';
 import { type Flags, readFlags } from './read-flags.js';
 import { watchJob } from './watch-job.js';
@@ -17,7 +18,7 @@ export function addRunCommand(program: Command): void {
   addJobFlags(command).action(async (file: string, flags: Flags<WorkflowOptions>) => {
     if (flags.dryRun) {
       const steps = await checkWorkflow(file, await readFlags(flags));
-      console.log(flags.json ? JSON.stringify({ steps }) : `The workflow can run: ${steps.join(', ')}.`);
+      print(flags.json ? JSON.stringify({ steps }) : `The workflow can run: ${steps.join(', ')}.`);
       return;
     }
     const result = await watchJob(await readFlags(flags), (job) => runWorkflow(file, job));

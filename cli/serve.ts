@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import { describeError, proxyToken, startProxy } from '../src/index.js';
 import { bytes, duration, list, wholeNumber } from './flag-values.js';
+import { print } from './print.js';
 import { readFlags } from './read-flags.js';
 
 export function addServeCommand(program: Command): void {
@@ -21,7 +22,7 @@ export function addServeCommand(program: Command): void {
     .option('--grace <time>', 'how long a shutdown waits before it cancels jobs (default: 30s)', duration)
     .option('--show-token', "print the proxy's token, and exit")
     .action(async ({ showToken, allowHost, allowOrigin, refreshInterval, maxBody, grace, ...flags }) => {
-      if (showToken) return console.log(await proxyToken());
+      if (showToken) return print(await proxyToken());
       const stop = new AbortController();
       const abort = (): void => stop.abort();
       const stopped = once(stop.signal, 'abort');

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { type RebalanceOptions, rebalanceTarget, type TargetSummary } from '../src/index.js';
 import { addLoginFlags, addRequestFlags } from './connection-flags.js';
 import { addJobFlags } from './job-flags.js';
+import { print } from './print.js';
 import { counted, grouped } from './print-result.js';
 import { type Flags, readFlags } from './read-flags.js';
 import { watchJob } from './watch-job.js';
@@ -32,7 +33,7 @@ export function addRebalanceCommand(target: Command): void {
     .option('--rebuild', "overwrite the stores' graphs from the snapshots, and leave alone a store that leaves")
     .action(async (name: string, flags: Flags<RebalanceOptions>) => {
       const result = await watchJob(await readFlags(flags), (job) => rebalanceTarget(name, job));
-      if (flags.json) return console.log(JSON.stringify(result));
+      if (flags.json) return print(JSON.stringify(result));
       console.error(
         `${flags.rebuild ? 'Rewrote' : 'Moved'} ${counted(result.triples, 'triple')} in ${result.seconds.toFixed(2)} s`,
       );

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type AddTargetOptions, addTarget, listTargets, removeTarget, testTarget } from '../src/index.js';
 import { addConnectionFlags, addStoreFlags } from './connection-flags.js';
+import { print } from './print.js';
 import { printTable } from './print-table.js';
 import { type Flags, readFlags } from './read-flags.js';
 import { addRebalanceCommand, describeBalance, shardNames } from './shards.js';
@@ -35,7 +36,7 @@ export function addTargetCommands(parent: Command): void {
 
   addConnectionFlags(target.command('test <name>'))
     .description('check that a store, by name or URL, can be read and written')
-    .action(async (name: string, flags: Flags) => console.log(await testTarget(name, await readFlags(flags))));
+    .action(async (name: string, flags: Flags) => print(await testTarget(name, await readFlags(flags))));
 
   target
     .command('remove <name>')

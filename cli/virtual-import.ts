@@ -3,6 +3,7 @@ import { type ImportOptions, importVirtualGraph, type Preview, previewVirtualGra
 import { addConnectionFlags } from './connection-flags.js';
 import { addGraphFlags, addPartitionFlags } from './graph-flags.js';
 import { addErrorFlags, addJobFlags } from './job-flags.js';
+import { print } from './print.js';
 import { grouped, printResult, triplesFromRows } from './print-result.js';
 import { type Flags, readFlags } from './read-flags.js';
 import { watchJob } from './watch-job.js';
@@ -44,7 +45,7 @@ async function runImport(db: string, files: string[], flags: Flags<ImportOptions
   const options = await readFlags(flags);
   if (flags.dryRun) {
     const preview = await watchJob(options, (job) => previewVirtualGraph(files, job));
-    console.log(flags.json ? JSON.stringify(preview) : describePreview(preview));
+    print(flags.json ? JSON.stringify(preview) : describePreview(preview));
     return;
   }
   const result = await watchJob(options, (job) => importVirtualGraph(db, files, job));

@@ -8,6 +8,7 @@ import {
 } from '../src/index.js';
 import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
 import { addMappingFlags } from './graph-flags.js';
+import { print } from './print.js';
 import { printTable } from './print-table.js';
 import { readFlags } from './read-flags.js';
 
@@ -37,7 +38,7 @@ export function addVirtualCommands(virtual: Command): void {
   command('mappings <NAME>', "print a virtual graph's mappings")
     .option('-f, --format <language>', 'the language that they are expected in')
     .action(async (name: string, flags) => {
-      console.log((await virtualGraphMappings(name, flags)).replace(/\n$/, ''));
+      print((await virtualGraphMappings(name, flags)).replace(/\n$/, ''));
     });
 
   command('options <NAME>', "print a virtual graph's properties, with secrets hidden")
@@ -47,7 +48,7 @@ export function addVirtualCommands(virtual: Command): void {
       const lines = Object.entries(properties).map(
         ([key, value]) => `${key}=${JSON.stringify(value).slice(1, -1).replaceAll('\\"', '"')}`,
       );
-      console.log(flags.json ? JSON.stringify(properties) : lines.join('\n'));
+      print(flags.json ? JSON.stringify(properties) : lines.join('\n'));
     });
 
   command('remove <NAME>', 'forget a virtual graph').action(async (name: string) => {

@@ -12,4 +12,5 @@ export type { Disagreement } from './compute/find-disagreements.js';
 export { describeError, toQuadrilleError } from './errors/describe-error.js';
 export { type ErrorKind, type Place, QuadrilleError } from './errors/quadrille-error.js';
 export type { Reject } from './errors/reject.js';
+export { type OutputOptions, writeOutput } from './files/write-output.js';
 export type { JobEvent, JobOptions, JobResult, RunResult } from './jobs/job.js';

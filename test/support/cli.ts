@@ -6,8 +6,11 @@ import { fileURLToPath } from 'node:url';
 const main = fileURLToPath(new URL('../../cli/main.ts', import.meta.url));
 const loader = new URL('../../node_modules/tsx/dist/loader.mjs', import.meta.url).href;
 
+/** For a test that starts the CLI through a shell. */
+export const cliCommand = [process.execPath, '--import', loader, main];
+
 export function spawnCli(args: string[], options: SpawnOptions = {}) {
-  return spawn(process.execPath, ['--import', loader, main, ...args], { ...options, stdio: 'pipe' });
+  return spawn(process.execPath, [...cliCommand.slice(1), ...args], { ...options, stdio: 'pipe' });
 }
 
 export async function runCli(args: string[], options: SpawnOptions & { input?: string } = {}) {

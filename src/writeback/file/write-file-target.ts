@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { chmod, realpath, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { LocalEngine } from '../../compute/local-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { replaceFile } from '../../files/write-atomically.js';
+import { writeOutput } from '../../files/write-output.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { defaultGraph, type Quads, quadLine, tripleLine } from '../../sql/quads.js';
 import { refuseShrink } from '../refuse-shrink.js';
@@ -37,7 +37,7 @@ export async function writeFileTarget(
     const spool = join(engine.workDir, `${randomUUID()}.nq`);
     const count = await serialize(engine, quads, spool, format, prefixes);
     onceRead?.();
-    await print(spool, signal).finally(() => rm(spool));
+    await writeOutput(createReadStream(spool, { highWaterMark: 1 << 20 }), { signal }).finally(() => rm(spool));
     return count;
   }
   const existing = await statIfPresent(path);
@@ -89,13 +89,4 @@ function namedGraphError(graph: string, { name, usesPrefixes }: FileFormat): Qua
   return new QuadrilleError('named-graph-in-triples', `${name} cannot hold the named graph ${graph}.`, {
     hint: `Write to a ${usesPrefixes ? '.trig' : '.nq'} file, or put every quad in the default graph.`,
   });
-}
-
-async function print(path: string, signal?: AbortSignal): Promise<void> {
-  try {
-    await pipeline(createReadStream(path, { highWaterMark: 1 << 20 }), process.stdout, { end: false, signal });
-  } catch (error) {
-    // A reader such as `head` may leave early.
-    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
-  }
 }
