@@ -9,6 +9,7 @@ import { withEngine } from './engines/with-engine.js';
 import type { Job, JobOptions, JobResult } from './job.js';
 import { holdsMapping } from './materialize/graph-from-files.js';
 import { type MaterializeOptions, materialize } from './materialize/materialize.js';
+import { refuseRejectsInTarget } from './materialize/rejects-file.js';
 import { localFiles, type VirtualGraph } from './materialize/virtual-graph.js';
 import { runJob } from './run-job.js';
 import { resolveTarget } from './targets/resolve-target.js';
@@ -32,6 +33,7 @@ export async function importVirtualGraph(
   const mode = options.removeAll ? 'replace' : 'add';
   const allowShrink = options.allowShrink ?? false;
   await refuseMisuse(target, graph, options);
+  if (target.kind === 'file') await refuseRejectsInTarget(options.rejects, target.path);
   const inputs = await localFiles(graph);
   await checkTarget(
     target,
@@ -42,7 +44,7 @@ export async function importVirtualGraph(
   const withNamespaces = { ...graph, prefixes: { ...(await targetPrefixes(target)), ...graph.prefixes } };
   const labels = {
     source: redactSecrets(graph.properties['jdbc.url'] ?? graph.inputs.join(' ')),
-    target: target.kind === 'store' ? target.url : targetName(target),
+    target: target.kind === 'store' ? redactSecrets(target.url) : targetName(target),
     graph: options.namedGraph,
   };
 

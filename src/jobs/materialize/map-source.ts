@@ -72,6 +72,7 @@ export async function mapSource(
   const reads = planReads(mappings, options.allowUnbound, namespace);
   const named = reads.flatMap(({ from }) => ('path' in from && from.path !== undefined ? [from.path] : []));
   const rejects = collectRejects(job, options, async () => [...named, ...(await localFiles(graph))]);
+  await rejects.begin();
 
   job.emit({ kind: 'phase', phase: 'reading' });
   const properties = sourceProperties(graph, connection);
@@ -104,6 +105,7 @@ export async function mapSource(
     settings,
     rejects.stopsAtFirst ? namingLine(rejects.sink, loaded, properties) : rejects.sink,
   );
+  await rejects.end();
 
   const positions = new Map(reads.map(({ from }, at) => [sourceKey(from), at]));
   const runs = mappings.map(({ name, from }, run): RunResult => {

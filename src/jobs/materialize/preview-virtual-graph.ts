@@ -31,7 +31,8 @@ export function previewVirtualGraph(graph: VirtualGraph, options: ImportOptions 
   const limit = options.limit ?? defaultLimit;
   return runJob({ operation: 'DryRun', subject: graph.name }, options, (outer) =>
     withEngine(outer, options, async (job, engine) => {
-      const made = await materialize(job, engine, graph, { ...options, limit });
+      // A sample's rejects stay in the job's folder, and leave those of a real import alone.
+      const made = await materialize(job, engine, graph, { ...options, limit, rejects: undefined });
       const { quads, reads, stages, rows, triples, skipped, runs, rejects } = made;
       const lines = await engine.query(
         `SELECT ${quadLine} AS line FROM (${quads.select}) AS quads LIMIT ${sampleSize}`,

@@ -1,8 +1,8 @@
-import { appendFile, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Reject, RejectSink } from '../../errors/reject.js';
 import type { Job } from '../job.js';
+import { RejectsFile } from './rejects-file.js';
 
 export interface ErrorPolicy {
   /** Default: `fail`, or `skip` where `maxErrors` is given. */
@@ -21,30 +21,28 @@ export interface Rejects {
   skipped(mapping?: string): number;
   /** Undefined until something is skipped. */
   file(): string | undefined;
+  /** Before the work: refuses a file that the rejects may not replace. */
+  begin(): Promise<void>;
+  /** After it: removes an earlier job's rejects, where this one has none. */
+  end(): Promise<void>;
 }
 
 const sampleSize = 20;
 const shownLength = 200;
-const fields = ['mapping', 'file', 'row', 'line', 'subject', 'column', 'value', 'reason'] as const;
 
-/** The last write to each file, so that a job with several sources adds to one file of rejects. */
-const writesByJob = new WeakMap<AbortSignal, Map<string, Promise<void>>>();
+/** So that a job with several sources adds to one file of rejects. */
+const filesByJob = new WeakMap<AbortSignal, Map<string, RejectsFile>>();
 
 /** Applies the policy to a job's data errors. `keep` names files that the rejects must never overwrite. */
 export function collectRejects(job: Job, policy: ErrorPolicy, keep: () => Promise<readonly string[]>): Rejects {
   const { maxErrors, onError = maxErrors === undefined ? 'fail' : 'skip' } = policy;
   const file = resolve(policy.rejects ?? join(job.folder, 'rejects.jsonl'));
-  const asCsv = /\.csv$/i.test(file);
   const byMapping = new Map<string | undefined, number>();
   const sample: Reject[] = [];
   let skipped = 0;
-  const writes = writesByJob.get(job.signal) ?? new Map<string, Promise<void>>();
-  writesByJob.set(job.signal, writes);
-
-  const begin = async (): Promise<void> => {
-    await refuseOverwrite(file, await keep());
-    await writeFile(file, asCsv ? `${fields.join(',')}\n` : '', { mode: 0o600 });
-  };
+  const files = filesByJob.get(job.signal) ?? new Map<string, RejectsFile>();
+  const saved = files.get(file) ?? new RejectsFile(file);
+  filesByJob.set(job.signal, files.set(file, saved));
 
   const sink: RejectSink = async (rejects) => {
     const [first] = rejects;
@@ -57,12 +55,7 @@ export function collectRejects(job: Job, policy: ErrorPolicy, keep: () => Promis
     sample.push(
       ...rejects.slice(0, sampleSize - sample.length).map((one) => ({ ...one, value: shortened(one.value) })),
     );
-    const text = rejects.map((reject) => `${asCsv ? csvLine(reject) : JSON.stringify(reject)}\n`).join('');
-    writes.set(
-      file,
-      (writes.get(file) ?? begin()).then(() => appendFile(file, text)),
-    );
-    await writes.get(file);
+    await saved.append(rejects, keep);
     job.emit({ kind: 'rejects', skipped, sample: [...sample], file });
     if (pastLimit) {
       throw dataError(
@@ -77,6 +70,8 @@ export function collectRejects(job: Job, policy: ErrorPolicy, keep: () => Promis
     stopsAtFirst: onError !== 'skip',
     skipped: (mapping) => (mapping === undefined ? skipped : (byMapping.get(mapping) ?? 0)),
     file: () => (skipped > 0 ? file : undefined),
+    begin: async () => void (await saved.check(keep)),
+    end: () => saved.removeStale(keep),
   };
 }
 
@@ -95,24 +90,4 @@ export function describeReject({ mapping, row, subject, column, value, reason }:
 function dataError(reject: Reject, lead: string, hint: string): QuadrilleError {
   const place = { file: reject.file, line: reject.line };
   return new QuadrilleError('data-error', `${lead}${describeReject(reject)}`, { place, hint });
-}
-
-/** A leading apostrophe keeps a spreadsheet from running the cell as a formula. */
-function csvLine(reject: Reject): string {
-  const cells = fields.map((field) => String(reject[field] ?? '').replace(/^[=+\-@\t\r]/, "'$&"));
-  return cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(',');
-}
-
-async function refuseOverwrite(file: string, keep: readonly string[]): Promise<void> {
-  const identity = (path: string): Promise<string> =>
-    stat(path).then(
-      ({ dev, ino }) => `${dev} ${ino}`,
-      () => resolve(path),
-    );
-  if (!(await Promise.all(keep.map(identity))).includes(await identity(file))) return;
-  throw new QuadrilleError('usage', 'The rejects would overwrite a file that this job reads.', {
-    kind: 'usage',
-    place: { file },
-    hint: 'Give --rejects another name.',
-  });
 }

@@ -53,9 +53,10 @@ export function withPipeRun<Result>(
   options: PipeRunOptions & { readonly virtual: VirtualInput; readonly hasOwnInput?: boolean },
   use: (run: PipeRun) => Promise<Result>,
 ): Promise<Result> {
-  const work = (local: Engine): Promise<Result> => {
+  const work = async (local: Engine): Promise<Result> => {
     const { signal } = job;
     const rejects = collectRejects(job, options, () => pipeFiles(pipeline));
+    await rejects.begin();
     const reader = new RdfReader(local, { reject: rejects.sink, signal });
     const virtuals: Awaited<ReturnType<VirtualInput>>[] = [];
     const fetched = new Map<InputStep, Flow>();
@@ -98,7 +99,7 @@ export function withPipeRun<Result>(
       told.add(message);
     };
 
-    return use({
+    const result = await use({
       run: (start, output, finish) =>
         reader.attempt(async () => {
           job.emit({ kind: 'phase', phase: 'running the steps' });
@@ -113,6 +114,8 @@ export function withPipeRun<Result>(
         rejects: rejects.file() ?? virtuals.find((made) => made.rejects)?.rejects,
       }),
     });
+    await rejects.end();
+    return result;
   };
   return isCluster(engine) ? withLocalEngine(job, work) : work(engine);
 }

@@ -24,6 +24,7 @@ import { withEngine } from '../engines/with-engine.js';
 import type { Job, JobCounts, JobOptions, JobResult } from '../job.js';
 import { materialize } from '../materialize/materialize.js';
 import { registeredGraph } from '../materialize/registered-graph.js';
+import { refuseRejectsInTarget } from '../materialize/rejects-file.js';
 import { localFiles } from '../materialize/virtual-graph.js';
 import { runJob } from '../run-job.js';
 import { refuseUnusedConnection } from '../targets/refuse-unused-connection.js';
@@ -112,6 +113,7 @@ async function openOutputs(pipeline: Pipeline, inputs: readonly string[], option
     ) {
       syntaxError(`Two steps write ${shown(step.db)}.`, 'Merge the branches, and write once after them.');
     }
+    if (target.kind === 'file') await refuseRejectsInTarget(options.rejects, target.path);
     await checkTarget(target, write, inputs, signal);
     outputs.push({ step, target, write, graph });
   }
