@@ -1,4 +1,4 @@
-import { unionAll } from '../sql/conditions.js';
+import { allPresent, anyOf, unionAll } from '../sql/conditions.js';
 import type { Sql } from '../sql/dialect.js';
 import { duckdb } from '../sql/duckdb-dialect.js';
 import {
@@ -25,9 +25,10 @@ export function emitTurtle(rules: readonly QuadRule[], declared: readonly Declar
   const typesFirst = rules.toSorted((left, right) => isType(right) - isType(left));
   const selects = passesOf([...groupBy(typesFirst, topicOf).values()].flat()).map((pass) => {
     const rows = [...groupBy(pass, topicOf).values()].map((alike) => phrase(alike, declared));
-    return `SELECT ${duckdb.stack(['g', 's', 'verb', 'rest'], rows)} FROM ${pass[0].relation}`;
+    return `SELECT ${duckdb.stack(['g', 's', 'verb', 'rest', 'fires'], rows)} FROM ${pass[0].relation}`;
   });
-  return `SELECT * FROM (${unionAll(selects)}) WHERE rest <> ''`;
+  // A test of the text would go down into the scan, and build it once more for 2,048 rows at a time.
+  return `SELECT g, s, verb, rest FROM (${unionAll(selects)}) WHERE fires`;
 }
 
 function phrase(rules: Pass, declared: readonly Declaration[]): Sql[] {
@@ -39,7 +40,7 @@ function phrase(rules: Pass, declared: readonly Declaration[]): Sql[] {
     rules.length === 1
       ? [verb(first, declared), whereItFires(first, object(first, declared))]
       : ['CAST(NULL AS VARCHAR)', `concat_ws(${duckdb.text(predicateBreak)}, ${rules.map(pair).join(', ')})`];
-  return [sqlOf(graph), sqlOf(subject), ...said];
+  return [sqlOf(graph), sqlOf(subject), ...said, anyOf(rules.map(({ needs }) => allPresent(needs)))];
 }
 
 function verb({ terms: [, term] }: QuadRule, declared: readonly Declaration[]): Sql {

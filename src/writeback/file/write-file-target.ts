@@ -12,7 +12,7 @@ import { refuseShrink } from '../refuse-shrink.js';
 import type { Write } from '../write.js';
 import { checkFileTarget, statIfPresent } from './check-file-target.js';
 import { type FileFormat, fileFormat, standardOutput } from './file-format.js';
-import { turtleLines } from './turtle-lines.js';
+import { writeTurtle } from './write-turtle.js';
 
 export interface FileTargetOptions {
   readonly prefixes?: Prefixes;
@@ -75,10 +75,14 @@ async function serialize(
     summary || format.holdsGraphs
       ? select
       : `SELECT CASE WHEN g = '' THEN s ELSE error('${graphMarker}' || g) END AS s, p, o, g FROM (${select})`;
-  const text = format.usesPrefixes
-    ? turtleLines(checked, prefixes, summary && turtle)
-    : `SELECT ${format.holdsGraphs ? quadLine : tripleLine} FROM (${checked})`;
-  const rows = await engine.writeLines(text, path, format.compression).catch((error: Error) => {
+  const written = format.usesPrefixes
+    ? writeTurtle(engine, { select: checked, turtle: summary && turtle }, prefixes, path, format.compression)
+    : engine.writeLines(
+        `SELECT ${format.holdsGraphs ? quadLine : tripleLine} FROM (${checked})`,
+        path,
+        format.compression,
+      );
+  const rows = await written.catch((error: Error) => {
     const [, graph] = error.message.split(graphMarker);
     throw graph ? namedGraphError(graph, format) : error;
   });

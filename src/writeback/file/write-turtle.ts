@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Compression, LocalEngine } from '../../compute/local-engine.js';
+import type { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Prefixes } from '../../rdf/vocabulary.js';
+import type { Sql } from '../../sql/dialect.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+import type { Quads } from '../../sql/quads.js';
+import { declarations } from '../../sql/turtle-terms.js';
+import { groupedTurtle, turtleHeader, turtlePhrases, turtleStatements } from './turtle-lines.js';
+
+/** How many phrases each thread of a sort holds: several copies of a vector, and more once it merges from disk. */
+const phrasesHeld = { inMemory: 2048 * 8, fromDisk: 122_880 * 2 };
+const longMarker = 'quadrille-long-phrase';
+
+/** Gives the number of phrases. Those too long to sort in memory follow the others, as statements of their own. */
+export async function writeTurtle(
+  engine: LocalEngine,
+  { select, turtle }: Pick<Quads, 'select' | 'turtle'>,
+  prefixes: Prefixes,
+  path: string,
+  compression: Compression,
+): Promise<number> {
+  const declared = declarations(prefixes);
+  const phrases = turtle?.(declared) ?? turtlePhrases(select, declared);
+  const isOver = (held: number): Sql => `strlen(rest) > ${Math.floor(engine.memoryBytes / engine.threads / held)}`;
+  const write = (lines: Sql): Promise<number> => engine.writeLines(lines, path, compression);
+  // The OFFSET keeps the test out of the scan, where it would see 2,048 long rows at once.
+  const where = (test: Sql): Sql => `SELECT * FROM (SELECT * FROM (${phrases}) OFFSET 0) WHERE ${test}`;
+  try {
+    const checked = `CASE WHEN ${isOver(phrasesHeld.inMemory)} THEN error('${longMarker}') ELSE s END AS s`;
+    return await write(groupedTurtle(`SELECT g, ${checked}, verb, rest FROM (${phrases})`, declared));
+  } catch (error) {
+    const { code, message } = error as QuadrilleError;
+    if (code !== 'out-of-memory' && !message.endsWith(longMarker)) throw error;
+  }
+  const isLong = isOver(phrasesHeld.fromDisk);
+  const sorted = await write(groupedTurtle(where(`NOT ${isLong}`), declared));
+  if (sorted === 0 && declared.length > 0) await write(`SELECT ${duckdb.text(turtleHeader(declared).trimEnd())}`);
+  const long = turtleStatements(where(isLong), declared);
+  // Both gzip and zstd read one packed file after another as one.
+  const rest = join(engine.workDir, randomUUID());
+  try {
+    const unsorted = await engine.writeLines(long, rest, compression);
+    await writeFile(path, createReadStream(rest, { highWaterMark: 1 << 20 }), { flag: 'a' });
+    return sorted + unsorted;
+  } finally {
+    await rm(rest, { force: true });
+  }
+}
