@@ -1,5 +1,4 @@
 import { type Place, QuadrilleError } from './quadrille-error.js';
-import { redactSecrets } from './redact-secrets.js';
 
 const excerptWidth = 120;
 
@@ -21,7 +20,7 @@ export function toQuadrilleError(cause: unknown): QuadrilleError {
   if (error.name === 'AbortError') return new QuadrilleError('cancelled', 'The job was cancelled.', { cause });
   if (error.syscall) {
     const isMissing = error.code === 'ENOENT' && error.path !== undefined && /^(open|access|stat)$/.test(error.syscall);
-    const message = isMissing ? `There is no file or folder ${redactSecrets(error.path as string)}.` : error.message;
+    const message = isMissing ? `There is no file or folder ${error.path}.` : error.message;
     return new QuadrilleError('system', message, { hint: systemHints[error.code ?? ''], cause });
   }
   return new QuadrilleError('bug', error.message, { kind: 'bug', hint: 'This is a bug in Quadrille.', cause });

@@ -1,3 +1,5 @@
+import { mask, redactSecrets, secretsInLine } from './redact-secrets.js';
+
 /** `usage` exits with status 2, and only `transient` is worth a retry. */
 export type ErrorKind = 'usage' | 'user' | 'transient' | 'bug';
 
@@ -18,6 +20,7 @@ export interface ErrorDetails {
   readonly cause?: unknown;
 }
 
+/** Its texts hold no secret that can be recognised, so they are fit to print, journal and serve. */
 export class QuadrilleError extends Error {
   override readonly name = 'QuadrilleError';
   /** A kebab-case name that programs can test, such as `unknown-column`. */
@@ -27,12 +30,25 @@ export class QuadrilleError extends Error {
   readonly hint: string | undefined;
 
   constructor(code: string, message: string, details: ErrorDetails = {}) {
-    super(message, details.cause === undefined ? undefined : { cause: details.cause });
+    const secrets = secretsInLine(details.place?.excerpt ?? '');
+    super(shown(message, secrets), details.cause === undefined ? undefined : { cause: details.cause });
     this.code = code;
     this.kind = details.kind ?? 'user';
-    this.place = details.place;
-    this.hint = details.hint;
+    this.place = details.place && shownPlace(details.place, secrets.length > 0);
+    this.hint = details.hint && redactSecrets(details.hint);
   }
+}
+
+/** A parser's message may quote any part of a secret in the line that it stopped at. */
+function shown(message: string, secrets: readonly string[]): string {
+  const word = /[\p{L}\p{N}]{3,}/gu;
+  const hidden = new Set(secrets.flatMap((secret) => secret.match(word) ?? []));
+  return redactSecrets(message).replace(word, (found) => (hidden.has(found) ? mask : found));
+}
+
+function shownPlace(place: Place, hasSecret: boolean): Place {
+  const { excerpt: _, ...rest } = place;
+  return { ...(hasSecret ? rest : place), ...(place.file && { file: redactSecrets(place.file) }) };
 }
 
 /** For arguments that cannot mean anything together. */

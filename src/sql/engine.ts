@@ -8,6 +8,8 @@ export interface Engine {
   readonly dialect: Dialect;
   /** A scratch folder that the engine can read and write. `close` removes it. */
   readonly workDir: string;
+  /** The memory limit of an engine in this process. */
+  readonly memoryBytes?: number;
   run(statement: Sql): Promise<void>;
   /** For small results. */
   query(select: Sql): Promise<TextRow[]>;

@@ -2,8 +2,8 @@ import { EventEmitter } from 'node:events';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { escapeLiteral } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
-import { checkXml } from './check-xml.js';
 import { maxLineBytes, separator } from './parse-lines.js';
+import { parseWithOxigraph, rdf12 } from './parse-with-oxigraph.js';
 import type { RdfFile } from './rdf-file.js';
 import type { RdfFormat } from './rdf-format.js';
 import { unpack } from './unpack.js';
@@ -20,18 +20,17 @@ type ParsedQuad = Readonly<Record<'subject' | 'predicate' | 'object' | 'graph', 
 
 export type PrefixListener = (name: string, namespace: string) => void;
 
-const batchSize = 1000;
-const randomLabel = /^[\da-f]{20,32}$/;
-
 /** A document's quads as lines of N-Quads. */
 export async function* convertDocument(
   file: RdfFile,
   format: RdfFormat,
   onPrefix: PrefixListener,
+  memoryBytes?: number,
 ): AsyncGenerator<string> {
   try {
-    const batches = format.parser === 'n3' ? parseWithN3(file, format, onPrefix) : parseWithOxigraph(file, format);
-    for await (const batch of batches) yield batch.map(quadText).join('').replaceAll(separator, '\\U0010FFFF');
+    const batches =
+      format.parser === 'n3' ? parseWithN3(file, format, onPrefix) : parseWithOxigraph(file, format, memoryBytes);
+    for await (const batch of batches) yield batch.map(lineOf).join('').replaceAll(separator, '\\U0010FFFF');
   } catch (cause) {
     const error = cause as NodeJS.ErrnoException;
     if (error instanceof QuadrilleError || error.syscall) throw error;
@@ -51,9 +50,9 @@ async function* parseWithN3(
   file: RdfFile,
   { mediaType }: RdfFormat,
   onPrefix: PrefixListener,
-): AsyncGenerator<ParsedQuad[]> {
+): AsyncGenerator<string[]> {
   const { DataFactory, Parser } = await import('n3');
-  const quads: ParsedQuad[] = [];
+  const quads: string[] = [];
   // N3.js parses each piece as it is emitted. Its own stream would decode bytes that are not UTF-8 silently.
   const input = new EventEmitter();
   // N3.js would number the unlabelled nodes of all documents together.
@@ -63,7 +62,7 @@ async function* parseWithN3(
     input,
     (error, quad) => {
       if (error) throw error;
-      if (quad) quads.push(quad);
+      if (quad) quads.push(statementOf(quad));
     },
     (name, namespace) => onPrefix(name, namespace.value),
   );
@@ -77,41 +76,23 @@ async function* parseWithN3(
   yield quads;
 }
 
-async function* parseWithOxigraph(file: RdfFile, { mediaType }: RdfFormat): AsyncGenerator<ParsedQuad[]> {
-  const { parse } = await import('oxigraph');
-  const quads: ParsedQuad[] = [];
-  const chunks = mediaType.endsWith('xml') ? checkXml(unpack(file)) : unpack(file);
-  const numbers = new Map<string, number>();
-  // Oxigraph gives each unlabelled node a random label, which would differ in every job.
-  const numbered = (term: ParsedTerm): ParsedTerm => {
-    if (term.termType !== 'BlankNode') return term;
-    const label = term.value;
-    if (!randomLabel.test(label)) return { termType: 'BlankNode', value: `b${label}` };
-    if (!numbers.has(label)) numbers.set(label, numbers.size);
-    return { termType: 'BlankNode', value: `n${numbers.get(label)}` };
-  };
-  for await (const { subject, predicate, object, graph } of parse(chunks, { format: mediaType, base_iri: file.base })) {
-    const quad = { subject: numbered(subject), predicate, object: numbered(object), graph: numbered(graph) };
-    if (quads.push(quad) === batchSize) yield quads.splice(0);
-  }
-  yield quads;
+function statementOf({ subject, predicate, object, graph }: ParsedQuad): string {
+  const where = graph.termType === 'DefaultGraph' ? '' : ` ${termOf(graph)}`;
+  return `${termOf(subject)} ${termOf(predicate)} ${termOf(object)}${where}`;
 }
 
-function quadText({ subject, predicate, object, graph }: ParsedQuad): string {
-  const where = graph.termType === 'DefaultGraph' ? '' : ` ${termOf(graph)}`;
-  const line = `${termOf(subject)} ${termOf(predicate)} ${termOf(object)}${where} .\n`;
+function lineOf(statement: string): string {
+  const line = `${statement} .\n`;
   if (line.length * 3 < maxLineBytes || Buffer.byteLength(line) <= maxLineBytes) return line;
-  throw new Error(
-    `a statement about ${subject.value.slice(0, 200)} is over the limit of ${maxLineBytes / 2 ** 20} MiB.`,
-  );
+  const [subject] = line.slice(0, 200).split(' ');
+  throw new Error(`a statement about ${subject} is over the limit of ${maxLineBytes / 2 ** 20} MiB.`);
 }
 
 function termOf(term: ParsedTerm): string {
   const { termType, value } = term;
   if (termType === 'NamedNode') return `<${value}>`;
   if (termType === 'BlankNode') return `_:${value}`;
-  if (termType !== 'Literal' || term.direction)
-    throw new Error('it has a triple term or a text direction, which are RDF 1.2.');
+  if (termType !== 'Literal' || term.direction) throw new Error(rdf12);
   const quoted = `"${/["\\\n\r]/.test(value) ? escapeLiteral(value) : value}"`;
   if (term.language) return `${quoted}@${term.language}`;
   const datatype = term.datatype?.value;

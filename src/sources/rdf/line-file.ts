@@ -33,7 +33,7 @@ export async function openLineFile(
     path: await saveStream(body, spool),
     packing: 'none',
   });
-  if (format.parser !== 'engine') return saved(convertDocument(file, format, onPrefix));
+  if (format.parser !== 'engine') return saved(convertDocument(file, format, onPrefix, spool.memoryBytes));
   if (direct.packing === 'bzip2') return saved(unpack(file));
   // DuckDB does not compare a gzip file's checksum, so a damaged one could give other values.
   if (direct.packing === 'gzip')

@@ -6,7 +6,7 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { pathToFileURL } from 'node:url';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { redactSecrets } from '../../errors/redact-secrets.js';
+import { withoutPasswords } from '../../errors/redact-secrets.js';
 import { expandInputs } from '../files/expand-inputs.js';
 import {
   acceptRdf,
@@ -33,6 +33,8 @@ export interface RdfFile {
 export interface Spool {
   /** A scratch folder that lasts as long as the files are needed. */
   readonly workDir: string;
+  /** The job's memory limit. */
+  readonly memoryBytes?: number;
   readonly signal?: AbortSignal;
 }
 
@@ -91,7 +93,7 @@ async function download(location: string, given: RdfFormat | undefined, spool: S
     const { data, headers } = await axios.get<Readable>(location, { ...options, signal: spool.signal });
     const path = await saveStream(data, spool);
     const format = given ?? formatOfMediaType(String(headers['content-type'])) ?? formatOfName(pathname);
-    return { name, path, origin: redactSecrets(location), base: name, format: format ?? unknownFormat(name) };
+    return { name, path, origin: withoutPasswords(location), base: name, format: format ?? unknownFormat(name) };
   } catch (error) {
     spool.signal?.throwIfAborted();
     if (error instanceof QuadrilleError || (error as NodeJS.ErrnoException).syscall === 'write') throw error;

@@ -48,7 +48,7 @@ export class RdfReader {
     private readonly engine: Engine,
     private readonly options: RdfReaderOptions,
   ) {
-    this.spool = { workDir: engine.workDir, signal: options.signal };
+    this.spool = { workDir: engine.workDir, memoryBytes: engine.memoryBytes, signal: options.signal };
   }
 
   async locate(inputs: readonly string[]): Promise<RdfFile[]> {
