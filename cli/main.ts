@@ -1,7 +1,8 @@
 #!/usr/bin/env node
+import { inspect } from 'node:util';
 import { type Command, CommanderError, program } from 'commander';
 import packageJson from '../package.json' with { type: 'json' };
-import { describeError, toQuadrilleError } from '../src/index.js';
+import { describeError, redactSecrets, toQuadrilleError } from '../src/index.js';
 import { addCacheCommands } from './cache.js';
 import { refuseCommand } from './catalog-flags.js';
 import { addDataSourceCommands } from './data-source.js';
@@ -16,6 +17,7 @@ import { fromStardogSpelling } from './stardog-spelling.js';
 import { addTargetCommands } from './target.js';
 import { addVirtualCommands } from './virtual.js';
 import { addVirtualImportCommand } from './virtual-import.js';
+import { withoutFlagValue } from './without-flag-value.js';
 
 program.name('quadrille').description(packageJson.description).version(packageJson.version);
 program.addHelpText(
@@ -26,7 +28,10 @@ To start, with a file or with the .properties of a database:
   quadrille virtual import orders.ttl orders.sms orders.csv`,
 );
 program.enablePositionalOptions().exitOverride();
-program.configureOutput({ writeOut: printText });
+program.configureOutput({
+  writeOut: printText,
+  outputError: (text, write) => write(redactSecrets(withoutFlagValue(text))),
+});
 
 const virtual = program.command('virtual').description('import, register and list virtual graphs');
 addVirtualImportCommand(virtual);
@@ -53,7 +58,7 @@ function fail(error: unknown): void {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
     console.error(`error: ${describeError(error)}`);
-    if (process.env.QUADRILLE_DEBUG) console.error(error);
+    if (process.env.QUADRILLE_DEBUG) console.error(redactSecrets(inspect(error)));
     process.exitCode = toQuadrilleError(error).kind === 'usage' ? 2 : 1;
   }
 }

@@ -11,6 +11,7 @@ export * from './api/workflows.js';
 export type { Disagreement } from './compute/find-disagreements.js';
 export { describeError, toQuadrilleError } from './errors/describe-error.js';
 export { type ErrorKind, type Place, QuadrilleError } from './errors/quadrille-error.js';
+export { redactSecrets } from './errors/redact-secrets.js';
 export type { Reject } from './errors/reject.js';
 export { type OutputOptions, writeOutput } from './files/write-output.js';
 export type { JobEvent, JobOptions, JobResult, RunResult } from './jobs/job.js';

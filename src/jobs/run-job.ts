@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { toQuadrilleError } from '../errors/describe-error.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
+import { redactSecrets } from '../errors/redact-secrets.js';
 import { homeFolder } from '../files/home.js';
 import { type Turn, withLock } from '../files/lock.js';
 import type { Job, JobCounts, JobOptions, JobResult } from './job.js';
@@ -84,7 +85,8 @@ export async function continueJob<Counts extends JobCounts>(
     turn,
     memoryLimit: options.memoryLimit,
     signal: cancel.signal,
-    emit(event) {
+    emit(given) {
+      const event = given.kind === 'notice' ? { ...given, message: redactSecrets(given.message) } : given;
       keeper.journal = withEvent(keeper.journal, event);
       options.onEvent?.(event);
     },

@@ -41,7 +41,8 @@ function parseYaml(
     return { document, written };
   } catch (cause) {
     const { message, pos: [offset] = [0] } = cause as YAMLError;
-    const reason = /call stack/.test(message) ? 'it is nested too deeply' : message.split('\n')[0];
+    // The name of an unknown alias may be a password that starts with *.
+    const reason = /call stack/.test(message) ? 'it is nested too deeply' : message.split(/\n|(?<=alias\)): /)[0];
     const hint = 'Indent with spaces, close each bracket, and put quotes around a value that starts with @, * or [.';
     throw badWorkflow(`This is not valid YAML: ${reason}.`, placeAt(offset), hint);
   }

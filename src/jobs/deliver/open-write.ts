@@ -1,6 +1,7 @@
 import type { LocalEngine } from '../../compute/local-engine.js';
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { redactSecrets } from '../../errors/redact-secrets.js';
 import { cleanUp, confirm, discard } from '../../writeback/store/steps.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
 import { type Payload, type StoreWrite, type WriteState, writtenGraphs } from '../../writeback/store/store-write.js';
@@ -71,6 +72,7 @@ export function withOutcome(cause: unknown, outcome: string): QuadrilleError {
 async function abandonedWrites(job: Job, { client }: StoreWrite): Promise<[string, StorePoint][]> {
   return (await abandonedJobs(job.home)).flatMap(({ name, resumePoint }) => {
     const point = resumePoint as StorePoint | undefined;
-    return point?.state && point.target?.url === client.target.url ? [[name, point] as [string, StorePoint]] : [];
+    const isSameStore = redactSecrets(point?.target?.url ?? '') === redactSecrets(client.target.url);
+    return point?.state && isSameStore ? [[name, point] as [string, StorePoint]] : [];
   });
 }

@@ -6,6 +6,7 @@ import type { Write } from '../../writeback/write.js';
 import type { ResumePoint } from '../job.js';
 import type { ResumeOptions } from '../journal/resumer.js';
 import { storeTarget } from '../targets/store-target.js';
+import { hideUrlSecrets, restoreUrlSecrets } from './url-secrets.js';
 
 /** One write to one store, as a journal keeps it. */
 export interface StoreEntry {
@@ -17,10 +18,11 @@ export interface StoreEntry {
 
 export interface StorePoint extends ResumePoint, StoreEntry {}
 
-export const withoutLogin = ({ login: _, ...target }: StoreTarget): StoreEntry['target'] => target;
+export const withoutLogin = ({ login: _, ...target }: StoreTarget): StoreEntry['target'] => hideUrlSecrets(target);
 
 /** The journalled store, with the caller's login, or else the registered one if the name still leads there. */
-export async function journalledTarget({ target }: StoreEntry, options: ResumeOptions): Promise<StoreTarget> {
+export async function journalledTarget(entry: StoreEntry, options: ResumeOptions): Promise<StoreTarget> {
+  const { target, bearer } = await restoreUrlSecrets(entry.target, options);
   const { name, url, profile, endpoints, ...settings } = target;
   const registered = name === undefined ? undefined : await targets.find(name, options);
   const { username, password, token } = registered?.url === url ? registered : ({} as ResumeOptions);
@@ -34,7 +36,7 @@ export async function journalledTarget({ target }: StoreEntry, options: ResumeOp
     {
       username: options.username,
       password: options.password,
-      token: options.token,
+      token: bearer,
       runAs,
       caFile,
       batchBytes,

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
-import { redactSecrets } from '../../errors/redact-secrets.js';
+import { withoutPasswords } from '../../errors/redact-secrets.js';
 import type { PlanSettings } from '../../plan/plan-mappings.js';
 import { skolemPrefix } from '../../rdf/skolem-prefix.js';
 import { currentDateTime } from '../../rdf/term.js';
@@ -26,7 +26,7 @@ export function planSettings(
 ): Omit<PlanSettings, 'namespace'> {
   const base = graph.base ?? graph.properties.base;
   const inputs = inputNames.map(absoluteInput).sort();
-  const sourceSeed = digest([redactSecrets(source['jdbc.url'] ?? ''), source['sql.default.schema'], inputs]);
+  const sourceSeed = digest([withoutPasswords(source['jdbc.url'] ?? ''), source['sql.default.schema'], inputs]);
   const { file } = graph.mapping ?? {};
   const document = graph.registered || file === undefined ? graph.name : resolve(file);
   return {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { summarize } from '../../compute/write-snapshot.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { redactSecrets } from '../../errors/redact-secrets.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { saveStream } from '../../sources/rdf/rdf-file.js';
 import { acceptRdf, formatOfMediaType, nQuads } from '../../sources/rdf/rdf-format.js';
@@ -42,7 +43,7 @@ export async function download(
     into = defaultGraph,
   ): Promise<Sql> => {
     const path = await saveStream(body, { workDir: engine.workDir, signal });
-    const name = target.kind === 'store' ? target.url : target.name;
+    const name = target.kind === 'store' ? redactSecrets(target.url) : target.name;
     const file = { name, path, base: name, format: formatOfMediaType(mediaType) ?? refuseMediaType(mediaType) };
     return reader.attempt(async () =>
       hold(distinctQuads(inGraph(await reader.select([file]), engine.dialect.text(into)))),

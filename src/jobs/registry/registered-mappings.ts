@@ -1,5 +1,5 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { redactSecrets } from '../../errors/redact-secrets.js';
+import { withoutPasswords } from '../../errors/redact-secrets.js';
 import type { HomeOption } from '../../files/home.js';
 import { detectLanguage } from '../../mapping/detect-language.js';
 import { generateMapping } from '../authoring/generate-mapping.js';
@@ -25,5 +25,5 @@ export async function registeredMappings(
       },
     );
   }
-  return language === 'rml' ? redactSecrets(text.replace(passwordStatement, '$1"***"')) : text;
+  return language === 'rml' ? withoutPasswords(text.replace(passwordStatement, '$1"***"')) : text;
 }

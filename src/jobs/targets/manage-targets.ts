@@ -2,6 +2,7 @@ import { checkName } from '../../catalog/catalog.js';
 import { refuseIfCached } from '../../catalog/remove-registered.js';
 import { type RegisteredTarget, targets } from '../../catalog/targets.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { redactSecrets } from '../../errors/redact-secrets.js';
 import type { HomeOption } from '../../files/home.js';
 import { removeStore } from '../../writeback/embedded/change-store.js';
 import { embeddedGraphSizes } from '../../writeback/embedded/read-embedded.js';
@@ -53,7 +54,7 @@ async function summaryOf(
     return { name, kind: 'sharded', location: String(balance.shards.map((shard) => shard.name)), ...balance };
   }
   if (url === undefined) return { name, kind: 'embedded', location: embeddedTarget(name, options).folder };
-  return { name, kind, location: url, login: token === undefined ? username : 'token' };
+  return { name, kind, location: redactSecrets(url), login: token === undefined ? username : 'token' };
 }
 
 export async function addTarget(
@@ -159,7 +160,7 @@ async function testStore(target: StoreTarget, options: TargetOptions): Promise<s
   const digest = await checkStore(target, options);
   const login =
     target.login?.kind === 'password' ? ` as ${target.login.username}, by ${digest ? 'Digest' : 'Basic'}` : '';
-  return `The ${target.profile} store at ${target.url} can be read and written${login}.`;
+  return `The ${target.profile} store at ${redactSecrets(target.url)} can be read and written${login}.`;
 }
 
 export async function removeTarget(name: string, options: HomeOption & { readonly force?: boolean }): Promise<void> {

@@ -4,8 +4,14 @@ export function syntaxError(message: string, hint: string): never {
   throw new QuadrilleError('pipeline-syntax', message, { kind: 'usage', hint });
 }
 
-/** A word for a message, with no login of a URL. */
-export const shown = (word: string): string => JSON.stringify(word.replace(/\/\/[^/]*@/, '//').slice(0, 80));
+/** A word for a message, with no login of a URL and no value of a flag, which may be a mistyped password. */
+export const shown = (word: string): string =>
+  JSON.stringify(
+    word
+      .replace(/\/\/[^/]*@/, '//')
+      .replace(/^(--?[\w-]+)=.*|^(-p).+/s, '$1$2')
+      .slice(0, 80),
+  );
 
 /** Splits a pipeline as a shell would: at spaces outside quotes. Nothing is expanded. */
 export function splitWords(text: string): string[] {
