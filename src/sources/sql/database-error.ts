@@ -36,7 +36,10 @@ const badQuery: Explanation = { code: 'database-query', hint: 'Check the SQL, wh
 const explanations: Readonly<Record<Failure, Explanation>> = {
   login: { code: 'database-login', hint: "Check jdbc.username, jdbc.password and the database's name in jdbc.url." },
   refused,
-  'no-tls': { code: 'database-tls', hint: 'Turn TLS on in the server, or change sslmode in jdbc.url.' },
+  'no-tls': {
+    code: 'database-tls',
+    hint: 'Turn TLS on in the server, or change sslmode or the setting that asks for TLS.',
+  },
   dropped: {
     code: 'database-dropped',
     hint: "Check the network and the server's log, then run the job again.",

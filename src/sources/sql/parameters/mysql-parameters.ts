@@ -97,6 +97,15 @@ export const mysqlParameters: ParameterTable = {
       names: { mariadb: 'initSql', none: 'init_command' },
       hint: "Set variables with sessionVariables, and make a role the user's default role.",
     },
+    {
+      names: {
+        connectorJ: `queryInterceptors exceptionInterceptors connectionLifecycleInterceptors propertiesTransform
+          clientInfoProvider profilerEventHandler loadBalanceExceptionChecker serverConfigCacheFactory queryInfoCacheFactory
+          KeyManagerFactoryProvider trustManagerFactoryProvider sslContextProvider keyStoreProvider`,
+        mariadb: 'tlsSocketType',
+      },
+      hint: 'It names Java code.',
+    },
     { names: { connectorJ: 'maxRows' }, unless: /^(?:-1|0)$/, hint: 'Use --limit.' },
     { names: { connectorJ: 'dnsSrv' }, unless: off, hint: 'List the hosts in jdbc.url.' },
     { names: { connectorJ: 'paranoid fipsCompliantJsse' }, unless: off, hint: 'It is a mode of Connector/J.' },
