@@ -29,7 +29,7 @@ export function removal({
 /** With `outputIsData`, standard output holds quads, so even JSON goes to standard error. */
 export function printResult({ json }: { readonly json?: boolean }, result: JobResult, outputIsData = false): void {
   const { rows, triples, skipped, seconds, rejects } = result;
-  if (json) print(JSON.stringify(result), { to: outputIsData ? 'stderr' : 'stdout' });
+  if (json) print(JSON.stringify(result), outputIsData ? 'stderr' : 'stdout');
   else {
     const made = rows > 0 ? triplesFromRows(result) : counted(triples, 'triple');
     console.error(`${made} in ${seconds.toFixed(2)} s (${grouped(triples / seconds)}/s)`);

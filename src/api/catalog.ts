@@ -1,6 +1,6 @@
 import type { DataSourceKind } from '../catalog/data-sources.js';
 import { rethrow } from '../errors/describe-error.js';
-import { redactProperties } from '../errors/redact-secrets.js';
+import { redactProperties, redactSecrets } from '../errors/redact-secrets.js';
 import type { HomeOption } from '../files/home.js';
 import type { AddDataSourceOptions, AddVirtualGraphOptions } from '../jobs/registry/register.js';
 import type { Properties } from '../sources/source.js';
@@ -82,7 +82,7 @@ export async function listVirtualGraphs(options: HomeOption = {}): Promise<Virtu
     dataSource,
     properties: redactProperties(properties),
     mappingFile: mapping?.file,
-    inputs,
+    inputs: inputs.map((input) => redactSecrets(input)),
     database,
   }));
 }

@@ -4,9 +4,11 @@ import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 
-export interface OutputOptions {
+export type OutputName = 'stdout' | 'stderr';
+
+interface OutputOptions {
   /** Default: `stdout`. */
-  readonly to?: 'stdout' | 'stderr';
+  readonly to?: OutputName;
   readonly signal?: AbortSignal;
 }
 

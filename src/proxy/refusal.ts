@@ -1,7 +1,6 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { describeError, toQuadrilleError } from '../errors/describe-error.js';
 import { type ErrorKind, QuadrilleError } from '../errors/quadrille-error.js';
-import { redactSecrets } from '../errors/redact-secrets.js';
 
 const statusByCode: Readonly<Record<string, number>> = {
   'login-needed': 401,
@@ -35,7 +34,7 @@ export const refusal = (code: string, message: string, hint?: string): Quadrille
 export function errorReply(cause: unknown, accept = '') {
   const { code, kind } = toQuadrilleError(cause);
   const status = statusByCode[code] ?? statusByKind[kind];
-  const message = redactSecrets(describeError(cause));
+  const message = describeError(cause);
   const [type, body] = accept.includes('json')
     ? ['application/json', JSON.stringify({ code, message })]
     : ['text/plain; charset=utf-8', `${message}\n`];

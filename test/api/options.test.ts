@@ -4,7 +4,14 @@ import * as library from '../../src/index.js';
 import { scratch } from '../support/scratch.js';
 
 const people = ['examples/people/people.sms', 'examples/people/people.csv'];
-const takeNoOptions = ['QuadrilleError', 'describeError', 'toQuadrilleError', 'readPrefixes'];
+const takeNoOptions = [
+  'QuadrilleError',
+  'describeError',
+  'toQuadrilleError',
+  'readPrefixes',
+  'redactSecrets',
+  'writeOutput',
+];
 
 /** What goes before the options, where that is not one text for each parameter. */
 const leading = {

@@ -2,9 +2,11 @@ import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
 import { withoutPasswords } from '../../src/errors/redact-secrets.js';
 import {
+  addVirtualGraph,
   checkWorkflow,
   describeError,
   importVirtualGraph,
+  listVirtualGraphs,
   pipe,
   readPrefixes,
   redactSecrets,
@@ -50,6 +52,12 @@ test.each([
   );
   expect(describeError(error)).toContain(name);
   expect(inspect([error.message, error.place, error.hint, error.stack])).not.toContain('hunter2');
+});
+
+test("a listing hides the secret in a virtual graph's input", async () => {
+  const path = scratch({ 'm.sms': 'MAPPING <urn:m> FROM CSV {} TO { <urn:s> <urn:p> ?id } WHERE {}' });
+  await addVirtualGraph([path('m.sms'), 's3a://key:hunter2@bucket/a.csv']);
+  expect((await listVirtualGraphs())[0].inputs).toEqual(['s3a://key:***@bucket/a.csv']);
 });
 
 test('a line with no secret is still quoted', async () => {

@@ -1,6 +1,5 @@
 import { type Cache, cacheIri, cacheName, caches, type Refreshed, recordRefresh } from '../../catalog/caches.js';
 import { describeError } from '../../errors/describe-error.js';
-import { redactSecrets } from '../../errors/redact-secrets.js';
 import type { Turn } from '../../files/lock.js';
 import { checkTarget } from '../deliver/deliver.js';
 import { withEngine } from '../engines/with-engine.js';
@@ -48,7 +47,7 @@ export async function refreshHeld(
   };
   const { read, ...result } = await runJob({ operation, subject: cache.graph }, options, work, turn).catch(
     async (cause) => {
-      const failure = { job: name, time: new Date().toISOString(), error: redactSecrets(describeError(cause)) };
+      const failure = { job: name, time: new Date().toISOString(), error: describeError(cause) };
       // A full disk fails this too, and is better told by the first error.
       await recordRefresh(cache.name, failure, held).catch(() => {});
       throw cause;

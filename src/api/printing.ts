@@ -1,0 +1,19 @@
+import { redactSecrets as redact } from '../errors/redact-secrets.js';
+import { type OutputName, writeOutput as write } from '../files/write-output.js';
+import { checkArgument } from './check-options.js';
+import { oneOf, text } from './value-rules.js';
+
+export type { OutputName };
+
+/** Hides the secrets in a text's URLs, as every error's message does. */
+export function redactSecrets(message: string): string {
+  checkArgument('message', message, text);
+  return redact(message);
+}
+
+/** Writes every byte, or throws the code `output-failed`. A reader that leaves early is no failure. */
+export async function writeOutput(output: string, to: OutputName = 'stdout'): Promise<void> {
+  checkArgument('output', output, text);
+  checkArgument('to', to, oneOf(['stdout', 'stderr']));
+  await write([output], { to });
+}
