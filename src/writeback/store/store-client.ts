@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import axios, { type AxiosInstance } from 'axios';
 import pRetry from 'p-retry';
 import type { StoreTarget } from '../target.js';
+import { ownAgents, sharedAgents } from './agents.js';
 import { digestSigner, type Signer } from './digest.js';
 import { type Call, type Profile, profiles } from './profiles.js';
 import { isTransient, networkError, refusalError, StoreError } from './store-error.js';
@@ -50,7 +51,7 @@ export class StoreClient {
   /** The `Server` header of the last reply, once there has been one. */
   server: string | undefined;
   private readonly http: AxiosInstance;
-  private readonly ca: Buffer | undefined;
+  private readonly ca: string | undefined;
   private digest: Signer | undefined;
   private challenged: Promise<void> | undefined;
 
@@ -59,9 +60,9 @@ export class StoreClient {
     readonly options: ClientOptions = {},
   ) {
     this.profile = profiles[target.profile];
-    this.ca = target.caFile === undefined ? undefined : readFileSync(target.caFile);
+    this.ca = target.caFile === undefined ? undefined : readFileSync(target.caFile, 'utf8');
     this.http = axios.create({
-      ...this.newAgents(),
+      ...sharedAgents(this.ca),
       timeout: (target.timeoutSeconds ?? 3600) * 1000,
       signal: options.signal,
       transport,
@@ -168,13 +169,6 @@ export class StoreClient {
     return headers;
   }
 
-  private newAgents(): { httpAgent: http.Agent; httpsAgent: https.Agent } {
-    return {
-      httpAgent: new http.Agent({ keepAlive: true }),
-      httpsAgent: new https.Agent({ keepAlive: true, ca: this.ca }),
-    };
-  }
-
   private takeChallenge({ status, headers }: Omit<OpenReply, 'body'>): boolean {
     const { login } = this.target;
     if (status !== 401 || login?.kind !== 'password') return false;
@@ -186,7 +180,7 @@ export class StoreClient {
   private async exchange({ method, headers, body }: StoreRequest, url: URL, login: object): Promise<OpenReply> {
     const data = typeof body === 'function' ? body() : body;
     // A stream's connection is not used again: the store may refuse early, or leave the last chunk unread.
-    const agents = data instanceof Readable ? this.newAgents() : {};
+    const agents = data instanceof Readable ? ownAgents(this.ca) : {};
     const close = (): void => {
       for (const part of [data, ...Object.values(agents)]) (part as Partial<Readable> | undefined)?.destroy?.();
     };
