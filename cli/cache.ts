@@ -15,6 +15,7 @@ import { addLoginFlags } from './connection-flags.js';
 import { duration, list } from './flag-values.js';
 import { addPartitionFlags } from './graph-flags.js';
 import { addErrorFlags, addJobFlags } from './job-flags.js';
+import { listing } from './listing.js';
 import { print } from './print.js';
 import { counted, grouped, printResult } from './print-result.js';
 import { printTable } from './print-table.js';
@@ -73,7 +74,7 @@ export function addCacheCommands(program: Command): void {
     .action(async (names: string[], flags) => {
       if (flags.all && names.length > 0)
         throw usage('--all cannot be used with the names of caches.', 'Leave one of them out.');
-      const all = await cacheStatus(names);
+      const all = await cacheStatus(names, listing);
       printTable(flags, all, {
         NAME: ({ name }) => name,
         GRAPH: ({ graph }) => graph,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addDataSource, type DataSourceInfo, listDataSources, removeDataSource, testDataSource } from '../src/index.js';
 import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
+import { listing } from './listing.js';
 import { print } from './print.js';
 import { printTable } from './print-table.js';
 
@@ -25,7 +26,7 @@ export function addDataSourceCommands(program: Command): void {
   command('list', 'list the data sources')
     .option('--json', 'print them as JSON')
     .action(async (flags) => {
-      printTable(flags, await listDataSources(), {
+      printTable(flags, await listDataSources(listing), {
         NAME: ({ name }) => name,
         KIND: ({ kind }) => kind,
         ADDRESS: addressOf,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type AddTargetOptions, addTarget, listTargets, removeTarget, testTarget } from '../src/index.js';
 import { addConnectionFlags, addStoreFlags } from './connection-flags.js';
+import { listing } from './listing.js';
 import { print } from './print.js';
 import { printTable } from './print-table.js';
 import { type Flags, readFlags } from './read-flags.js';
@@ -24,7 +25,7 @@ export function addTargetCommands(parent: Command): void {
     .description('list the targets')
     .option('--json', 'print them as JSON')
     .action(async (flags: { json?: boolean }) =>
-      printTable(flags, await listTargets(), {
+      printTable(flags, await listTargets(listing), {
         NAME: ({ name }) => name,
         KIND: ({ kind }) => kind,
         LOGIN: ({ login }) => login,

@@ -8,6 +8,7 @@ import {
 } from '../src/index.js';
 import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
 import { addMappingFlags } from './graph-flags.js';
+import { listing } from './listing.js';
 import { print } from './print.js';
 import { printTable } from './print-table.js';
 import { readFlags } from './read-flags.js';
@@ -28,7 +29,7 @@ export function addVirtualCommands(virtual: Command): void {
   command('list', 'list the virtual graphs')
     .option('--json', 'print them as JSON')
     .action(async (flags) => {
-      printTable(flags, await listVirtualGraphs(), {
+      printTable(flags, await listVirtualGraphs(listing), {
         NAME: ({ name }) => `virtual://${name}`,
         DATABASE: ({ database }) => database ?? '*',
         SOURCE: ({ dataSource, properties, inputs }) => inputs.join(' ') || properties['jdbc.url'] || dataSource,

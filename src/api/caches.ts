@@ -1,5 +1,5 @@
 import type { CacheStatus } from '../catalog/cache-status.js';
-import type { HomeOption } from '../files/home.js';
+import type { ListOptions } from '../catalog/damaged-entry.js';
 import type { CreateCacheOptions } from '../jobs/cache/create-cache.js';
 import type { DropCacheOptions } from '../jobs/cache/drop-cache.js';
 import type { RefreshOptions, RefreshResult } from '../jobs/cache/refresh-cache.js';
@@ -36,9 +36,9 @@ export async function refreshCache(name: string, options: RefreshOptions = {}): 
 }
 
 /** The named caches, or else all, each with its latest refreshes. */
-export async function cacheStatus(names: readonly string[] = [], options: HomeOption = {}): Promise<CacheStatus[]> {
+export async function cacheStatus(names: readonly string[] = [], options: ListOptions = {}): Promise<CacheStatus[]> {
   checkArgument('names', names, texts);
-  checkOptions(options, groups.home);
+  checkOptions(options, groups.listing);
   return (await import('../catalog/cache-status.js')).cacheStatus(names, options);
 }
 

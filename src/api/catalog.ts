@@ -1,4 +1,5 @@
 import type { DataSourceKind } from '../catalog/data-sources.js';
+import { type ListOptions, warning } from '../catalog/damaged-entry.js';
 import { rethrow } from '../errors/describe-error.js';
 import { redactProperties, redactSecrets } from '../errors/redact-secrets.js';
 import type { HomeOption } from '../files/home.js';
@@ -8,7 +9,7 @@ import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
 import { either, flag, text, texts, textsByName } from './value-rules.js';
 
-export type { AddDataSourceOptions, AddVirtualGraphOptions, DataSourceKind };
+export type { AddDataSourceOptions, AddVirtualGraphOptions, DataSourceKind, ListOptions };
 
 export interface DataSourceInfo {
   readonly name: string;
@@ -37,10 +38,10 @@ export async function addDataSource(source: string | Properties, options: AddDat
   return (await import('../jobs/registry/register.js')).addDataSource(source, options).catch(rethrow);
 }
 
-export async function listDataSources(options: HomeOption = {}): Promise<DataSourceInfo[]> {
-  checkOptions(options, groups.home);
+export async function listDataSources(options: ListOptions = {}): Promise<DataSourceInfo[]> {
+  checkOptions(options, groups.listing);
   const { dataSources, dataSourceKind } = await import('../catalog/data-sources.js');
-  return (await dataSources.list(options)).map(({ name, properties }) => ({
+  return (await dataSources.list(warning(options))).map(({ name, properties }) => ({
     name,
     kind: dataSourceKind(properties),
     properties: redactProperties(properties),
@@ -74,10 +75,10 @@ export async function addVirtualGraph(paths: readonly string[], options: AddVirt
   return (await import('../jobs/registry/register.js')).addVirtualGraph(paths, options).catch(rethrow);
 }
 
-export async function listVirtualGraphs(options: HomeOption = {}): Promise<VirtualGraphInfo[]> {
-  checkOptions(options, groups.home);
+export async function listVirtualGraphs(options: ListOptions = {}): Promise<VirtualGraphInfo[]> {
+  checkOptions(options, groups.listing);
   const { virtualGraphs } = await import('../catalog/virtual-graphs.js');
-  return (await virtualGraphs.list(options)).map(({ name, dataSource, properties, mapping, inputs, database }) => ({
+  return (await virtualGraphs.list(warning(options))).map(({ name, dataSource, properties, mapping, inputs, database }) => ({
     name,
     dataSource,
     properties: redactProperties(properties),

@@ -5,6 +5,8 @@ import { callback, flag, oneOf, positive, signal, text, texts, textsByName, whol
 
 export const home = { home: text };
 
+export const listing = { ...home, onDamaged: callback };
+
 export const cancellable = { ...home, signal };
 
 export const engine = { memoryLimit: text, workDir: text };

@@ -1,3 +1,4 @@
+import type { ListOptions } from '../catalog/damaged-entry.js';
 import type { HomeOption } from '../files/home.js';
 import type { RebalanceOptions, RebalanceResult } from '../jobs/shards/rebalance-target.js';
 import type { AddTargetOptions, TargetOptions, TargetSummary } from '../jobs/targets/manage-targets.js';
@@ -24,8 +25,8 @@ export async function addTarget(name: string, url?: string, options: AddTargetOp
 }
 
 /** The registered targets and `local`, with no secrets. */
-export async function listTargets(options: HomeOption = {}): Promise<TargetSummary[]> {
-  checkOptions(options, groups.home);
+export async function listTargets(options: ListOptions = {}): Promise<TargetSummary[]> {
+  checkOptions(options, groups.listing);
   return (await load()).listTargets(options);
 }
 

@@ -1,4 +1,4 @@
-import type { HomeOption } from '../files/home.js';
+import { type ListOptions, warning } from './damaged-entry.js';
 import { type Cache, cacheIri, cacheName, caches } from './caches.js';
 
 /** A cache, with `name` and `graph` as IRIs. It tells what the last refresh saw: the target is not asked. */
@@ -8,9 +8,9 @@ export interface CacheStatus extends Cache {
 }
 
 /** Of the named caches, or else of all. */
-export async function cacheStatus(names: readonly string[] = [], options: HomeOption = {}): Promise<CacheStatus[]> {
+export async function cacheStatus(names: readonly string[] = [], options: ListOptions = {}): Promise<CacheStatus[]> {
   const named = await Promise.all(names.map((name) => caches.get(cacheName(name), options)));
-  return (names.length > 0 ? named : await caches.list(options)).map((cache) => {
+  return (names.length > 0 ? named : await caches.list(warning(options))).map((cache) => {
     const [latest] = cache.history;
     const lastError = latest && 'error' in latest ? latest.error : undefined;
     return { ...cache, name: cacheIri(cache.name), graph: `virtual://${cache.graph}`, lastError };

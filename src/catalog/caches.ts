@@ -1,5 +1,6 @@
 import type { Choice } from '../plan/expression/spelling/evidence.js';
 import { type ChangeOptions, catalogSection } from './catalog.js';
+import { isRecord, isText } from './damaged-entry.js';
 
 /** How a refresh wrote: only the difference, the whole graph, nothing, or by the cache's script. */
 export type RefreshMode = 'delta' | 'replace' | 'unchanged' | 'script';
@@ -75,6 +76,7 @@ export const caches = catalogSection<Cache>({
   noun: 'cache',
   addCommand: 'cache create cache://NAME --graph virtual://NAME --target NAME',
   takenHint: 'Refresh it, or drop it first.',
+  isWhole: ({ graph, target, history, last }) => isText(graph) && isText(target) && Array.isArray(history) && history.every(isRecord) && (last === undefined || isText(last?.time)),
 });
 
 export const historyLength = 20;

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { nearestName } from '../errors/nearest-name.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
-import { type LockOptions, withLock } from '../files/lock.js';
+import { type LockOptions, type Turn, withLock } from '../files/lock.js';
 import { readVersioned } from '../files/read-versioned.js';
+import { damagedEntry, isText, type ListOptions } from './damaged-entry.js';
 
 const catalogVersion = 1;
 /** Names are also parts of IRIs, URLs and paths. */
@@ -22,8 +23,8 @@ export interface Named {
 export interface Section<Entry extends Named> {
   /** The section's file. */
   path(options?: HomeOption): string;
-  /** Sorted by name. */
-  list(options?: HomeOption): Promise<Entry[]>;
+  /** Sorted by name. A damaged entry is left out here, and is an error where it is asked for by name. */
+  list(options?: ListOptions): Promise<Entry[]>;
   find(name: string, options?: HomeOption): Promise<Entry | undefined>;
   /** An unknown name is an error that suggests the nearest. */
   get(name: string, options?: HomeOption): Promise<Entry>;
@@ -33,7 +34,16 @@ export interface Section<Entry extends Named> {
   remove(name: string, options?: ChangeOptions): Promise<void>;
 }
 
-export interface SectionWords {
+interface Stored<Entry> {
+  readonly version: number;
+  readonly entries: Entry[];
+}
+
+const nameOf = (entry: Named | null): string | undefined => (isText(entry?.name) ? entry.name : undefined);
+
+export interface SectionRules<Entry> {
+  /** Whether an entry has what its readers count on. */
+  isWhole(entry: Entry): boolean;
   /** Such as `data source`. The file and the error codes are named after it. */
   readonly noun: string;
   /** The command that registers one. */
@@ -42,25 +52,39 @@ export interface SectionWords {
   readonly takenHint?: string;
 }
 
-export function catalogSection<Entry extends Named>({ noun, addCommand, takenHint }: SectionWords): Section<Entry> {
+export function catalogSection<Entry extends Named>({ noun, addCommand, takenHint, isWhole }: SectionRules<Entry>): Section<Entry> {
   const slug = noun.replaceAll(' ', '-');
   const path = (options?: HomeOption): string => join(homeFolder(options), 'catalog', `${slug}s.json`);
 
-  const list = async (options?: HomeOption): Promise<Entry[]> =>
-    (await readVersioned<{ version: number; entries: Entry[] }>(path(options), catalogVersion))?.entries ?? [];
+  /** Damaged entries too, which a change to another must keep. */
+  const stored = async (options?: HomeOption): Promise<Entry[]> =>
+    (await readVersioned<Stored<Entry>>(path(options), catalogVersion, ({ entries }) => Array.isArray(entries)))?.entries ?? [];
 
-  const rewrite = (options: ChangeOptions | undefined, change: (entries: Entry[]) => Entry[]): Promise<void> =>
-    withLock(
-      `${path(options)}.lock`,
-      async (turn) => {
-        const entries = change(await list(options)).sort((a, b) => (a.name < b.name ? -1 : 1));
-        await turn.write(path(options), { version: catalogVersion, entries });
-      },
-      { within: options?.within },
-    );
+  const isUsable = (entry: Entry): boolean => nameOf(entry) !== undefined && isWhole(entry);
+
+  const checked = (entry: Entry, options?: HomeOption): Entry => {
+    if (isUsable(entry)) return entry;
+    throw damagedEntry(path(options), noun, JSON.stringify(entry.name));
+  };
+
+  const list = async (options: ListOptions = {}): Promise<Entry[]> =>
+    (await stored(options)).filter((entry, at) => {
+      if (isUsable(entry)) return true;
+      const which = JSON.stringify(nameOf(entry)) ?? `number ${at + 1}`;
+      options.onDamaged?.(damagedEntry(path(options), noun, which));
+      return false;
+    });
+
+  const rewrite = (options: ChangeOptions | undefined, change: (entries: Entry[]) => Entry[]): Promise<void> => {
+    const work = async (turn: Turn): Promise<void> => {
+      const entries = change(await stored(options)).sort((a, b) => ((nameOf(a) ?? '') < (nameOf(b) ?? '') ? -1 : 1));
+      await turn.write(path(options), { version: catalogVersion, entries });
+    };
+    return withLock(`${path(options)}.lock`, work, { within: options?.within });
+  };
 
   const pick = (entries: readonly Entry[], name: string): Entry => {
-    const entry = entries.find((known) => known.name === name);
+    const entry = entries.find((known) => nameOf(known) === name);
     if (entry) return entry;
     if (isUrl(name)) {
       throw new QuadrilleError(`unknown-${slug}`, `This takes the name of a registered ${noun}, not a URL.`, {
@@ -69,7 +93,7 @@ export function catalogSection<Entry extends Named>({ noun, addCommand, takenHin
     }
     const nearest = nearestName(
       name,
-      entries.map((known) => known.name),
+      entries.flatMap((known) => nameOf(known) ?? []),
     );
     throw new QuadrilleError(`unknown-${slug}`, `No ${noun} is named ${JSON.stringify(name)}.`, {
       hint: `${nearest ? `Did you mean "${nearest}"? ` : ''}To register one, run: quadrille ${addCommand}`,
@@ -79,12 +103,15 @@ export function catalogSection<Entry extends Named>({ noun, addCommand, takenHin
   return {
     path,
     list,
-    find: async (name, options) => (await list(options)).find((entry) => entry.name === name),
-    get: async (name, options) => pick(await list(options), name),
+    async find(name, options) {
+      const entry = (await stored(options)).find((known) => nameOf(known) === name);
+      return entry && checked(entry, options);
+    },
+    get: async (name, options) => checked(pick(await stored(options), name), options),
     async put(entry, options) {
       checkName(entry.name, noun);
       await rewrite(options, (entries) => {
-        const others = entries.filter(({ name }) => name !== entry.name);
+        const others = entries.filter((known) => nameOf(known) !== entry.name);
         if (options?.overwrite || others.length === entries.length) return [...others, entry];
         throw new QuadrilleError('name-taken', `A ${noun} named "${entry.name}" is already registered.`, {
           hint: takenHint ?? 'Choose another name, or pass --overwrite.',
@@ -94,8 +121,8 @@ export function catalogSection<Entry extends Named>({ noun, addCommand, takenHin
     async update(name, change, options) {
       let changed: Entry | undefined;
       await rewrite(options, (entries) => {
-        changed = change(pick(entries, name));
-        return [...entries.filter((entry) => entry.name !== name), changed];
+        changed = change(checked(pick(entries, name), options));
+        return [...entries.filter((entry) => nameOf(entry) !== name), changed];
       });
       return changed as Entry;
     },

@@ -1,5 +1,6 @@
 import type { Properties } from '../sources/source.js';
 import { catalogSection } from './catalog.js';
+import { isTextsByName } from './damaged-entry.js';
 
 /** A source or a compute. Its properties are as written: pass them through `resolveSecrets` at use. */
 export interface DataSource {
@@ -10,6 +11,7 @@ export interface DataSource {
 export const dataSources = catalogSection<DataSource>({
   noun: 'data source',
   addCommand: 'data-source add -n NAME PROPERTIES',
+  isWhole: ({ properties }) => isTextsByName(properties),
 });
 
 export type DataSourceKind = 'compute' | 'spark-tables' | 'database' | 'files';

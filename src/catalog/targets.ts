@@ -1,5 +1,6 @@
 import type { ConnectionOptions } from '../writeback/target.js';
 import { catalogSection } from './catalog.js';
+import { isText } from './damaged-entry.js';
 
 /** One without a URL is an embedded store, unless it is sharded. The password and the token are as written, with their `${ENV}`. */
 export interface RegisteredTarget extends Omit<ConnectionOptions, 'server'> {
@@ -10,4 +11,5 @@ export interface RegisteredTarget extends Omit<ConnectionOptions, 'server'> {
   readonly sharded?: boolean;
 }
 
-export const targets = catalogSection<RegisteredTarget>({ noun: 'target', addCommand: 'target add NAME [URL]' });
+export const targets = catalogSection<RegisteredTarget>({ noun: 'target', addCommand: 'target add NAME [URL]',
+ isWhole: ({ url, kind }) => (url === undefined ? kind === undefined : isText(url)) });

@@ -1,6 +1,7 @@
 import type { Prefixes } from '../rdf/vocabulary.js';
 import type { Properties } from '../sources/source.js';
 import { catalogSection } from './catalog.js';
+import { isText, isTextsByName } from './damaged-entry.js';
 
 export interface RegisteredGraph {
   readonly name: string;
@@ -21,6 +22,7 @@ export interface RegisteredGraph {
 export const virtualGraphs = catalogSection<RegisteredGraph>({
   noun: 'virtual graph',
   addCommand: 'virtual add -n NAME ...',
+  isWhole: ({ properties, inputs, mapping }) => isTextsByName(properties) && Array.isArray(inputs) && inputs.every(isText) && (mapping === undefined || isText(mapping?.text)),
 });
 
 /** Accepts `NAME` and `virtual://NAME`. */

@@ -1,6 +1,8 @@
 import { checkName } from '../../catalog/catalog.js';
 import { refuseIfCached } from '../../catalog/remove-registered.js';
 import { type RegisteredTarget, targets } from '../../catalog/targets.js';
+import { type ListOptions, warning } from '../../catalog/damaged-entry.js';
+import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
 import type { HomeOption } from '../../files/home.js';
@@ -136,10 +138,17 @@ async function checkStore(target: StoreTarget, { signal }: TargetOptions): Promi
   return client.usesDigest();
 }
 
-export async function listTargets(options: HomeOption): Promise<TargetSummary[]> {
-  return Promise.all(
-    [{ name: localStore }, ...(await targets.list(options))].map((entry) => summaryOf(entry, options)),
-  );
+export async function listTargets(options: ListOptions): Promise<TargetSummary[]> {
+  const listing = warning(options);
+  const summaries: TargetSummary[] = [];
+  for (const entry of [{ name: localStore }, ...(await targets.list(listing))]) {
+    try {
+      summaries.push(await summaryOf(entry, options));
+    } catch (error) {
+      listing.onDamaged(toQuadrilleError(error));
+    }
+  }
+  return summaries;
 }
 
 export async function testTarget(db: string, options: TargetOptions & ConnectionOptions): Promise<string> {
