@@ -1,5 +1,5 @@
-import type { DataSourceKind } from '../catalog/data-sources.js';
 import { type ListOptions, warning } from '../catalog/damaged-entry.js';
+import type { DataSourceKind } from '../catalog/data-sources.js';
 import { rethrow } from '../errors/describe-error.js';
 import { redactProperties, redactSecrets } from '../errors/redact-secrets.js';
 import type { HomeOption } from '../files/home.js';
@@ -78,14 +78,16 @@ export async function addVirtualGraph(paths: readonly string[], options: AddVirt
 export async function listVirtualGraphs(options: ListOptions = {}): Promise<VirtualGraphInfo[]> {
   checkOptions(options, groups.listing);
   const { virtualGraphs } = await import('../catalog/virtual-graphs.js');
-  return (await virtualGraphs.list(warning(options))).map(({ name, dataSource, properties, mapping, inputs, database }) => ({
-    name,
-    dataSource,
-    properties: redactProperties(properties),
-    mappingFile: mapping?.file,
-    inputs: inputs.map((input) => redactSecrets(input)),
-    database,
-  }));
+  return (await virtualGraphs.list(warning(options))).map(
+    ({ name, dataSource, properties, mapping, inputs, database }) => ({
+      name,
+      dataSource,
+      properties: redactProperties(properties),
+      mappingFile: mapping?.file,
+      inputs: inputs.map((input) => redactSecrets(input)),
+      database,
+    }),
+  );
 }
 
 /** The mapping's text, or the mapping that is generated for a graph with none. `format` must be its language. */

@@ -76,7 +76,12 @@ export const caches = catalogSection<Cache>({
   noun: 'cache',
   addCommand: 'cache create cache://NAME --graph virtual://NAME --target NAME',
   takenHint: 'Refresh it, or drop it first.',
-  isWhole: ({ graph, target, history, last }) => isText(graph) && isText(target) && Array.isArray(history) && history.every(isRecord) && (last === undefined || isText(last?.time)),
+  isWhole: ({ graph, target, history, last }) =>
+    isText(graph) &&
+    isText(target) &&
+    Array.isArray(history) &&
+    history.every(isRecord) &&
+    (last === undefined || isText(last?.time)),
 });
 
 export const historyLength = 20;

@@ -52,13 +52,19 @@ export interface SectionRules<Entry> {
   readonly takenHint?: string;
 }
 
-export function catalogSection<Entry extends Named>({ noun, addCommand, takenHint, isWhole }: SectionRules<Entry>): Section<Entry> {
+export function catalogSection<Entry extends Named>({
+  noun,
+  addCommand,
+  takenHint,
+  isWhole,
+}: SectionRules<Entry>): Section<Entry> {
   const slug = noun.replaceAll(' ', '-');
   const path = (options?: HomeOption): string => join(homeFolder(options), 'catalog', `${slug}s.json`);
 
   /** Damaged entries too, which a change to another must keep. */
   const stored = async (options?: HomeOption): Promise<Entry[]> =>
-    (await readVersioned<Stored<Entry>>(path(options), catalogVersion, ({ entries }) => Array.isArray(entries)))?.entries ?? [];
+    (await readVersioned<Stored<Entry>>(path(options), catalogVersion, ({ entries }) => Array.isArray(entries)))
+      ?.entries ?? [];
 
   const isUsable = (entry: Entry): boolean => nameOf(entry) !== undefined && isWhole(entry);
 

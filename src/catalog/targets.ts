@@ -11,5 +11,8 @@ export interface RegisteredTarget extends Omit<ConnectionOptions, 'server'> {
   readonly sharded?: boolean;
 }
 
-export const targets = catalogSection<RegisteredTarget>({ noun: 'target', addCommand: 'target add NAME [URL]',
- isWhole: ({ url, kind }) => (url === undefined ? kind === undefined : isText(url)) });
+export const targets = catalogSection<RegisteredTarget>({
+  noun: 'target',
+  addCommand: 'target add NAME [URL]',
+  isWhole: ({ url, kind }) => (url === undefined ? kind === undefined : isText(url)),
+});

@@ -22,7 +22,11 @@ export interface RegisteredGraph {
 export const virtualGraphs = catalogSection<RegisteredGraph>({
   noun: 'virtual graph',
   addCommand: 'virtual add -n NAME ...',
-  isWhole: ({ properties, inputs, mapping }) => isTextsByName(properties) && Array.isArray(inputs) && inputs.every(isText) && (mapping === undefined || isText(mapping?.text)),
+  isWhole: ({ properties, inputs, mapping }) =>
+    isTextsByName(properties) &&
+    Array.isArray(inputs) &&
+    inputs.every(isText) &&
+    (mapping === undefined || isText(mapping?.text)),
 });
 
 /** Accepts `NAME` and `virtual://NAME`. */

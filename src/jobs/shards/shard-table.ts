@@ -53,7 +53,11 @@ const tableFile = (name: string, options: HomeOption): string => join(shardFolde
 
 export async function readShardTable(name: string, options: HomeOption): Promise<ShardTable> {
   const file = tableFile(name, options);
-  const table = await readVersioned<ShardTable & { version: number }>(file, shardTableVersion, ({ layout, finished }) => Array.isArray(layout?.shards) && Array.isArray(finished));
+  const table = await readVersioned<ShardTable & { version: number }>(
+    file,
+    shardTableVersion,
+    ({ layout, finished }) => Array.isArray(layout?.shards) && Array.isArray(finished),
+  );
   if (table) return table;
   throw new QuadrilleError('no-shard-table', `The sharded target "${name}" has no table.`, {
     place: { file },

@@ -1,7 +1,7 @@
 import { checkName } from '../../catalog/catalog.js';
+import { type ListOptions, warning } from '../../catalog/damaged-entry.js';
 import { refuseIfCached } from '../../catalog/remove-registered.js';
 import { type RegisteredTarget, targets } from '../../catalog/targets.js';
-import { type ListOptions, warning } from '../../catalog/damaged-entry.js';
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
