@@ -35,6 +35,7 @@ export function addPipeCommand(program: Command): void {
     .allowUnknownOption()
     .option('--compute <name|file>', 'a registered compute, or its properties file (default: local)')
     .option('--remove-all', 'replace the graphs of @upload, and the files of @write')
+    .option('--owner <name>', 'a name by which a replace knows the graphs that this job filled before')
     .option('--allow-shrink', 'let a replace leave under half, or a mapping give no rows')
     .option('--skolemize', 'mint stable IRIs in place of blank nodes')
     .option('--allow-unbound <variables>', 'accept variables of a mapping that name no column', list)

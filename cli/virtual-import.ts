@@ -28,6 +28,7 @@ export function addVirtualImportCommand(virtual: Command): void {
     .argument('[files...]')
     .option('-g, --named-graph <iri>', 'the target graph (default: the default graph)')
     .option('--remove-all', 'replace the target graph (default: add to it)')
+    .option('--owner <name>', 'a name by which a replace knows the graphs that this job filled before')
     .option('--allow-shrink', 'let a replace leave under half, or a mapping give no rows')
     .option('--skolemize', 'mint stable IRIs in place of blank nodes')
     .option('--pipe <steps>', "pipeline steps to apply before the write, such as '@smush @unique'")

@@ -11,7 +11,7 @@ import { refuseUnusedConnection } from '../jobs/targets/refuse-unused-connection
 import type { Prefixes } from '../rdf/vocabulary.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
-import { text, wholeFrom } from './value-rules.js';
+import { nonBlank, text, wholeFrom } from './value-rules.js';
 
 export type { ImportOptions } from '../jobs/import-virtual-graph.js';
 export type { Preview } from '../jobs/materialize/preview-virtual-graph.js';
@@ -29,6 +29,7 @@ const importing = {
   ...groups.virtualGraph,
   ...groups.materializing,
   ...groups.replacing,
+  owner: nonBlank,
   namedGraph: text,
   limit: wholeFrom(0),
 };

@@ -3,7 +3,7 @@ import type { JobResult } from '../jobs/job.js';
 import type { PipeOptions } from '../jobs/pipe/run-pipeline.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
-import { either, flag, text, texts, textsByName } from './value-rules.js';
+import { either, flag, nonBlank, text, texts, textsByName } from './value-rules.js';
 
 export type { PipeOptions };
 
@@ -18,6 +18,7 @@ export async function pipe(steps: string | readonly string[], options: PipeOptio
     ...groups.connection,
     ...groups.errorPolicy,
     ...groups.replacing,
+    owner: nonBlank,
     ...groups.mapping,
     base: text,
     prefixes: textsByName,

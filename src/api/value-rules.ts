@@ -17,6 +17,11 @@ export const isRecord = (value: unknown): value is Readonly<Record<string, unkno
 
 export const text = rule<string>('of the type string', (value) => typeof value === 'string');
 
+export const nonBlank = rule<string>(
+  'a text that is not blank',
+  (value) => typeof value === 'string' && value.trim() !== '',
+);
+
 export const flag = rule<boolean>('of the type boolean', (value) => typeof value === 'boolean');
 
 export const callback = rule<(value: unknown) => void>('a function', (value) => typeof value === 'function');

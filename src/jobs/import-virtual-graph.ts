@@ -5,6 +5,7 @@ import type { Engine } from '../sql/engine.js';
 import type { ConnectionOptions, Target } from '../writeback/target.js';
 import { checkTarget, deliver, targetPrefixes } from './deliver/deliver.js';
 import { graphTerm } from './deliver/graph-term.js';
+import { lineageOf, type OwnerOption } from './deliver/lineage-of.js';
 import { withEngine } from './engines/with-engine.js';
 import type { Job, JobOptions, JobResult } from './job.js';
 import { holdsMapping } from './materialize/graph-from-files.js';
@@ -14,7 +15,7 @@ import { localFiles, type VirtualGraph } from './materialize/virtual-graph.js';
 import { runJob } from './run-job.js';
 import { resolveTarget } from './targets/resolve-target.js';
 
-export interface ImportOptions extends MaterializeOptions, JobOptions, ConnectionOptions {
+export interface ImportOptions extends MaterializeOptions, JobOptions, ConnectionOptions, OwnerOption {
   /** A registered compute, or its properties file. Default: `local`. */
   readonly compute?: string;
   /** Replace the target graph. Default: add to it. */
@@ -51,7 +52,13 @@ export async function importVirtualGraph(
   const work = async (job: Job, engine: Engine) => {
     const made = await materialize(job, engine, withNamespaces, options);
     const { quads, graphs, owner, prefixes, rows, triples, skipped, runs, rejects } = made;
-    const write = { mode, allowShrink, graphs, owner, yields: made.yields } as const;
+    const lineage = await lineageOf(job, {
+      ...options,
+      graph: graphTerm(options.namedGraph),
+      mapping: made.outline,
+      inputs: graph.inputs,
+    });
+    const write = { mode, allowShrink, graphs, owner, lineage, yields: made.yields } as const;
     const { held, removed } = await deliver(job, engine, quads, target, write, { prefixes, inputs });
     return { rows, triples, skipped, runs, rejects, held, removed };
   };

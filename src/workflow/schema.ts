@@ -64,6 +64,11 @@ const stepSchema = z.discriminatedUnion('run', [
       target: text.describe("A registered target, a store's URL, or a file."),
       'named-graph': namedGraph,
       'remove-all': z.boolean().optional().describe('Replace the graph. Default: add to it.'),
+      owner: z
+        .string()
+        .min(1)
+        .optional()
+        .describe('A name by which a replace knows the graphs that this load filled before.'),
       'allow-shrink': z.boolean().optional().describe('Let a replace leave under half, or a mapping give no rows.'),
       skolemize,
     })

@@ -1,3 +1,5 @@
+import type { Lineage } from './lineage.js';
+
 /** How many rows a mapping gave. */
 export interface MappingYield {
   /** The same in the next job of that mapping, and unique in this one. */
@@ -14,6 +16,8 @@ export interface Write {
   readonly graphs: readonly string[];
   /** Equal for jobs of one mapping and graph, so a replace can also clear the graphs that its last job wrote. */
   readonly owner: string;
+  /** Without it, every job with that `owner` is of the same mapping. */
+  readonly lineage?: Lineage;
   readonly allowShrink: boolean;
   /** Kept by the target, so that the next replace can tell if a mapping has run dry. */
   readonly yields?: readonly MappingYield[];

@@ -16,6 +16,7 @@ import { oxigraph } from '../services/oxigraph.js';
 import { available } from '../services/service.js';
 import { sparqlClients } from '../services/sparql-clients.js';
 import { isSwap, isUpload } from '../stores/fault-proxy.js';
+import { ownershipSuite } from '../stores/ownership-suite.js';
 import { ex, leftovers, newGraph, people } from '../stores/people.js';
 import { shrinkSuite } from '../stores/shrink-suite.js';
 import { sortedLines } from '../support/graphs.js';
@@ -60,6 +61,11 @@ describe.runIf(hasStores)('writing to shards', () => {
     const other = big.write({ version: 'v2', graphs }, { ...replace, namedGraph: newGraph() });
     await expect(other).rejects.toMatchObject({ code: 'foreign-graph' });
     await big.expectSettled(quads, graphs);
+  });
+
+  ownershipSuite(async () => {
+    const big = await sharded('abc');
+    return { db: 'big', options: { home: big.home }, read: big.all };
   });
 
   shrinkSuite(

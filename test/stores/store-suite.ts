@@ -1,8 +1,12 @@
 import { expect, it } from 'vitest';
 import { importVirtualGraph, testTarget } from '../../src/index.js';
+import { resolveTarget } from '../../src/jobs/targets/resolve-target.js';
+import { update } from '../../src/writeback/store/sparql.js';
+import { StoreClient } from '../../src/writeback/store/store-client.js';
 import { readGraph } from '../services/store.js';
 import { expectSameGraph, sortedLines } from '../support/graphs.js';
 import { scratch } from '../support/scratch.js';
+import { ownershipSuite } from './ownership-suite.js';
 import { contents, ex, importPeople, leftovers, newGraph } from './people.js';
 import { shrinkSuite } from './shrink-suite.js';
 
@@ -104,6 +108,21 @@ export function storeSuite(running, { kind, options, noDefaultGraph, oneGraphPer
     await importPeople(store(), { rows: 0 }, { ...options, allowShrink: true });
     expect(await contents(store(), options.namedGraph)).toBe('');
   });
+
+  ownershipSuite(
+    async () => ({
+      db: store().url,
+      options: store().connection,
+      read: async (graphs) => sortedLines(await contents(store(), ...graphs)),
+      async age() {
+        const mark = (value: string) => `GRAPH <urn:quadrille:bookkeeping> { ?g <urn:quadrille:1:owner> ${value} }`;
+        const where = `${mark('?mark')} FILTER (CONTAINS(?mark, ".")) BIND (STRBEFORE(?mark, ".") AS ?key)`;
+        const client = new StoreClient(await resolveTarget(store().url, store().connection));
+        await update(client, [`DELETE { ${mark('?mark')} } INSERT { ${mark('?key')} } WHERE { ${where} }`]);
+      },
+    }),
+    { isShared: true, ages: true },
+  );
 
   shrinkSuite(async () => ({
     db: store().url,

@@ -93,7 +93,8 @@ export async function deliver(
     if (target.kind === 'stdout') return { triples: await writeFileTarget(local, fetched, '-', { signal, onceRead }) };
     if (target.kind === 'embedded') {
       const { writeEmbedded } = await import('../../writeback/embedded/write-embedded.js');
-      return writeEmbedded(local, fetched, target.folder, write, { job: name, signal, within: job.turn });
+      const onNotice = (message: string): void => job.emit({ kind: 'notice', message });
+      return writeEmbedded(local, fetched, target.folder, write, { job: name, signal, onNotice, within: job.turn });
     }
     await checkFileTarget(target.path, write, inputs);
     const removal = write.mode === 'replace' && { removed: (await statIfPresent(target.path))?.size ? null : 0 };

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { runMappings } from '../../compute/run-mappings.js';
 import type { MappingDocument } from '../../mapping/mapping.js';
+import { outlineOf } from '../../mapping/outline.js';
 import type { QuadRule, Stage } from '../../plan/plan.js';
 import type { LoadedRead } from '../../plan/plan-mappings.js';
 import { planReads, sourceKey } from '../../plan/plan-reads.js';
@@ -9,6 +10,7 @@ import { termText } from '../../rdf/term.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { Engine } from '../../sql/engine.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
+import type { MappingOutline } from '../../writeback/lineage.js';
 import type { MappingYield } from '../../writeback/write.js';
 import { graphTerm } from '../deliver/graph-term.js';
 import { digest } from '../digest.js';
@@ -21,7 +23,7 @@ import { namingLine } from './naming-line.js';
 import { type NodeOptions, planSettings } from './plan-settings.js';
 import { collectRejects, type ErrorPolicy } from './rejects.js';
 import { type Choice, choicesToKeep, describeSettled, evidenceFiles } from './settled-choices.js';
-import { localFiles, type VirtualGraph } from './virtual-graph.js';
+import { localFiles, unnamedGraph, type VirtualGraph } from './virtual-graph.js';
 
 export interface MapOptions extends ErrorPolicy, Pick<NodeOptions, 'skolemize'> {
   /** The graph of the triples for which the mapping names none. Default: the default graph. */
@@ -45,6 +47,7 @@ export interface Materialized extends JobCounts {
   /** As in `Write`. */
   readonly graphs: readonly string[];
   readonly owner: string;
+  readonly outline?: MappingOutline;
   readonly yields?: readonly MappingYield[];
   readonly prefixes: Prefixes;
   readonly reads: readonly LoadedRead[];
@@ -138,6 +141,11 @@ export async function mapSource(
     rejects: rejects.file(),
     graphs: [...new Set([...(usesTarget ? [target] : []), ...constantGraphs])],
     owner: digest([graph.name, graph.mapping?.file && resolve(graph.mapping.file), target]),
+    outline: {
+      ...outlineOf(mappings),
+      source: settings.sourceSeed,
+      isNamed: graph.mapping?.file !== undefined || graph.name !== unnamedGraph,
+    },
     yields: mappingYields(mappings, runs),
     prefixes,
     reads: loaded,

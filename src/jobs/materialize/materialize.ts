@@ -41,6 +41,8 @@ export async function materialize(
   return {
     ...mapped,
     quads: piped.quads,
+    // The steps may give any graph and any predicate.
+    outline: mapped.outline && { ...mapped.outline, isPiped: true },
     triples: piped.triples,
     skipped: mapped.skipped + piped.skipped,
     rejects: mapped.rejects ?? piped.rejects,

@@ -1,7 +1,7 @@
 import type { DataSource } from '../../catalog/data-sources.js';
 import { usageError } from '../../errors/quadrille-error.js';
 import { graphFromFiles } from './graph-from-files.js';
-import type { VirtualGraph, VirtualGraphOptions } from './virtual-graph.js';
+import { unnamedGraph, type VirtualGraph, type VirtualGraphOptions } from './virtual-graph.js';
 
 /** `virtual://NAME`; the files `[PROPERTIES] [MAPPING] [INPUT...]`; or their contents. */
 export type GraphArgument = string | readonly string[] | Partial<Omit<VirtualGraph, 'registered'>>;
@@ -45,7 +45,7 @@ export async function sharedSource({ dataSource, home }: VirtualGraphOptions): P
 const isPaths = (graph: GraphArgument): graph is readonly string[] => Array.isArray(graph);
 
 function fromContents(given: Partial<VirtualGraph>, options: VirtualGraphOptions): VirtualGraph {
-  const { name = 'graph', properties = {}, inputs = [], mapping } = given;
+  const { name = unnamedGraph, properties = {}, inputs = [], mapping } = given;
   if (
     (mapping !== undefined && typeof mapping.text !== 'string') ||
     typeof properties !== 'object' ||

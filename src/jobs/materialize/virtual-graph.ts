@@ -39,6 +39,9 @@ export interface VirtualGraphOptions extends HomeOption {
   readonly prefixes?: Prefixes;
 }
 
+/** The name of a virtual graph that is given to the library with none. */
+export const unnamedGraph = 'graph';
+
 export const absoluteInput = (input: string): string => (/^[a-z][a-z\d+.-]+:\//i.test(input) ? input : resolve(input));
 
 const rdfFile = /\.(nt|nq|ttl|trig|rdf|owl|jsonld)(\.(gz|zst|bz2))?$/i;

@@ -19,6 +19,7 @@ import type { Target } from '../../writeback/target.js';
 import type { MappingYield, Write } from '../../writeback/write.js';
 import { checkTarget, type Delivered, deliver } from '../deliver/deliver.js';
 import { graphTerm } from '../deliver/graph-term.js';
+import { lineageOf, type OwnerOption } from '../deliver/lineage-of.js';
 import { digest } from '../digest.js';
 import { withEngine } from '../engines/with-engine.js';
 import type { Job, JobCounts, JobOptions, JobResult } from '../job.js';
@@ -33,7 +34,7 @@ import { type PipeRun, type PipeRunOptions, pipeFiles, withPipeRun } from './pip
 import { clearedGraphs, place, settle } from './settle.js';
 import { workspaceOf } from './workspace.js';
 
-export interface PipeOptions extends PipeRunOptions, JobOptions {
+export interface PipeOptions extends PipeRunOptions, JobOptions, OwnerOption {
   /** A registered compute, or its properties file. Default: `local`. */
   readonly compute?: string;
   /** Replace the graphs of `@upload`, and the files of `@write` that exist. Default: add, and refuse such a file. */
@@ -81,10 +82,15 @@ export async function runPipeline(steps: string | readonly string[], options: Pi
       yields.push(...yieldsOf(`virtual://${graph.name}`, made.yields));
       return made;
     };
+    const withLineage = async (output: Output): Promise<Output> => {
+      const read = sources.flatMap((step) => (step.kind === 'read' ? step.inputs : []));
+      const lineage = await lineageOf(job, { ...options, graph: output.graph, inputs: read });
+      return { ...output, write: { ...output.write, lineage } };
+    };
     return withPipeRun(job, engine, pipeline, { ...options, virtual }, async (pipe) => {
       const skolemSeed = options.skolemize ? '' : undefined;
       const writing = { job, engine, pipeline, inputs, skolemSeed, base: options.base, yields };
-      const delivered = await writeOutputs(writing, pipe, outputs);
+      const delivered = await writeOutputs(writing, pipe, await Promise.all(outputs.map(withLineage)));
       const triples = delivered.reduce((sum, output) => sum + output.triples, 0);
       return { ...pipe.counts(), triples, ...sumRemovals(delivered) };
     });

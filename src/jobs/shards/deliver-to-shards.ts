@@ -3,7 +3,9 @@ import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
+import { ownerMark } from '../../writeback/lineage.js';
 import { rowsToKeep } from '../../writeback/mapping-rows.js';
+import { graphsHolding, ownedGraphs } from '../../writeback/owned-graphs.js';
 import type { Removal } from '../../writeback/removal.js';
 import { heldQuads, heldSizes, holdingsOf, keepGraphs, type Shard } from '../../writeback/shards/holdings.js';
 import { newSnapshot, splitQuads } from '../../writeback/shards/split-quads.js';
@@ -20,7 +22,7 @@ import { judgeShards } from './judge-shards.js';
 import type { ShardWork } from './open-round.js';
 import { runRound } from './run-round.js';
 import { settleWrite } from './settle-write.js';
-import { isRebalancing, type Layout, rebalancingError } from './shard-table.js';
+import { isRebalancing, rebalancingError } from './shard-table.js';
 import { shardStores } from './sharded-target.js';
 
 export interface ShardDelivery extends Removal {
@@ -57,7 +59,7 @@ async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: 
   if (pieces.some(({ manifest }) => manifest.blankQuads > 0)) throw blankNodeError();
   const triples = pieces.reduce((sum, { manifest }) => sum + manifest.quads, 0);
   const written = Object.keys(heldSizes(pieces.flatMap(holdingsOf)));
-  const cleared = clearedGraphs(layout, write, written);
+  const cleared = await clearedGraphs(work, write, written);
 
   const stores = await shardStores(layout.shards, { ...connection, home: job.home });
   // Whoever took a difference has judged it.
@@ -71,7 +73,7 @@ async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: 
     shards.push(await afterWrite(work, shard, cleared, pieces[at] as Snapshot));
   }
   const owners = Object.fromEntries([
-    ...written.map((graph) => [graph, write.owner]),
+    ...written.map((graph) => [graph, ownerMark(write.owner, write.lineage)]),
     ...Object.entries(layout.owners).filter(([graph]) => !cleared.has(graph)),
   ]);
   const whole = written.filter((graph) => cleared.has(graph) || !(graph in layout.owners));
@@ -88,9 +90,24 @@ async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: 
 }
 
 /** As in one store: a replace clears the graphs that it names, and those that its mapping filled last time. */
-function clearedGraphs({ owners }: Layout, { mode, graphs, owner }: Write, written: readonly string[]): Set<string> {
-  if (mode === 'add') return new Set();
-  const cleared = new Set([...graphs, ...Object.keys(owners).filter((graph) => owners[graph] === owner)]);
+async function clearedGraphs(
+  { job, engine, held }: ShardWork,
+  write: Write,
+  written: readonly string[],
+): Promise<Set<string>> {
+  if (write.mode === 'add') return new Set();
+  const { owners, shards } = held.table.layout;
+  const { graphs, notice } = await ownedGraphs(write, written, {
+    key: write.owner,
+    marks: owners,
+    holding(some, predicates) {
+      const sought = new Set(some);
+      const holds = shards.flatMap((shard) => keepGraphs(shard.holds, (graph) => sought.has(graph)));
+      return graphsHolding(engine, heldQuads(holds, held.snapshots), predicates);
+    },
+  });
+  if (notice) job.emit({ kind: 'notice', message: notice });
+  const cleared = new Set([...write.graphs, ...graphs]);
   const foreign = written.find((graph) => graph in owners && !cleared.has(graph));
   if (foreign !== undefined) throw foreignGraphError(foreign);
   return cleared;

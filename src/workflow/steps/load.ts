@@ -5,6 +5,7 @@ import type { HomeOption } from '../../files/home.js';
 import { readVersioned } from '../../files/read-versioned.js';
 import { checkTarget, deliver } from '../../jobs/deliver/deliver.js';
 import { graphTerm } from '../../jobs/deliver/graph-term.js';
+import { lineageOf } from '../../jobs/deliver/lineage-of.js';
 import { digest } from '../../jobs/digest.js';
 import type { Job, JobCounts, JobOptions } from '../../jobs/job.js';
 import { findJournal } from '../../jobs/journal/journal.js';
@@ -144,6 +145,7 @@ async function send(outer: Job, step: Load, target: Target, write: Write): Promi
       : { select: flow.select, summary: await summarize(compute, flow.select) };
     const { triples, held, removed } = await deliver(job, compute, quads, target, {
       ...write,
+      lineage: await lineageOf(job, { owner: step.settings.owner, graph }),
       graphs: clearedGraphs(quads, graph, []),
     });
     return { rows: 0, triples, held, removed, skipped: 0, runs: [] };

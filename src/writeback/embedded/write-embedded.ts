@@ -5,7 +5,9 @@ import type { LockOptions } from '../../files/lock.js';
 import type { Engine } from '../../sql/engine.js';
 import { relabelled } from '../../sql/quad-selects.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
+import { ownerMark } from '../lineage.js';
 import { rowsToKeep } from '../mapping-rows.js';
+import { graphsHolding, ownedGraphs } from '../owned-graphs.js';
 import { refuseShrink } from '../refuse-shrink.js';
 import { type Removal, removalByQuads } from '../removal.js';
 import { graphName } from '../sizes.js';
@@ -17,6 +19,7 @@ import { type Contents, graphSizes, keepGraphs, type Segment, selectSegments } f
 export interface EmbeddedOptions extends LockOptions {
   /** Scopes blank nodes, so that a job which is resumed after its commit adds nothing twice. Default: a new scope. */
   readonly job?: string;
+  readonly onNotice?: (message: string) => void;
 }
 
 type Counted = Quads & { readonly summary: QuadSummary };
@@ -27,7 +30,7 @@ export async function writeEmbedded(
   quads: Quads,
   folder: string,
   write: Write,
-  { job = randomUUID(), ...lock }: EmbeddedOptions = {},
+  { job = randomUUID(), onNotice, ...lock }: EmbeddedOptions = {},
 ): Promise<Removal & { triples: number }> {
   const { select, summary } = scopeBlankNodes(
     { ...quads, summary: quads.summary ?? (await summarize(engine, quads.select)) },
@@ -35,8 +38,19 @@ export async function writeEmbedded(
   );
   let removal: Removal = {};
   const touched = Object.keys(summary.graphs);
+  const owned = async (contents: Contents): Promise<readonly string[]> => {
+    const { graphs, notice } = await ownedGraphs(write, touched, {
+      key: write.owner,
+      marks: contents.owners,
+      holding: (some, predicates) =>
+        graphsHolding(engine, selectSegments(folder, keepGraphs(contents, isAmong(some)).segments), predicates),
+    });
+    if (notice) onNotice?.(notice);
+    return graphs;
+  };
   const change = async (before: Contents): Promise<Contents> => {
-    const { kept, cleared } = write.mode === 'replace' ? clear(before, write, summary) : { kept: before };
+    const { kept, cleared } =
+      write.mode === 'replace' ? clear(before, write, summary, await owned(before)) : { kept: before };
     const shared = keepGraphs(kept, (graph) => graph in summary.graphs).segments;
     const fresh: Quads =
       shared.length === 0
@@ -52,7 +66,10 @@ export async function writeEmbedded(
     const whole = touched.filter((graph) => !filled[graph]);
     return {
       segments: await compact(engine, folder, [...kept.segments, ...added], touched),
-      owners: { ...kept.owners, ...Object.fromEntries(whole.map((graph) => [graph, write.owner])) },
+      owners: {
+        ...kept.owners,
+        ...Object.fromEntries(whole.map((graph) => [graph, ownerMark(write.owner, write.lineage)])),
+      },
       rows: { ...kept.rows, ...rowsToKeep(write, whole) },
     };
   };
@@ -66,14 +83,19 @@ export function dropEmbeddedGraphs(folder: string, graphs: readonly string[], lo
   return changeStore(folder, async (contents) => keepGraphs(contents, (graph) => !dropped.has(graph)), lock);
 }
 
+function isAmong(graphs: readonly string[]): (graph: string) => boolean {
+  const set = new Set(graphs);
+  return (graph) => set.has(graph);
+}
+
 /** Parts what a replace keeps from what it clears, or refuses it. */
 function clear(
   contents: Contents,
   write: Write,
   { graphs }: QuadSummary,
+  owned: readonly string[],
 ): { kept: Contents; cleared?: readonly Segment[] } {
-  const named = new Set(write.graphs);
-  const clears = (graph: string): boolean => named.has(graph) || contents.owners[graph] === write.owner;
+  const clears = isAmong([...write.graphs, ...owned]);
   const kept = keepGraphs(contents, (graph) => !clears(graph));
   const sizes = graphSizes(kept.segments);
   const foreign = Object.keys(graphs).find((graph) => sizes[graph]);

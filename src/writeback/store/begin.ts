@@ -1,7 +1,7 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { refuseShrink } from '../refuse-shrink.js';
 import { type Removal, removalBySizes } from '../removal.js';
-import { ownedGraphs, readMarkers } from './bookkeeping.js';
+import { readMarkers } from './bookkeeping.js';
 import { claim, settle, supersededError } from './claim.js';
 import { countGraphs, filledGraphs, possibleGraphs } from './graphs.js';
 import { recordedRows } from './recorded-rows.js';
@@ -12,6 +12,7 @@ import {
   refuseMissingDefaultGraph,
   unionError,
 } from './refusals.js';
+import { ownedInStore } from './store-ownership.js';
 import { type StoreWrite, save, writtenGraphs } from './store-write.js';
 import { rollBack } from './transaction.js';
 import { chooseWay } from './ways/choose-way.js';
@@ -64,8 +65,13 @@ async function judge({ client, state }: StoreWrite, filled: readonly string[]): 
 async function claimGraphs(write: StoreWrite): Promise<Set<string>> {
   const { client, state } = write;
   const named = possibleGraphs(client.profile, state.write.graphs);
-  const clearable = async (): Promise<string[]> =>
-    state.write.mode === 'replace' ? [...named, ...(await ownedGraphs(client, state.owner))] : [];
+  let notice: string | undefined;
+  const clearable = async (): Promise<string[]> => {
+    if (state.write.mode !== 'replace') return [];
+    const owned = await ownedInStore(write);
+    notice = owned.notice;
+    return [...named, ...owned.graphs];
+  };
   for (let graphs = await clearable(), rounds = 1; ; rounds++) {
     const claimed = state.touched ? (state.claimed ?? []) : [...new Set([...graphs, ...writtenGraphs(state)])].sort();
     refuseBadGraphs(claimed);
@@ -75,7 +81,10 @@ async function claimGraphs(write: StoreWrite): Promise<Set<string>> {
     await save(write, { claimed, seen: before });
     await claim(write);
     const now = await clearable();
-    if (rounds === 3 || String(now.toSorted()) === String(graphs.toSorted())) return new Set(graphs);
+    if (rounds === 3 || String(now.toSorted()) === String(graphs.toSorted())) {
+      if (notice) write.notice(notice);
+      return new Set(graphs);
+    }
     graphs = now;
   }
 }

@@ -1,6 +1,6 @@
 import { defaultGraph } from '../../sql/quads.js';
 import { inChunks } from './in-chunks.js';
-import { type Row, select, selectIris } from './sparql.js';
+import { type Row, select } from './sparql.js';
 import type { StoreClient } from './store-client.js';
 
 export const ownPrefix = 'urn:quadrille:';
@@ -10,7 +10,7 @@ export const bookkeepingGraph = `<${ownPrefix}bookkeeping>`;
 export const q = {
   /** Of a graph: the id of the write whose result it holds. */
   marker: `<${ownPrefix}1:marker>`,
-  /** Of a graph: a hash of the mapping that filled it, whose next replace may clear it. */
+  /** Of a graph: the `ownerMark` of the mapping that filled it, whose next replace may clear it. */
   owner: `<${ownPrefix}1:owner>`,
   /** Of a graph: the rows of each mapping of the job that filled it, as `ID=COUNT&...`, percent-encoded. */
   rows: `<${ownPrefix}1:rows>`,
@@ -27,7 +27,7 @@ export const q = {
 const defaultSubject = `<${ownPrefix}default-graph>`;
 
 export const subjectOf = (graph: string): string => graph || defaultSubject;
-const graphOf = (iri: string): string => (`<${iri}>` === defaultSubject ? defaultGraph : `<${iri}>`);
+export const graphOf = (iri: string): string => (`<${iri}>` === defaultSubject ? defaultGraph : `<${iri}>`);
 
 export const writeIri = (id: string): string => `<${ownPrefix}write:${id}>`;
 export const liveTriple = (id: string): string => `${writeIri(id)} ${q.live} "true"`;
@@ -52,8 +52,4 @@ export async function selectAbout(client: StoreClient, graphs: readonly string[]
 
 export async function readMarkers(client: StoreClient, graphs: readonly string[]): Promise<string[]> {
   return [...new Set((await selectAbout(client, graphs, `?g ${q.marker} ?id`)).map((row) => row.id as string))].sort();
-}
-
-export async function ownedGraphs(client: StoreClient, owner: string): Promise<string[]> {
-  return (await selectIris(client, inBooks(`?g ${q.owner} "${owner}"`))).map(graphOf);
 }

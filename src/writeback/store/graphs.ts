@@ -30,9 +30,14 @@ export async function countGraphs(client: StoreClient, graphs: readonly string[]
   return { [only]: Number(text) };
 }
 
-/** Those that hold a triple. The time does not grow with their size. */
-export async function filledGraphs(client: StoreClient, graphs: readonly string[]): Promise<string[]> {
-  const sizes = await measure(client, graphs, (pattern) => `SELECT ?s WHERE { ${pattern} } LIMIT 1`);
+/** Those that hold a triple, with one of `predicates` if they are given. Without, the time does not grow with their size. */
+export async function filledGraphs(
+  client: StoreClient,
+  graphs: readonly string[],
+  predicates?: readonly string[],
+): Promise<string[]> {
+  const among = predicates ? ` FILTER (?p IN (${predicates.join(', ')}))` : '';
+  const sizes = await measure(client, graphs, (pattern) => `SELECT ?s WHERE { ${pattern}${among} } LIMIT 1`);
   return graphs.filter((graph) => sizes[graph] !== 0);
 }
 

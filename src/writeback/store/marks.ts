@@ -1,3 +1,4 @@
+import { ownerMark } from '../lineage.js';
 import {
   bookkeepingGraph,
   doneTriple,
@@ -25,7 +26,7 @@ export const doneQuads = (state: WriteState): string =>
   [...newMarks(state), doneTriple(state.id)].map((triple) => `${triple} ${bookkeepingGraph} .\n`).join('');
 
 export const ownerMarks = (state: WriteState): string[] =>
-  wholeGraphs(state).map((graph) => `${subjectOf(graph)} ${q.owner} "${state.owner}"`);
+  wholeGraphs(state).map((graph) => `${subjectOf(graph)} ${q.owner} "${ownerMark(state.owner, state.write.lineage)}"`);
 
 /** The graphs whose former owner has nothing left in them. */
 const disownedGraphs = (state: WriteState): readonly string[] =>

@@ -1,0 +1,77 @@
+import { createHash } from 'node:crypto';
+
+/** What a mapping's text shows of the graphs that it fills. */
+export interface MappingOutline {
+  /** Of each IRI that names a graph or a subject: its constant parts, between which come the row's values. */
+  readonly graphs: readonly (readonly string[])[];
+  readonly subjects: readonly (readonly string[])[];
+  /** As terms. Absent where the data may give others. */
+  readonly predicates?: readonly string[];
+  readonly isPiped?: boolean;
+  /** Its constant predicates and classes. */
+  readonly vocabulary: readonly string[];
+  /** Stands for its database and its files. */
+  readonly source: string;
+  /** It has a file or a name of its own, which another text under that name replaces. */
+  readonly isNamed: boolean;
+}
+
+/** Tells apart the jobs that share `Write.owner`, as two teams' `/app/mapping.sms` do. */
+export interface Lineage {
+  /** `--owner`. */
+  readonly name?: string;
+  readonly mapping?: MappingOutline;
+  /** The home's id. Absent where jobs of one home need not be related, as with standard input. */
+  readonly home?: string;
+}
+
+/** A lineage as a target keeps it: digests, of which each list has at most `sketchSize`. */
+export interface Traits {
+  readonly home: string;
+  readonly source: string;
+  readonly graphs: readonly string[];
+  readonly subjects: readonly string[];
+  readonly vocabulary: readonly string[];
+}
+
+const sketchSize = 24;
+
+const hash = (value: unknown, digits: number): string =>
+  value === undefined ? '' : createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, digits);
+
+/** The lowest digests are a sample on which two sets agree, so a mark stays short however large the mapping is. */
+const sketch = (values: readonly unknown[] = []): string[] =>
+  [...new Set(values.map((value) => hash(value, 8)))].sort().slice(0, sketchSize);
+
+export const traitsOf = ({ home, mapping }: Lineage): Traits => ({
+  home: hash(home, 16),
+  source: hash(mapping?.source, 16),
+  graphs: sketch(mapping?.graphs),
+  subjects: sketch(mapping?.subjects),
+  vocabulary: sketch(mapping?.vocabulary),
+});
+
+/** `KEY`, `KEY.HOME.SOURCE.GRAPHS.SUBJECTS.VOCABULARY`, or `name.DIGEST`. */
+export function ownerMark(key: string, lineage?: Lineage): string {
+  if (!lineage) return key;
+  if (lineage.name !== undefined) return `name.${hash(lineage.name, 32)}`;
+  const { home, source, graphs, subjects, vocabulary } = traitsOf(lineage);
+  return [key, home, source, ...[graphs, subjects, vocabulary].map((list) => list.join(''))].join('.');
+}
+
+/** Undefined for the mark of another key, or one with no traits. */
+export function readTraits(key: string, mark: string): Traits | undefined {
+  if (!mark.startsWith(`${key}.`)) return undefined;
+  const [home = '', source = '', ...lists] = mark.slice(key.length + 1).split('.');
+  const [graphs = [], subjects = [], vocabulary = []] = lists.map((list) => list.match(/.{8}/g) ?? []);
+  return { home, source, graphs, subjects, vocabulary };
+}
+
+/** Whether over half of the smaller set is in the other. Two empty ones agree. */
+export function mostlyAgree(left: readonly string[], right: readonly string[]): boolean {
+  const [end] = [left, right].flatMap((list) => list.slice(sketchSize - 1)).sort();
+  const [few = [], many = []] = [left, right]
+    .map((list) => list.filter((digest) => end === undefined || digest <= end))
+    .sort((one, other) => one.length - other.length);
+  return many.length === 0 || few.filter((digest) => many.includes(digest)).length * 2 > few.length;
+}

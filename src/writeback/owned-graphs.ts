@@ -1,0 +1,99 @@
+import { groupBy } from '../plan/group-by.js';
+import type { Sql } from '../sql/dialect.js';
+import type { Engine } from '../sql/engine.js';
+import {
+  type Lineage,
+  type MappingOutline,
+  mostlyAgree,
+  ownerMark,
+  readTraits,
+  type Traits,
+  traitsOf,
+} from './lineage.js';
+import { graphName } from './sizes.js';
+import type { Write } from './write.js';
+
+/** What one target can tell of its graphs, which are `g` terms. */
+export interface Ownership {
+  /** How this target writes `Write.owner`. */
+  readonly key: string;
+  /** By graph. Those of other keys may be left out. */
+  readonly marks: Readonly<Record<string, string>>;
+  /** Those of these graphs that hold a triple, with one of these predicates if any are given. */
+  holding(graphs: readonly string[], predicates?: readonly string[]): Promise<readonly string[]>;
+}
+
+export interface Owned {
+  readonly graphs: readonly string[];
+  /** Tells of graphs that may be this mapping's too, and stay. */
+  readonly notice?: string;
+}
+
+type Kinship = 'same' | 'doubtful' | 'other';
+
+/** The graphs that earlier jobs of this write's mapping filled. Where that is in doubt, a graph is not among them. */
+export async function ownedGraphs(write: Write, written: readonly string[], target: Ownership): Promise<Owned> {
+  const { lineage } = write;
+  const { key, marks, holding } = target;
+  const named = new Set(write.graphs);
+  const fresh = new Set(written);
+  const own = ownerMark(key, lineage);
+  const found: Record<Kinship, string[]> = { same: [], doubtful: [], other: [] };
+  const unnamed = Object.keys(marks).filter((graph) => !named.has(graph));
+  for (const [mark, graphs] of groupBy(unnamed, (graph) => marks[graph] as string)) {
+    const traits = readTraits(key, mark);
+    if (lineage && traits) {
+      const refills = graphs.filter((graph) => fresh.has(graph)).length * 2 >= graphs.length;
+      found[kinship(lineage, traits, refills)].push(...graphs);
+    } else if (lineage?.mapping && !lineage.mapping.isPiped && mark === key) {
+      const fitting = new Set(await couldHaveFilled(lineage.mapping, graphs, holding));
+      for (const graph of graphs) found[fitting.has(graph) ? 'same' : 'other'].push(graph);
+    } else if (mark === own || mark === key) found.same.push(...graphs);
+  }
+  const left = found.doubtful.length > 0 && lineage?.name === undefined ? await holding(found.doubtful) : [];
+  return { graphs: found.same, notice: describeLeft(left) };
+}
+
+/** `Ownership.holding`, for quads on this machine. */
+export async function graphsHolding(engine: Engine, quads: Sql, predicates?: readonly string[]): Promise<string[]> {
+  const among = predicates ? `p IN (${predicates.map(engine.dialect.text).join(', ')})` : 'true';
+  return (await engine.query(`SELECT DISTINCT g FROM (${quads}) WHERE ${among}`)).map(({ g }) => g ?? '');
+}
+
+/** `refills` says that the write has triples for at least half of the graphs that the earlier job filled. */
+function kinship(lineage: Lineage, earlier: Traits, refills: boolean): Kinship {
+  const now = traitsOf(lineage);
+  const isSource = now.source === earlier.source;
+  // One home can run many mappings that have no name, so only its source tells which this is.
+  const isHome = now.home !== '' && now.home === earlier.home && (isSource || lineage.mapping?.isNamed === true);
+  const namesAlike = mostlyAgree(now.graphs, earlier.graphs);
+  const saysAlike = mostlyAgree(now.vocabulary, earlier.vocabulary) && mostlyAgree(now.subjects, earlier.subjects);
+  if (namesAlike && saysAlike) return isHome || refills ? 'same' : 'doubtful';
+  // A large edit changes one of the two, and leaves the file, its source and its machine as they were.
+  if (!lineage.mapping?.isNamed || !isSource || !(namesAlike || saysAlike)) return 'other';
+  return isHome && (saysAlike || refills) ? 'same' : 'doubtful';
+}
+
+/** A mark of release 0.1.0 has no traits, so the graphs must show them: by their names, and by what they hold. */
+async function couldHaveFilled(
+  { graphs: shapes, predicates }: MappingOutline,
+  graphs: readonly string[],
+  holding: Ownership['holding'],
+): Promise<readonly string[]> {
+  const fits = (graph: string, parts: readonly string[]): boolean => {
+    let at = 0;
+    return parts.every((part) => {
+      const start = graph.indexOf(part, at);
+      at = start + part.length;
+      return start >= 0;
+    });
+  };
+  const fitting = graphs.filter((graph) => shapes.some((parts) => fits(graph, parts)));
+  return predicates && fitting.length > 0 ? holding(fitting, predicates) : fitting;
+}
+
+function describeLeft([first, ...more]: readonly string[]): string | undefined {
+  if (first === undefined) return undefined;
+  const graphs = `${graphName(first)}${more.length > 0 ? ` and ${more.length} more` : ''}`;
+  return `The replace does not clear ${graphs}, which a job like this one filled, since that may have been someone else's. To have such graphs cleared, give every run of this job the same --owner NAME.`;
+}

@@ -1,0 +1,43 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { importVirtualGraph } from '../../src/index.js';
+import { embeddedTarget } from '../../src/jobs/targets/resolve-target.js';
+import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
+import { mostlyAgree, traitsOf } from '../../src/writeback/lineage.js';
+import { ownershipSuite } from '../stores/ownership-suite.js';
+import { linesOf, testEngine } from '../support/quads.js';
+import { scratch } from '../support/scratch.js';
+
+function local() {
+  const options = { home: scratch()('home') };
+  const { folder } = embeddedTarget('local', options);
+  const contents = () => JSON.parse(readFileSync(join(folder, 'store.json'), 'utf8'));
+  const read = async (graphs: string[]) => {
+    const engine = await testEngine();
+    return readEmbedded(folder, (view) => linesOf(engine, view.quads(graphs.map((graph) => `<${graph}>`))));
+  };
+  const keys = () => Object.entries<string>(contents().owners).map(([graph, mark]) => [graph, mark.split('.')[0]]);
+  const age = async () =>
+    writeFileSync(join(folder, 'store.json'), JSON.stringify({ ...contents(), owners: Object.fromEntries(keys()) }));
+  return { db: 'local', options, read, age, keys };
+}
+
+ownershipSuite(async () => local(), { ages: true });
+
+it('starts a mark with the owner that release 0.1.0 wrote', async () => {
+  const { options, keys } = local();
+  const mapping = { text: 'MAPPING FROM CSV TO { GRAPH <urn:g> { <urn:s> <urn:p> ?id } } WHERE { }' };
+  await importVirtualGraph('local', { mapping, inputs: [scratch({ 'a.csv': 'id\n1\n' })('a.csv')] }, options);
+  expect(keys()).toEqual([['<urn:g>', 'b2135b0f7e0def083a32775c8fb64938']]);
+});
+
+it('compares vocabularies that are larger than a mark', () => {
+  const words = (from: number, to: number) =>
+    traitsOf({ mapping: { vocabulary: Array.from({ length: to - from }, (_, at) => `${from + at}`) } }).vocabulary;
+  expect([words(0, 550), words(20, 400), words(450, 1000)].map((other) => mostlyAgree(words(0, 500), other))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});
