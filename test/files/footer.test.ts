@@ -16,6 +16,8 @@ describe('a footer', () => {
     ['totals as a spreadsheet shows them', `${table},,\n,Grand total:,"$2,180.50"\n${',,\n'.repeat(3000)}`],
     ['German totals', 'id;name;pay\r\n1;Ada;1.200,50\r\n2;Ben;\r\n3;Cy;980\r\nSumme;;2.180,50'],
     ['totals and notes', `${table}Total,,2180.5\n\nFigures are gross,,\n"Source: payroll,\nMarch",,\n`],
+    ['totals with a longer label', `${table}Transactions Total,,"-$1,574.04",\n`],
+    ['totals of a year', `${table}Summe 2024,,2180.50\n`],
     ['totals in gzip', gzipSync(`${table}Total,,2180.50\n`)],
     ['a note', `${table}\nAll figures in euros\n`],
     ['a note with a date', `${table},,\nExported on,2024-03-09,\n`],
@@ -60,6 +62,8 @@ describe('a footer', () => {
   it.each([
     ['a firm of that name', firms, 'Total,FR,200'],
     ['a label that other rows have', 'id,year,pay\nMen,2020,1\nTotal,2020,3\nMen,2021,2\n', 'Total,2021,6'],
+    ['a longer name with that word', 'id,pay\nShell,120\nBP,80\n', 'Total Energies,200'],
+    ['that word inside another', firms, 'Totally Oil,,200'],
     ['only a name', firms, 'Gulf Oil,,'],
     ['only a key', table, 'A17,,'],
     ['no key', 'id,pay\n1,5\n2,6\n3,7\n', ',18'],

@@ -75,6 +75,12 @@ describe('rows above the header', () => {
     },
   );
 
+  test('are an error where the header was sorted to the end, however sparse they are', async () => {
+    expect(await failure(mapping, { 'a.csv': '1,a,,,,\n2,b,,,,\nid,v,w,x,y,z\n' })).toMatch(
+      /header is on line 3, below/,
+    );
+  });
+
   test.each([
     ['Staff list\n\nid,v\n1,a\n', '', 'line 1, above the header, is left out: "Staff list"'],
     [

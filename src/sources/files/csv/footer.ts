@@ -26,15 +26,22 @@ interface Row {
 const isAmount = (cell: string): boolean =>
   /^\(?[-+−]?\p{Sc}?\s?[-−]?[.,]?\d[\d.,'’\s]*[-)]?\s?[\p{Sc}%]?$/u.test(cell);
 
-const totalsLabel =
-  /^(?:(?:grand |sub-? ?)?totals?(?: général| general| geral)?|sum|average|mean|(?:gesamt)?summe|(?:ins)?gesamt|(?:gesamt)?ergebnis|somme|suma|totale|totaal|totalt|summa|razem|celkem|итого|всего|合計|合计|总计)\s?:?$/iu;
+const totalsWord =
+  '(?:(?:grand |sub-? ?)?totals?(?: général| general| geral)?|sum|average|mean|(?:gesamt)?summe|(?:ins)?gesamt|(?:gesamt)?ergebnis|somme|suma|totale|totaal|totalt|summa|razem|celkem|итого|всего|合計|合计|总计)';
+const totalsLabel = new RegExp(`^${totalsWord}\\s?:?$`, 'iu');
+/** As in `Transactions Total` or `Summe 2024`, and also in many names. */
+const totalsPhrase = new RegExp(`^${totalsWord}\\s|\\s${totalsWord}\\s?:?$`, 'iu');
 const noteStart =
   /^(?:(?:sources?|notes?|quelle|hinweis|stand|fuente|fonte|bron)(?: \d+)?\s?:|(?:exported|generated|printed|downloaded|last updated)(?::| on\b| at\b| by\b| from\b| \d)|©|copyright |\(?\d+ (?:rows?|records?)\b|end of (?:report|file|data)|```$)/iu;
 
 /** What a row could be, by its own cells. */
-function kindOf(cells: readonly string[], { namedWidth }: CsvHead): 'totals' | 'numbers' | 'note' | undefined {
+function kindOf(
+  cells: readonly string[],
+  { namedWidth }: CsvHead,
+): 'totals' | 'phrase' | 'numbers' | 'note' | undefined {
   const [first = '', ...others] = cells.filter(Boolean);
   if (totalsLabel.test(first) && others.every(isAmount)) return 'totals';
+  if (totalsPhrase.test(first) && others.length > 0 && others.every(isAmount)) return 'phrase';
   if (!cells[0]) return isAmount(first) && others.every(isAmount) ? 'numbers' : undefined;
   if (others.length === 0)
     return noteStart.test(first) || /\p{L}.*\s|\s.*\p{L}/u.test(first.slice(0, 200)) ? 'note' : undefined;
@@ -101,6 +108,8 @@ function looksLikeFooter({ cells, followsBlank }: Row, above: readonly Row[], he
       return column(0).every(Boolean) && (head.footer === true || isSetApart || (gaps > 1 && above.length > 2));
     case 'totals':
       return head.footer === true || !column(labelAt).includes(label);
+    case 'phrase':
+      return (isSetApart || gaps > 0) && !column(labelAt).includes(label);
     default: {
       const isAmongNumbers = !isAmount(label) && column(labelAt).every(isAmount);
       const signs = [isSetApart, isAmongNumbers, noteStart.test(label), cells.length < head.namedWidth].filter(Boolean);

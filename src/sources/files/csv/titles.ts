@@ -10,7 +10,9 @@ export function refuseRecordsAbove(
 ): void {
   const fitting = others.filter((row) => fitsUnder(header, row));
   const below = fitting.filter(({ lastLine }) => lastLine > header.lastLine);
-  const enough = Math.min(Math.floor(filledCells(header) / 2) + 1, ...below.map(filledCells));
+  // Digits sort before letters, so a header often ends up last, with no record below to show how full they are.
+  const fullness = below.length > 0 ? below.map(filledCells) : [2];
+  const enough = Math.min(Math.floor(filledCells(header) / 2) + 1, ...fullness);
   const record = fitting.find((row) => row.lastLine < header.lastLine && filledCells(row) >= enough);
   if (!record) return;
   const shown = JSON.stringify(record.cells.join(record.separator).slice(0, 80));
