@@ -21,6 +21,8 @@ export interface LoadOptions {
   readonly properties: Properties;
   /** Paths or globs, for mappings that name no file of their own. */
   readonly inputs: readonly string[];
+  /** For an input that is a piece of a file: that file. */
+  readonly origins?: Readonly<Record<string, string>>;
   /** At most this many rows of each read. */
   readonly limit?: number;
   readonly partitionColumn?: string;

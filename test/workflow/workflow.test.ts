@@ -102,6 +102,25 @@ test('bad lines fail a parse, or are skipped and kept', async () => {
   expect(read(path(`skip.work/shards/${unit}/rejects.jsonl`))).toContain('nonsense');
 });
 
+test.each([
+  ['', ''],
+  ['csv.footer=true', 'Sum,,15\n'],
+])('the end of a piece is no footer, and a notice names the whole file once: %j', async (properties, footer) => {
+  const path = scratch({
+    'w.yaml': `steps:
+  pieces: { run: split, inputs: in.csv, records: 2, properties: in.properties }
+  mapped: { run: materialize, from: pieces, graph: [in.properties, m.sms], partitions: 1 }${ending('mapped')}`,
+    'in.properties': properties,
+    'in.csv': `Firms of 2024\nfirm,land,v\nShell,NL,1\nTotal,,2\nBP,UK,3\n,,4\nEni,IT,5\n${footer}`,
+    'm.sms': 'MAPPING FROM CSV TO { <urn:s> <urn:v> ?v } WHERE {}',
+  });
+  const { notices } = await runWorkflow(path('w.yaml'));
+  expectSameGraph(read(path('out.nq')), [1, 2, 3, 4, 5].map((v) => `<urn:s> <urn:v> "${v}" .`).join('\n'));
+  expect(notices.filter((notice) => notice.includes('above the header'))).toEqual([
+    `In ${path('in.csv')}, line 1, above the header, is left out: "Firms of 2024".`,
+  ]);
+});
+
 test('CSV goes through split, materialize, pipe and a module', async () => {
   const path = scratch({
     'w.yaml': `steps:

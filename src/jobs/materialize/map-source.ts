@@ -85,6 +85,7 @@ export async function mapSource(
     engine,
     properties,
     inputs: graph.inputs,
+    origins: graph.origins,
     signal: job.signal,
     reject: rejects.sink,
     onNotice: (message) => job.emit({ kind: 'notice', message }),

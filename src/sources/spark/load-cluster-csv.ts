@@ -61,7 +61,8 @@ export async function loadClusterCsv(
   const withRecords = mayEndInFooter('', head) ? files.filter((_, at) => blocksByFile[at]?.length) : [];
   if ((await tailsOf(engine, withRecords, lines.isBlank)).some((tail) => mayEndInFooter(tail, head))) return undefined;
 
-  for (const message of describeLeftOut(files.map(({ path }) => ({ path, head })))) options.onNotice?.(message);
+  const headed = files.map(({ path }) => ({ path, head }));
+  for (const message of describeLeftOut(headed, options.origins)) options.onNotice?.(message);
   const columns = loaded.map((name, at) => ({ name, sql: `c${at}`, type: 'string' as const }));
   await numberRows(
     relation,

@@ -21,22 +21,24 @@ function describe({ line, text, count }: LeftOut, where: string): string {
   return `${lines} left out: ${JSON.stringify(text.slice(0, 80))}`;
 }
 
-/** One sentence for each file of which something was left out. */
+/** One sentence for each file of which something was left out. The pieces of a file, by `origins`, share theirs. */
 export function describeLeftOut(
   files: readonly {
     readonly path: string;
     readonly head: { readonly titles?: LeftOut; readonly spaced?: boolean };
     readonly footer?: LeftOut;
   }[],
+  origins: Readonly<Record<string, string>> = {},
 ): string[] {
-  const sentences = files.flatMap(({ path, head: { titles, spaced }, footer }) => {
+  const all = files.flatMap(({ path, head: { titles, spaced }, footer }) => {
     const parts = [
       titles && describe(titles, 'above the header'),
       spaced && 'the space after each separator is left out, as in the first row',
       footer && describe(footer, 'under the table'),
     ].filter(Boolean);
-    return parts.length > 0 ? [`In ${path}, ${parts.join('; ')}.`] : [];
+    return parts.length > 0 ? [`In ${origins[path] ?? path}, ${parts.join('; ')}.`] : [];
   });
+  const sentences = [...new Set(all)];
   if (sentences.length <= mostFiles + 1) return sentences;
   return [...sentences.slice(0, mostFiles), `The like is left out of ${sentences.length - mostFiles} more files.`];
 }

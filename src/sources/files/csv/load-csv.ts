@@ -15,7 +15,9 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
   const headed: HeadedFile[] = [];
   for (const file of files) {
     options.signal.throwIfAborted();
-    const head = await readCsvHead(file, read.needs, settings);
+    // A piece ends in the middle of its file, whose footer was settled when it was cut.
+    const isPiece = (options.origins?.[file.path] ?? file.path) !== file.path;
+    const head = await readCsvHead(file, read.needs, isPiece ? { ...settings, footer: false } : settings);
     if (head) headed.push({ ...file, head });
   }
   if (headed.length === 0) throw emptyInput(files.map(({ path }) => path));
@@ -39,7 +41,7 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
     }
     await loader.flush();
   });
-  for (const message of describeLeftOut(added)) options.onNotice?.(message);
+  for (const message of describeLeftOut(added, options.origins)) options.onNotice?.(message);
   const { skipped } = loader;
   return {
     names,
