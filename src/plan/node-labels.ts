@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { LogicalSource } from '../mapping/logical-source.js';
 import type { Sql } from '../sql/dialect.js';
 import type { ExpressionContext } from './expression/context.js';
+import { byFile } from './expression/spelling/evidence.js';
 import { fittingColumns } from './match-column.js';
 import type { NodeSite } from './node-sites.js';
 import type { Scope } from './scope.js';
@@ -11,6 +12,8 @@ import type { Column, Table } from './table.js';
 export interface NodeSeeds {
   /** Stands for the database, or the input files, of the job. */
   readonly sourceSeed: string;
+  /** Stands for the input by which the job names a file, so that its records keep their labels as others come and go. */
+  seedOfFile(path: string): string;
   /** Whether the rows of files are named by their values too, at the cost of a sort. */
   readonly followsRecords: boolean;
 }
@@ -21,22 +24,29 @@ export function nodeLabels(
   from: LogicalSource,
   table: Table,
   scope: Scope,
-  { sourceSeed, followsRecords }: NodeSeeds,
+  { sourceSeed, seedOfFile, followsRecords }: NodeSeeds,
 ): ExpressionContext['nodeLabel'] {
-  const source = ['path' in from && from.path !== undefined ? '' : sourceSeed, sourceIdentity(from)];
+  const namesOwnFile = 'path' in from && from.path !== undefined;
+  const files = followsRecords && !namesOwnFile ? table.files : undefined;
+  const seeds = files?.map(({ path, firstRow }) => ({ firstRow, result: scope.dialect.text(seedOfFile(path)) })) ?? [];
+  const source = [namesOwnFile || files ? '' : sourceSeed, sourceIdentity(from)];
+  const start = seeds.length > 0 ? byFile(table.rowNumber, seeds) : "''";
   // A database gives its rows in no fixed order, and a cache refresh compares labels.
   const byValues = followsRecords || !table.files;
   const labels = new Map<string, ReturnType<NonNullable<ExpressionContext['nodeLabel']>>>();
   const label = (key: string): { name: string; row?: Sql } => {
     const site = sites.get(key) ?? { name: key, columns: [], isJoined: true };
     const name = createHash('sha1').update(JSON.stringify([source, site.name]));
-    return { name: name.digest('hex').slice(0, 24), row: byValues ? recordLabel(site, table, scope) : undefined };
+    return {
+      name: name.digest('hex').slice(0, 24),
+      row: byValues ? recordLabel(site, table, scope, start) : undefined,
+    };
   };
   return (key) => labels.get(key) ?? (labels.set(key, label(key)).get(key) as ReturnType<typeof label>);
 }
 
 /** Follows a row's values, not its position, so it names the same record in every job. Equal rows are numbered. */
-function recordLabel({ columns, isJoined }: NodeSite, table: Table, scope: Scope): Sql {
+function recordLabel({ columns, isJoined }: NodeSite, table: Table, scope: Scope, start: Sql): Sql {
   const { textType, join } = scope.dialect;
   const names = new Set(columns.flatMap((column) => fittingColumns(column, table)).map((at) => table.names[at]));
   const isOwn = ({ name, isJoinKey }: Column): boolean => !isJoinKey && names.has(name);
@@ -44,7 +54,7 @@ function recordLabel({ columns, isJoined }: NodeSite, table: Table, scope: Scope
   // Other rows make a column a list, so a list of one value must read as that value does.
   const textOf = ({ sql, multiple }: Column): Sql => (multiple ? join(sql, '\x1e') : `CAST(${sql} AS ${textType})`);
   const digest = (some: readonly Column[]): Sql =>
-    `md5(concat(${["''", ...some.map((column) => `coalesce(md5(${textOf(column)}), '-')`)].join(', ')}))`;
+    `md5(concat(${[start, ...some.map((column) => `coalesce(md5(${textOf(column)}), '-')`)].join(', ')}))`;
   const content = digest(sorted.filter(isOwn));
   const order = isJoined ? `${digest(sorted.filter((column) => !isOwn(column)))}, ` : '';
   const occurrence = `row_number() OVER (PARTITION BY ${content} ORDER BY ${order}${table.rowNumber})`;

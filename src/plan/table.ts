@@ -40,6 +40,19 @@ export interface ColumnNames {
   readonly ignoresCase?: boolean;
 }
 
+/** A cell among a file's first records that shows a decimal comma, in a column that the mappings need not use. */
+export interface DecimalComma {
+  readonly column: string;
+  readonly row: number;
+  readonly value: string;
+}
+
+export interface TableFile {
+  readonly path: string;
+  readonly firstRow: number;
+  readonly decimalComma?: DecimalComma;
+}
+
 /** A logical source's rows, held by the engine. Reading it again gives the same rows with the same numbers. */
 export interface Table extends ColumnNames {
   /** A name that can follow FROM. */
@@ -51,7 +64,7 @@ export interface Table extends ColumnNames {
   /** A BIGINT over `relation`, unique to each row. For files it is `_ROW_NUMBER_`. */
   readonly rowNumber: Sql;
   /** Each file with the number of its first row, in order, so that an error can name the file. */
-  readonly files?: readonly { readonly path: string; readonly firstRow: number }[];
+  readonly files?: readonly TableFile[];
   /** How many records the reader rejected. They are not in `relation`. */
   readonly malformed?: number;
   /** `csv.date.format` and `csv.decimal`, where they were set. */

@@ -35,3 +35,22 @@ it.each([
     expect(await cached.read()).toContain(`"${other}"`);
   },
 );
+
+it.each([
+  ['decimal', '2,5', '1.250'],
+  ['date', '13/04/2024', '04/13/2024'],
+])('remembers how a %s is written even where no value was in doubt', async (datatype, first, later) => {
+  const cached = await cachedGraph(undefined, { 'people.sms': mapping(datatype), 'people.csv': csv(first) });
+  expect((await cached.create()).notices).toEqual([]);
+  cached.write(csv(later));
+  await expect(cached.refresh()).rejects.toThrow(`"${first}" of an earlier refresh`);
+});
+
+it('tells a column from what the mapping makes of it', async () => {
+  const both = mapping('decimal')
+    .replace('?o }', '?o, ?n }')
+    .replace(/ }$/, ' BIND(xsd:decimal(REPLACE(?v, ",", ".")) AS ?n) }');
+  const cached = await cachedGraph(undefined, { 'people.sms': both, 'people.csv': csv('2,5') });
+  await cached.create();
+  expect(await cached.refresh()).toMatchObject({ mode: 'unchanged', triples: 1 });
+});

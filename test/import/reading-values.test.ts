@@ -63,6 +63,26 @@ describe('values with two readings', () => {
   });
 });
 
+describe('a column that no mapping uses', () => {
+  test.each(['id;price;v\n1;2,50 €;1.250\n2;13,75 €;3.400\n', 'id,price,v\n1,"2,50",1.250\n'])(
+    'raises a doubt with its decimal commas: %j',
+    async (text) =>
+      expect(await failure(cast('decimal'), { 'a.csv': text })).toMatch(/"1\.250".*row 1 of column "price"/),
+  );
+
+  test.each(['1,"2,4",1.250\n2,3,1.250', '1,"1,200",1.250', '1,"a 2,5",1.250'])('raises none with %j', async (rows) => {
+    expect((await imported(cast('decimal'), { 'a.csv': `id,other,v\n${rows}\n` })).values).toContain('1.25');
+  });
+});
+
+test('csv.footer=true says when it finds no footer', async () => {
+  const { notices } = await imported(sms('?s :p ?v'), {
+    'a.csv': 'id,v\n1,a\nTotal,b\n',
+    'p.properties': 'csv.footer=true',
+  });
+  expect(notices).toEqual([expect.stringContaining('left nothing out')]);
+});
+
 describe('rows above the header', () => {
   const mapping = sms('?s :p ?v');
 

@@ -42,6 +42,14 @@ describe('the IRIs of a mapping', () => {
     expect(after).toEqual(expect.arrayContaining(before));
   });
 
+  test('stay when a shell finds one more file', async () => {
+    const text = 'MAPPING FROM CSV TO { [] <e:city> ?city } WHERE {}';
+    const path = scratch({ 'm.sms': text, 'a.csv': csv(rows), 'b.csv': csv(rows) });
+    const before = await minted([path('m.sms'), path('b.csv')]);
+    const after = await minted([path('m.sms'), path('a.csv'), path('b.csv')]);
+    expect([shared(before, after).length, nodes(after).size]).toEqual([4, 8]);
+  });
+
   test('differ for equal sites and equal mappings', async () => {
     const twice = 'MAPPING FROM CSV TO { [] <e:v> ?id . [] <e:v> ?id } WHERE {}';
     const path = scratch({ 'm.sms': `${twice} ; ${twice}`, 'in.csv': csv(rows) });

@@ -77,7 +77,7 @@ async function loadThroughClient(
     const [table] = (await loadFiles([own], { ...options, engine: local, inputs, reject, onNotice })) as [Table];
     const list = [...table.columns.map(({ sql }) => sql), `${table.rowNumber} AS ${rowNumber}`];
     await uploadRows(local, `SELECT ${list.join(', ')} FROM ${table.relation}`, options.engine, read.relation);
-    const files = table.files?.map(({ path, firstRow }) => ({ path: original(path), firstRow }));
+    const files = table.files?.map((file) => ({ ...file, path: original(file.path) }));
     return { ...table, relation: read.relation, rowNumber, files };
   } catch (error) {
     if (!(error instanceof QuadrilleError) || originals.size === 0) throw error;

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { withoutPasswords } from '../../errors/redact-secrets.js';
 import type { PlanSettings } from '../../plan/plan-mappings.js';
@@ -27,6 +28,13 @@ export function planSettings(
   const base = graph.base ?? graph.properties.base;
   const inputs = inputNames.map(absoluteInput).sort();
   const sourceSeed = digest([withoutPasswords(source['jdbc.url'] ?? ''), source['sql.default.schema'], inputs]);
+  const given = new Set(inputs);
+  // The files of a glob or a folder share a seed, since an export may spread its records over them anew each time.
+  const patterns = digest(inputs.filter((input) => !statSync(input, { throwIfNoEntry: false })?.isFile()));
+  const seedOfFile = (path: string): string => {
+    const input = absoluteInput(graph.origins?.[path] ?? path);
+    return given.has(input) ? digest(input) : patterns;
+  };
   const { file } = graph.mapping ?? {};
   const document = graph.registered || file === undefined ? graph.name : resolve(file);
   return {
@@ -37,6 +45,7 @@ export function planSettings(
     now: currentDateTime(),
     jobSeed: randomBytes(16).toString('hex'),
     sourceSeed,
+    seedOfFile,
     graphSeed: digest([sourceSeed, document]).slice(0, 12),
     followsRecords: skolemize || stableLabels,
   };

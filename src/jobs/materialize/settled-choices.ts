@@ -20,7 +20,7 @@ const mostLines = 3;
 
 /** The parts of a read that settle their own spellings: each file, with all pieces of one as one, or else the table. */
 export function evidenceFiles({ read, table }: LoadedRead, { origins = {} }: VirtualGraph): EvidenceFile[] {
-  const files = (table.files ?? []).map(({ path, firstRow }) => ({ path: origins[path] ?? path, firstRow }));
+  const files = (table.files ?? []).map((file) => ({ ...file, path: origins[file.path] ?? file.path }));
   if (files.length === 0) return [{ source: digest([sourceKey(read.from)]), firstRow: 1 }];
   return files
     .filter(({ path }, at) => path !== files[at - 1]?.path)
@@ -38,12 +38,13 @@ export function choicesToKeep(
     const table = tables.get(source);
     return table && (topic === 'csv.decimal' ? table.decimalMark : table.dateFormat) === undefined;
   });
-  const fresh = settled.map(({ file, witness, ...choice }): Choice => choice);
+  const fresh = settled.map(({ file, witness, isUnused, ...choice }): Choice => choice);
   return [...new Map([...fresh, ...lasting].map((choice) => [choiceKey(choice), choice])).values()];
 }
 
 export function describeSettled(settled: readonly Settled[]): string[] {
-  return [...groupBy(settled, ({ column, reading }) => `${reading} ${column}`).values()].flatMap((group) => {
+  const used = settled.filter(({ isUnused }) => !isUnused);
+  return [...groupBy(used, ({ column, reading }) => `${reading} ${column}`).values()].flatMap((group) => {
     const [{ column, reading }] = group;
     const values = column === undefined ? 'computed text' : `column ${JSON.stringify(column)}`;
     const claim = `${values} is read with ${markNames[reading] ?? orderNames[reading]}`;

@@ -29,14 +29,15 @@ export function readText(
   const isWritten = xsdName(type) === 'string' && !(typeof text === 'string' && fitsPattern(text, datatype));
   // A constant is no part of the file.
   const own = typeof text === 'string' ? { ...context, evidence: undefined } : context;
+  const origin = { column, isCell: source.fromSource === true };
   const spelling = (sql: Sql) =>
     isWritten
-      ? writtenSpelling({ text: sql, column, isCell: source.fromSource === true }, datatype, own)
+      ? writtenSpelling({ ...origin, text: sql }, datatype, own)
       : fixedSpelling(datatype, primitives(context.scope.dialect));
   // A format that cannot be honoured is refused even where every value looks like an ISO date.
   if (isWritten && context.dateFormat !== undefined) parseDateFormat(context.dateFormat);
   const hasFraction = numericFamilies.includes(datatype.family) && datatype.family !== 'integer';
-  const distrusts = isWritten && hasFraction && distrustsNumbers(column, own);
+  const distrusts = isWritten && hasFraction && distrustsNumbers(origin, own);
   return convertText(source, { datatype, spelling, distrusts, keepsValid, column }, context.scope);
 }
 

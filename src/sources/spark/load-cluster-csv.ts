@@ -7,8 +7,10 @@ import { alignColumns } from '../files/align-columns.js';
 import { isStandard } from '../files/csv/csv-dialect.js';
 import { mayEndInFooter } from '../files/csv/footer.js';
 import { describeLeftOut } from '../files/csv/left-out.js';
+import { readCsvHead } from '../files/csv/read-csv-head.js';
 import { type CsvHead, settleCsvHead } from '../files/csv/settle-csv-head.js';
 import { fileSettings } from '../files/file-settings.js';
+import { inputFile } from '../files/input-file.js';
 import { type ClusterFile, fileKey, readFiles, sparkPaths } from './cluster-files.js';
 import { csvLines } from './csv-lines.js';
 import { firstBytes, tailsOf } from './file-ends.js';
@@ -74,11 +76,17 @@ export async function loadClusterCsv(
     },
     options,
   );
+  // Each look at a file that only the cluster has would be a job of its own.
+  const heads = [head];
+  for (const [at, file] of files.entries()) {
+    const own = at > 0 && file.isOnClient && (await readCsvHead(inputFile(file.path), needs, settings));
+    if (own) heads[at] = own;
+  }
   let rows = 0;
   const starts = files.map(({ path }, at) => {
     const firstRow = rows + 1;
     for (const block of blocksByFile[at] ?? []) rows += block.rows;
-    return { path, firstRow };
+    return { path, firstRow, decimalComma: heads[at]?.decimalComma };
   });
   return { relation, names, columns, keys: [], rowNumber, files: starts, ...settings.spellings };
 }

@@ -49,7 +49,18 @@ export function writtenDate(written: Written, datatype: Datatype, context: Expre
     const ordered = dateSpelling({ order: reading === 'MDY' ? 'mdy' : 'dmy' }, datatype, ops);
     return reading ? ordered : { ...ordered, usually: dateSpelling({ order: 'ymd' }, datatype, ops).usually };
   };
-  const settled = settleSpelling({ question, judge: (found) => judge(found, question), spelling, advice }, context);
+  const orders = Object.keys(orderNames);
+  const settled = settleSpelling(
+    {
+      question,
+      judge: (found) => judge(found, question),
+      spelling,
+      advice,
+      rivalLabels: orders,
+      lastingLabels: orders,
+    },
+    context,
+  );
   const century = {
     when: starts(`${any}${gap}(?:${any}|[A-Za-z]{3,9})`, '\\d\\d'),
     reason: `has a year of two digits: ${advice}`,

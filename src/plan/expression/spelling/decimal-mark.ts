@@ -27,7 +27,7 @@ function labelOf(text: Sql, { family }: Datatype, ops: Primitives): Sql {
   );
 }
 
-function judge({ label, witnesses, kept }: Case, { text }: Question, datatype: Datatype): Verdict {
+function judge({ label, witnesses, kept, file }: Case, { text }: Question, datatype: Datatype): Verdict {
   const own = (mark: Mark): Witness | undefined =>
     witnesses.find((witness) => witness.label === mark && witness.question.text === text);
   // What the mapping made of another cell can raise a doubt, but cannot settle one.
@@ -44,7 +44,7 @@ function judge({ label, witnesses, kept }: Case, { text }: Question, datatype: D
   const [point, comma] = [showing('.'), showing(',')];
   if (label === 'xsd') {
     // A column that has its own points, such as coordinates, is not in doubt for the commas of another.
-    const against = kept?.reading === ',' ? kept : (own(',') ?? (own('.') ? undefined : comma));
+    const against = kept?.reading === ',' ? kept : (own(',') ?? (own('.') ? undefined : (comma ?? file?.decimalComma)));
     if (!against) return { reading: '.' };
     return { doubt: 'can be a fraction or thousands, since its file has a decimal comma', against: [against] };
   }
@@ -62,12 +62,17 @@ function judge({ label, witnesses, kept }: Case, { text }: Question, datatype: D
 }
 
 /** Whether a number that is valid XSD may be in doubt here, or be needed to settle another. */
-export const distrustsNumbers = (column: string | undefined, { decimalMark, evidence }: ExpressionContext): boolean =>
+export const distrustsNumbers = (
+  origin: Omit<Written, 'text'>,
+  { decimalMark, evidence }: ExpressionContext,
+): boolean =>
   decimalMark
     ? decimalMark === ','
     : evidence !== undefined &&
       (evidence.hasAny(topic, [',', 'either']) ||
-        evidence.files.some((_, file) => evidence.keptIn(file, { topic, column })?.reading === ','));
+        evidence.files.some(
+          ({ decimalComma }, file) => decimalComma || evidence.keptIn(file, { ...origin, topic })?.reading === ',',
+        ));
 
 /** Takes the decimal mark from `csv.decimal`, or else from each value and the other numbers of its file. */
 export function writtenNumber(written: Written, datatype: Datatype, context: ExpressionContext): Spelling {
@@ -89,6 +94,9 @@ export function writtenNumber(written: Written, datatype: Datatype, context: Exp
       judge: (found) => judge(found, question, datatype),
       spelling: (reading = '.') => numberSpelling(reading as Mark, datatype, ops),
       advice: 'set csv.decimal to "." or ","',
+      rivalLabels: ['.', ','],
+      // A clean column is not looked at, so its points are not always known.
+      lastingLabels: [','],
       validLabels: ['.', 'xsd'],
     },
     context,

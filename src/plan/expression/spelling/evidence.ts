@@ -1,4 +1,5 @@
 import type { Sql } from '../../../sql/dialect.js';
+import type { DecimalComma, TableFile } from '../../table.js';
 
 /** The property that would settle the matter. */
 export type Topic = 'csv.decimal' | 'csv.date.format';
@@ -31,6 +32,8 @@ export interface Choice {
   /** A file's absolute path, or a digest that stands for a table or a query. */
   readonly source: string;
   readonly column?: string;
+  /** As in `Question`. What a mapping makes of a column may be written otherwise than the column is. */
+  readonly isCell: boolean;
   readonly topic: Topic;
   /** The value of the property that gives the same reading. */
   readonly reading: string;
@@ -42,16 +45,20 @@ export interface Settled extends Choice {
   readonly file?: string;
   /** Absent where an earlier choice was kept. */
   readonly witness?: Witness;
+  /** No value needed it yet, but all of the column's values agree on it. */
+  readonly isUnused?: boolean;
 }
 
-export interface EvidenceFile {
+export interface EvidenceFile extends Omit<TableFile, 'path'> {
   readonly source: string;
   readonly path?: string;
-  readonly firstRow: number;
 }
 
-export const choiceKey = ({ source, topic, column }: Pick<Choice, 'source' | 'topic' | 'column'>): string =>
-  JSON.stringify([source, topic, column]);
+/** A value that speaks for a reading. */
+export type Sign = Witness | Choice | DecimalComma;
+
+export const choiceKey = ({ source, topic, column, isCell }: Omit<Choice, 'reading' | 'value'>): string =>
+  JSON.stringify([source, topic, column, isCell]);
 
 /**
  * What the files of one read show of their spellings, and the questions that one compilation asked of them.
@@ -92,16 +99,22 @@ export class Evidence {
     return this.files.some((_, file) => this.witnessesIn(file, topic).some(({ label }) => labels.includes(label)));
   }
 
-  keptIn(file: number, { topic, column }: Pick<Question, 'topic' | 'column'>): Choice | undefined {
+  keptIn(file: number, { topic, column, isCell }: Pick<Question, 'topic' | 'column' | 'isCell'>): Choice | undefined {
     if (this.kept.size === 0) return undefined;
-    return this.kept.get(choiceKey({ source: this.files[file]?.source ?? '', topic, column }));
+    return this.kept.get(choiceKey({ source: this.files[file]?.source ?? '', topic, column, isCell }));
   }
 
-  settle(file: number, { topic, column }: Question, reading: string, by: Witness | Choice): void {
+  settle(
+    file: number,
+    { topic, column, isCell }: Question,
+    reading: string,
+    by: Witness | Choice,
+    isUnused = false,
+  ): void {
     const { source, path } = this.files[file] as EvidenceFile;
     const witness = 'question' in by ? by : undefined;
-    const settled = { source, file: path, column, topic, reading, value: by.value, witness };
-    this.settled.set(choiceKey(settled), settled);
+    const settled = { source, file: path, column, isCell, topic, reading, value: by.value, witness, isUnused };
+    if (!isUnused || !this.settled.has(choiceKey(settled))) this.settled.set(choiceKey(settled), settled);
   }
 
   fileOfRow(row: number): number {
@@ -125,9 +138,9 @@ export function byFile(rowNumber: Sql, results: readonly { readonly firstRow: nu
 }
 
 /** Completes `as ... shows`. */
-export function describeWitness(by: Witness | Choice): string {
+export function describeWitness(by: Sign): string {
   const value = JSON.stringify(by.value.slice(0, 60));
-  if (!('question' in by)) return `${value} of an earlier refresh`;
-  const { column } = by.question;
+  if (!('row' in by)) return `${value} of an earlier refresh`;
+  const { column } = 'question' in by ? by.question : by;
   return `${value} in row ${by.row}${column === undefined ? '' : ` of column ${JSON.stringify(column)}`}`;
 }

@@ -2,7 +2,16 @@ import type { Sql } from '../../../sql/dialect.js';
 import { groupBy } from '../../group-by.js';
 import type { ExpressionContext } from '../context.js';
 import { cases } from '../primitives.js';
-import { byFile, type Choice, describeWitness, type Question, type Witness } from './evidence.js';
+import {
+  byFile,
+  type Choice,
+  describeWitness,
+  type Evidence,
+  type EvidenceFile,
+  type Question,
+  type Sign,
+  type Witness,
+} from './evidence.js';
 import type { Spelling } from './spelling.js';
 
 /** What the values of one label come to in one file. */
@@ -10,13 +19,14 @@ export type Verdict =
   /** `by` is given where they have another reading too. */
   | { readonly reading: string; readonly by?: Witness | Choice }
   /** `doubt` completes a sentence that starts with the value, and `against` holds the values that cause it. */
-  | { readonly doubt: string; readonly against?: readonly (Witness | Choice)[] };
+  | { readonly doubt: string; readonly against?: readonly Sign[] };
 
 export interface Case {
   readonly label: string;
   /** Those of the same file and topic, in every text. */
   readonly witnesses: readonly Witness[];
   readonly kept?: Choice;
+  readonly file?: EvidenceFile;
 }
 
 export interface Matter {
@@ -26,8 +36,19 @@ export interface Matter {
   spelling(reading?: string): Spelling;
   /** What to do about a doubt. */
   readonly advice: string;
+  /** The labels of values with one reading, which they name; and those of them that a cache remembers unasked. */
+  readonly rivalLabels: readonly string[];
+  readonly lastingLabels: readonly string[];
   /** The labels of text that is valid XSD. */
   readonly validLabels?: readonly string[];
+}
+
+/** A cache is to remember how a column is written even while none of its values is in doubt. */
+function keepUnanimous({ question, lastingLabels, rivalLabels }: Matter, evidence: Evidence): void {
+  const decisive = evidence.ask(question).filter(({ label }) => rivalLabels.includes(label));
+  for (const [file, [only, other]] of groupBy(decisive, (witness) => witness.file)) {
+    if (!other && lastingLabels.includes(only.label)) evidence.settle(file, question, only.label, only, true);
+  }
 }
 
 /** Reads each value as its own file settles it. Where all files agree, the SQL is that of one fixed spelling. */
@@ -36,10 +57,11 @@ export function settleSpelling(matter: Matter, { scope, rowNumber, evidence }: E
   const present = evidence?.ask(question) ?? question.labels.map((label) => ({ label, file: 0 }));
   const judged = present.map(({ label, file }) => {
     const witnesses = evidence?.witnessesIn(file, question.topic) ?? [];
-    const verdict = judge({ label, witnesses, kept: evidence?.keptIn(file, question) });
+    const verdict = judge({ label, witnesses, kept: evidence?.keptIn(file, question), file: evidence?.files[file] });
     if ('by' in verdict && verdict.by) evidence?.settle(file, question, verdict.reading, verdict.by);
     return { label, file, verdict, outcome: 'reading' in verdict ? verdict.reading : verdict.doubt };
   });
+  if (evidence && question.isCell) keepUnanimous(matter, evidence);
   const outcomes = [...groupBy(judged, ({ outcome }) => outcome)];
   const isReading = ([, [{ verdict }]]: (typeof outcomes)[number]): boolean => 'reading' in verdict;
   const [readings, doubts] = [outcomes.filter(isReading), outcomes.filter((outcome) => !isReading(outcome))];

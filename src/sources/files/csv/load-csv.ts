@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { TableFile } from '../../../plan/table.js';
 import type { Engine } from '../../../sql/engine.js';
 import { alignColumns } from '../align-columns.js';
 import type { FileLoad, LoadedFiles } from '../file-load.js';
@@ -27,13 +28,13 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
   );
   const table = new TableFiller(options.engine, read.relation);
   const loader = new CsvLoader(table, settings, options, onRows);
-  const starts: { path: string; firstRow: number }[] = [];
+  const starts: TableFile[] = [];
   const added: (HeadedFile & { footer?: LeftOut })[] = [];
   await table.fill(async () => {
     for (const [at, found] of headed.entries()) {
       if (at > 0 && loader.rows === options.limit) break;
       const file = { ...found, positions: positions[at] ?? [] };
-      starts.push({ path: file.path, firstRow: loader.rows + 1 });
+      starts.push({ path: file.path, firstRow: loader.rows + 1, decimalComma: file.head.decimalComma });
       // One thread would read a small file, so several of them load sooner as parts.
       const isWorthTrying = options.limit === undefined && (headed.length === 1 || file.size >= partBytes);
       const isLoaded = isWorthTrying && (await loader.addDirectly(file));
@@ -42,6 +43,9 @@ export async function loadCsv({ read, files, settings, options, onRows }: FileLo
     await loader.flush();
   });
   for (const message of describeLeftOut(added, options.origins)) options.onNotice?.(message);
+  if (options.limit === undefined && added.some(({ head }) => head.footer) && !added.some(({ footer }) => footer)) {
+    options.onNotice?.('csv.footer=true left nothing out, since no last row looks like a total or a note.');
+  }
   const { skipped } = loader;
   return {
     names,

@@ -2,11 +2,13 @@ import { isUtf8 } from 'node:buffer';
 import { parse } from 'csv-parse/sync';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { ColumnNeed } from '../../../plan/match-column.js';
+import type { DecimalComma } from '../../../plan/table.js';
 import { encodingError, encodingOf, headText } from '../encoding.js';
 import { type FileSettings, howToSet } from '../file-settings.js';
 import { maxColumns, maxHeadBytes, maxTitleRows } from '../limits.js';
 import { chooseHeader, type HeadRecord, lineCount, namedWidth, sampleRows } from './choose-header.js';
 import { type CsvDialect, literally, quotedBody } from './csv-dialect.js';
+import { findDecimalComma, mayHoldCommaNumber } from './decimal-comma.js';
 import { type LeftOut, leftOutOf } from './left-out.js';
 import { refuseRecordsAbove } from './titles.js';
 
@@ -18,11 +20,13 @@ export interface CsvHead extends CsvDialect, Pick<FileSettings, 'footer'> {
   /** The lines above the first data record: `sep=`, titles and the header. */
   readonly linesAbove: number;
   readonly titles?: LeftOut;
+  readonly decimalComma?: DecimalComma;
   /** As `TextDecoder` names it. */
   readonly encoding: string;
   readonly lineEnd: '\n' | '\r\n' | '\r';
 }
 
+const sampleCharacters = 65_536;
 const usualSeparators = [',', '\t', ';', '|'];
 
 type Marks = Omit<CsvDialect, 'spaced'>;
@@ -88,11 +92,20 @@ export function settleCsvHead(
       hint: howToSet('csv.spaced=true to leave the spaces out, or csv.spaced=false to keep them,'),
     });
   }
-  const names = cells.map((cell, at) => (spaced && at > 0 ? cell.replace(/^ /, '') : cell));
+  const names = cells.map((cell, at) =>
+    settings.header ? (spaced && at > 0 ? cell.replace(/^ /, '') : cell) : String(at),
+  );
+  const sample = mayHoldCommaNumber(text.slice(0, sampleCharacters), separator)
+    ? read(separator, lastLine + sampleRows).filter((row) => !settings.header || row.lastLine > lastLine)
+    : [];
   return {
     ...dialect,
     spaced,
-    names: settings.header ? names : names.map((_, at) => String(at)),
+    names,
+    decimalComma: findDecimalComma(
+      sample.length > 0 ? names : [],
+      sample.map((row) => row.cells),
+    ),
     namedWidth: settings.header ? namedWidth(header) : names.length,
     linesAbove: settings.header ? place.line : place.line - lastLine,
     titles,

@@ -21,7 +21,7 @@ export function refuseRecordsAbove(
     `The header is on line ${line}, below rows that look like records, such as ${shown}.`,
     {
       place: { file, line: line - header.lastLine + record.lastLine },
-      hint: `If they are records, move the header to the top. If they are titles: ${howToSet('csv.titles=true')}`,
+      hint: `If they are records, move the header to the top. Titles need a property. ${howToSet('csv.titles=true')}`,
     },
   );
 }

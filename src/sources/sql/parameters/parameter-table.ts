@@ -59,6 +59,7 @@ export const commonParameters = {
   // Of pools, Prisma and Spark's JDBC source, and those that get copied from one vendor's URL to the other's.
   harmless: `connection_limit pool_timeout socket_timeout statement_cache_size max_connection_lifetime max_idle_connection_lifetime
     pool pool_size max_overflow pool_recycle pool_pre_ping min_pool_size max_pool_size timeout reconnect encoding charset
+    serverVersion zeroDateTimeBehavior useOldUTF8Behavior useFastIntParsing useDynamicCharsetInfo noTimezoneConversionForTimeType
     timezone serverTimezone useUnicode characterEncoding autoReconnect useLegacyDatetimeCode rewriteBatchedStatements
     allowMultiQueries tcpKeepAlive tcpNoDelay loginTimeout fetchsize queryTimeout pushDownPredicate pushDownLimit pushDownAggregate`,
   refused: [

@@ -104,6 +104,8 @@ function unknown({ name, label }: GivenParameter, { honoured, security, harmless
   const guess = distance(bare(name), bare(nearest)) <= 2 ? `Did you mean "${nearest}"? ` : '';
   return badParameter(
     `The setting ${label} is not known for this database, and it may be one that protects the connection.`,
-    `${guess}Correct or remove it. In a password, write & as %26.`,
+    name.startsWith('amp;')
+      ? 'The URL seems to come from XML. Write each &amp; as &.'
+      : `${guess}Correct or remove it. In a password, write & as %26.`,
   );
 }
