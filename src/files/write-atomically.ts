@@ -12,8 +12,9 @@ export async function replaceFile<Result>(
     const result = await write(temporary);
     await rename(temporary, path);
     return result;
-  } finally {
+  } catch (error) {
     await rm(temporary, { force: true });
+    throw error;
   }
 }
 

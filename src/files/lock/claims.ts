@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { readdir, readFile, rename, rm, rmdir, stat, unlink, utimes, writeFile } from 'node:fs/promises';
+import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { readdir, readFile, rename, rm, rmdir, stat, unlink, utimes } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { errorCode, ifMissing } from '../if-missing.js';
 import { lifeSign, unraised } from './life-sign.js';
@@ -18,6 +18,7 @@ export interface Claim {
   withdraw(): Promise<void>;
 }
 
+/** What every job passes through is synchronous, since each call takes less time than a trip to the thread pool. */
 export async function addClaim(folder: string): Promise<Claim> {
   for (let attempt = 1; ; attempt++) {
     const path = join(folder, randomUUID());
@@ -51,7 +52,7 @@ async function showLife(claim: string): Promise<() => void> {
       const end = await lifeSign.raise(claim, name);
       return () => {
         end();
-        rmSync(join(claim, name));
+        unlinkSync(join(claim, name));
       };
     } catch (error) {
       if (errorCode(error) === 'ENOENT') throw error;
@@ -59,7 +60,7 @@ async function showLife(claim: string): Promise<() => void> {
     }
   }
   writeFileSync(plain, '');
-  return () => rmSync(plain);
+  return () => unlinkSync(plain);
 }
 
 function signName(claim: string): string | undefined {
@@ -82,17 +83,22 @@ async function isLive(claim: string): Promise<boolean> {
   return found !== undefined && Date.now() - found.mtimeMs <= silenceMs;
 }
 
-const claimsIn = async (folder: string): Promise<string[]> =>
-  (await readdir(folder).catch(ifMissing([]))).map((name) => join(folder, name));
+function claimsIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch (error) {
+    return ifMissing([])(error);
+  }
+}
 
 export async function hasLiveClaim(folder: string): Promise<boolean> {
-  for (const claim of await claimsIn(folder)) if (await isLive(claim)) return true;
+  for (const claim of claimsIn(folder)) if (await isLive(claim)) return true;
   return false;
 }
 
 /** Revokes the claims whose holders are gone. Gives whether that leaves none but `own`. */
 export async function clearClaims(folder: string, own?: Claim): Promise<boolean> {
-  for (const claim of await claimsIn(folder)) {
+  for (const claim of claimsIn(folder)) {
     if (claim === own?.path) continue;
     if (await isLive(claim)) return false;
     await revoke(claim);
@@ -101,12 +107,12 @@ export async function clearClaims(folder: string, own?: Claim): Promise<boolean>
 }
 
 /** Has whoever revokes `claim` remove `file` too. Fails once it is revoked. Gives the path of the pledge. */
-export async function pledge(claim: string, file: string): Promise<string> {
+export function pledge(claim: string, file: string): string {
   const note = join(claim, `${basename(file)}.note`);
   const whole = join(claim, `${basename(file)}${pledged}`);
   // Relative, since another machine may mount the home elsewhere.
-  await writeFile(note, relative(claim, dirname(file)));
-  await rename(note, whole);
+  writeFileSync(note, relative(claim, dirname(file)));
+  renameSync(note, whole);
   return whole;
 }
 

@@ -87,7 +87,7 @@ export class Turn {
     const pledges: string[] = [];
     try {
       await writeJson(draft, value);
-      for (const claim of others) pledges.push(await pledge(claim, draft));
+      for (const claim of others) pledges.push(pledge(claim, draft));
       await rename(draft, path).catch(async (error) => {
         if (errorCode(error) !== 'ENOENT') throw error;
         await stat(draft);
