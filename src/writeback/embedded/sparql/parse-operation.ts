@@ -3,6 +3,7 @@ import { AstFactory, type Sparql11Nodes, type SparqlQuery, type TermIri } from '
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import { scanSparql } from '../../../rdf/scan-sparql.js';
 import { defaultPrefixes, type Prefixes } from '../../../rdf/vocabulary.js';
+import { dataBlocks } from './data-blocks.js';
 
 export type SparqlNode = Sparql11Nodes;
 
@@ -28,6 +29,10 @@ export const hiddenBackslash = '\uFFFC';
 
 /** The lexer's time is quadratic in the length of a word. */
 const limits = { text: 8 * 2 ** 20, word: 2048 };
+
+/** Up to this length Traqula reads data too, since its errors show the place. */
+const shortText = 65_536;
+const shallow = 32;
 
 let parser: Parser | undefined;
 
@@ -59,9 +64,8 @@ export function parseOperation(text: string, type: SparqlQuery['type'], options:
 }
 
 function parse(text: string, prefixes: Prefixes): SparqlQuery {
-  const tooLong = (): boolean =>
-    [...scanSparql(text)].some((token) => token.kind === 'word' && token.text.length > limits.word);
-  if (text.length > limits.text || tooLong()) {
+  const shape = text.length > limits.text ? undefined : shapeOf(text);
+  if (!shape || shape.longestWord > limits.word) {
     throw new QuadrilleError('too-large', 'This operation is too long for an embedded store.', {
       hint: `Keep it under ${limits.text / 2 ** 20} MiB, and each name under ${limits.word} characters. Import large data from a file.`,
     });
@@ -75,9 +79,15 @@ function parse(text: string, prefixes: Prefixes): SparqlQuery {
     .replace(/\r(?!\n)/g, '\n')
     .replace(/\r/g, ' ');
   try {
-    return parser.parse(masked, { prefixes });
+    return text.length > shortText ? parseAroundData(parser, masked, prefixes) : parser.parse(masked, { prefixes });
   } catch (cause) {
     parser = undefined;
+    if (cause instanceof RangeError && shape.depth < shallow) {
+      throw new QuadrilleError('too-large', 'This operation has too long a list for an embedded store.', {
+        hint: 'Outside INSERT DATA and DELETE DATA, keep each list of patterns, values or operations under 100,000.',
+        cause,
+      });
+    }
     const { message } = cause as Error;
     const [, line, excerpt, dashes] = /^Parse error on line (\d+)\n(.*)\n(-*)\^/.exec(message) ?? [];
     const reason =
@@ -89,6 +99,34 @@ function parse(text: string, prefixes: Prefixes): SparqlQuery {
       cause,
     });
   }
+}
+
+function shapeOf(text: string): { readonly longestWord: number; readonly depth: number } {
+  const shape = { longestWord: 0, depth: 0 };
+  let open = 0;
+  for (const token of scanSparql(text)) {
+    if (token.kind === 'word') shape.longestWord = Math.max(shape.longestWord, token.text.length);
+    if (token.kind !== 'symbol') continue;
+    open += '{[('.includes(token.text) ? 1 : '}])'.includes(token.text) ? -1 : 0;
+    shape.depth = Math.max(shape.depth, open);
+  }
+  return shape;
+}
+
+/** Traqula gets blanks in the place of the data, so every place in the text stays. */
+function parseAroundData(parser: Parser, text: string, prefixes: Prefixes): SparqlQuery {
+  const blocks = dataBlocks(text);
+  const pieces = blocks.map(
+    ({ start, end }, at) =>
+      text.slice(blocks[at - 1]?.end ?? 0, start) +
+      text.slice(start, end).replace(/[^\n]+/g, (line) => ' '.repeat(line.length)),
+  );
+  const tree = parser.parse(pieces.join('') + text.slice(blocks.at(-1)?.end ?? 0), { prefixes });
+  const emptied = (tree.type === 'update' ? tree.updates : []).flatMap(({ operation }) =>
+    operation?.subType === 'insertdata' || operation?.subType === 'deletedata' ? [operation] : [],
+  );
+  for (const [at, operation] of emptied.entries()) Object.assign(operation, { data: blocks[at]?.nodes });
+  return tree;
 }
 
 /** The nearest nodes under `holder`, through any lists and plain objects between them. */
