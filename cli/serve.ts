@@ -16,12 +16,13 @@ export function addServeCommand(program: Command): void {
     .option('--refresh-interval <time>', 'refresh the caches that have no interval of their own, such as 15m', duration)
     .option('--prefixes <file>', 'a Turtle file of prefixes that updates and mappings do not declare')
     .option('--max-body <size>', 'the largest request (default: 32MB)', bytes)
+    .option('--query-timeout <time>', 'stop a query that takes longer, such as 30s (default: no limit)', duration)
     .option('--max-jobs <count>', 'how many jobs run at once (default: 4)', wholeNumber(1))
     .option('--memory-limit <size>', "each job's memory (default: its share of half of the machine)")
     .option('--work-dir <dir>', 'where spools and spilled data go')
     .option('--grace <time>', 'how long a shutdown waits before it cancels jobs (default: 30s)', duration)
     .option('--show-token', "print the proxy's token, and exit")
-    .action(async ({ showToken, allowHost, allowOrigin, refreshInterval, maxBody, grace, ...flags }) => {
+    .action(async ({ showToken, allowHost, allowOrigin, refreshInterval, maxBody, queryTimeout, grace, ...flags }) => {
       if (showToken) return print(await proxyToken());
       const stop = new AbortController();
       const abort = (): void => stop.abort();
@@ -32,6 +33,7 @@ export function addServeCommand(program: Command): void {
         allowedOrigins: allowOrigin,
         refreshSeconds: refreshInterval,
         maxBodyBytes: maxBody,
+        queryTimeoutSeconds: queryTimeout,
         onError: (error) => console.error(`error: ${describeError(error)}`),
       });
       process.on('SIGINT', abort).on('SIGTERM', abort);

@@ -17,6 +17,7 @@ export async function startProxy(options: ProxyOptions = {}): Promise<RunningPro
     allowedHosts: texts,
     allowedOrigins: texts,
     maxBodyBytes: wholeFrom(1),
+    queryTimeoutSeconds: positive,
     maxJobs: wholeFrom(1),
     refreshSeconds: positive,
     prefixes: textsByName,

@@ -5,12 +5,15 @@ import { answerEmbedded } from './answer-embedded.js';
 import { answerJob } from './answer-job.js';
 import { tokenNeeded } from './authorize-job.js';
 import { type Caller, identifyCaller } from './identify-caller.js';
+import { applyParameters, type Runner } from './parameters/apply-parameters.js';
 import { isVirtual } from './parse-job-update.js';
 import type { ProxyContext } from './proxy-context.js';
-import { type EndpointKind, type Operation, readBody, readOperation } from './read-operation.js';
+import { type EndpointKind, type Operation, readOperation } from './read-operation.js';
 import { refusal } from './refusal.js';
 import { namesOurGraphs, routeToCaches } from './route-to-caches.js';
 import type { Served } from './served-targets.js';
+import { withBody } from './with-body.js';
+import { withinTime } from './within-time.js';
 
 export interface Endpoint {
   readonly target: string;
@@ -31,17 +34,34 @@ export async function answerSparql(
 ): Promise<void> {
   if (request.method !== 'GET' && request.method !== 'POST') throw refusal('bad-method', 'Use GET or POST.');
   const served = await context.targets.find(endpoint.target);
-  const body = request.method === 'POST' ? await readBody(request, context.maxBodyBytes) : undefined;
-  const operation = readOperation(request, endpoint.kind, endpoint.search, body);
-  const caller = identifyCaller(request.headers, context.token);
-  if (!context.loopback) await requireGuard(served, operation?.kind ?? 'query', caller, context);
-  // The store's own description would send a client past the proxy.
-  if (!operation) return void response.writeHead(200, { 'content-type': 'text/turtle' }).end(serviceDescription);
+  const answer = (body?: Buffer): Promise<void> =>
+    answerOperation(request, response, served, readOperation(request, endpoint.kind, endpoint.search, body), context);
+  if (request.method === 'GET') return answer();
+  // As far as the two can be told apart unread, a query does not wait behind updates.
+  const isQuery = endpoint.kind === 'query' || /sparql-query/i.test(request.headers['content-type'] ?? '');
+  return withBody(request, { limit: context.maxBodyBytes, room: context.bodies(`${isQuery} ${served.name}`) }, answer);
+}
 
+async function answerOperation(
+  request: IncomingMessage,
+  response: ServerResponse,
+  served: Served,
+  sent: Operation | undefined,
+  context: ProxyContext,
+): Promise<void> {
+  const caller = identifyCaller(request.headers, context.token);
+  if (!context.loopback) await requireGuard(served, sent?.kind ?? 'query', caller, context);
+  // The store's own description would send a client past the proxy.
+  if (!sent) return void response.writeHead(200, { 'content-type': 'text/turtle' }).end(serviceDescription);
+
+  const runBy = (runner: Runner, operation = sent): Operation =>
+    applyParameters(operation, request.headers, runner, context.prefixes);
+  // First, since a binding or a base can make a name of one of our graphs.
+  const operation = runBy(runnerOf(served));
   const references = graphReferences(operation.text, context.prefixes);
   if (!namesOurGraphs(operation, references)) return pass(request, response, { served, operation, caller }, context);
   if (operation.kind === 'update' && references.some(({ role, iri }) => role === 'source' && isVirtual(iri))) {
-    return answerJob(request, response, { update: operation.text, served, caller }, context);
+    return answerJob(request, response, { update: runBy('job').text, served, caller }, context);
   }
 
   const prefixes = { ...defaultPrefixes, ...context.prefixes };
@@ -50,9 +70,12 @@ export async function answerSparql(
   if (!context.loopback) await requireGuard(holder, operation.kind, caller, context);
   // Credentials that were meant for one server go to no other.
   const sameServer = originOf(holder) === originOf(served);
-  const onward = { served: holder, operation: route.operation, caller: sameServer ? caller : { hasToken: false } };
+  const routed = runBy(runnerOf(holder), route.operation);
+  const onward = { served: holder, operation: routed, caller: sameServer ? caller : { hasToken: false } };
   return pass(request, response, onward, context);
 }
+
+const runnerOf = ({ upstream }: Served): Runner => upstream?.target.profile ?? 'embedded';
 
 const originOf = ({ upstream }: Served): string | undefined => upstream && new URL(upstream.target.url).origin;
 
@@ -68,7 +91,13 @@ function pass(
   { served, operation, caller }: { readonly served: Served; readonly operation: Operation; readonly caller: Caller },
   context: ProxyContext,
 ): Promise<void> {
-  return served.upstream
-    ? served.upstream.forward(request, response, operation, caller)
-    : answerEmbedded(request, response, served.embedded, operation, context);
+  // A store may commit an update whose caller has hung up, so that is left to end.
+  if (served.upstream && operation.kind === 'update')
+    return served.upstream.forward(request, response, operation, caller);
+  const limits = [operation.timeoutMs, context.queryTimeoutMs].filter((ms) => ms !== undefined);
+  return withinTime(limits.length > 0 ? Math.min(...limits) : undefined, (late) =>
+    served.upstream
+      ? served.upstream.forward(request, response, operation, caller, late)
+      : answerEmbedded(request, response, served.embedded, operation, context, late),
+  );
 }

@@ -9,6 +9,8 @@ export interface Operation {
   readonly text: string;
   /** Every parameter but the text, from the URL and from a form. */
   readonly parameters: URLSearchParams;
+  /** From Stardog's `timeout`, where the proxy keeps the time. */
+  readonly timeoutMs?: number;
   /** The request as it came, for as long as nothing in it has to change. */
   readonly verbatim?: { readonly search: string; readonly body?: Buffer };
 }
@@ -50,24 +52,4 @@ export function readOperation(
   }
   if (kind === 'update' && !body) throw refusal('bad-method', 'An update must be sent by POST.');
   return { kind, text: sent.text, parameters, verbatim: kind === sent.kind ? { search, body } : undefined };
-}
-
-export function readBody(request: IncomingMessage, limit: number): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    let chunks: Buffer[] = [];
-    let size = 0;
-    const refuse = (): void => {
-      chunks = [];
-      // The rest is dropped as it comes. Closing instead would often lose the answer.
-      request.removeAllListeners('data').resume();
-      reject(refusal('too-large', `This body is over ${limit} bytes.`, 'Split it, or raise --max-body.'));
-    };
-    if (Number(request.headers['content-length']) > limit) return refuse();
-    request.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size > limit) refuse();
-      else chunks.push(chunk);
-    });
-    request.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
-  });
 }

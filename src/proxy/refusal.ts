@@ -17,6 +17,7 @@ const statusByCode: Readonly<Record<string, number>> = {
   'bad-media-type': 415,
   'too-many-jobs': 429,
   'store-unreachable': 502,
+  'query-timeout': 503,
   'shutting-down': 503,
 };
 const statusByKind: Readonly<Record<ErrorKind, number>> = { usage: 400, user: 400, transient: 502, bug: 500 };

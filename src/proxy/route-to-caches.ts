@@ -64,7 +64,12 @@ export async function routeToCaches(
   );
   return {
     target,
-    operation: { kind: operation.kind, text: replaceGraphs(operation.text, references, graphFor), parameters },
+    operation: {
+      ...operation,
+      text: replaceGraphs(operation.text, references, graphFor),
+      parameters,
+      verbatim: undefined,
+    },
   };
 }
 

@@ -18,6 +18,7 @@ import { proxyToken } from './proxy-token.js';
 import type { EndpointKind } from './read-operation.js';
 import { refreshOnInterval } from './refresh-on-interval.js';
 import { sendError } from './refusal.js';
+import { Room, roomsOf } from './room.js';
 import { ServedTargets } from './served-targets.js';
 
 export interface ProxyOptions extends Pick<JobOptions, 'home' | 'memoryLimit' | 'workDir'> {
@@ -33,6 +34,8 @@ export interface ProxyOptions extends Pick<JobOptions, 'home' | 'memoryLimit' | 
   readonly allowedOrigins?: readonly string[];
   /** Default: 32 MB. */
   readonly maxBodyBytes?: number;
+  /** Stops a query, or an update of an embedded store, that takes longer. Default: no limit. */
+  readonly queryTimeoutSeconds?: number;
   /** How many jobs run at once. Default: 4. */
   readonly maxJobs?: number;
   /** Refreshes this often the caches that have no interval of their own. */
@@ -57,11 +60,16 @@ export async function startProxy(options: ProxyOptions = {}): Promise<RunningPro
   const host = options.host || '127.0.0.1';
   const home = homeFolder(options);
   if (memoryLimit !== undefined) parseSize(memoryLimit);
+  const { maxBodyBytes = 32e6, queryTimeoutSeconds } = options;
   const context: ProxyContext = {
     home,
     token: options.token || (await proxyToken(options)),
     loopback: [host, ...allowedHosts].every(isLoopback),
-    maxBodyBytes: options.maxBodyBytes ?? 32e6,
+    maxBodyBytes,
+    queryTimeoutMs: queryTimeoutSeconds && queryTimeoutSeconds * 1000,
+    bodies: roomsOf(2 * maxBodyBytes),
+    readers: new Room(4),
+    writers: roomsOf(1),
     prefixes: options.prefixes ?? {},
     targets: new ServedTargets(home),
     jobs: new ProxyJobs(options.maxJobs ?? 4, { home, memoryLimit, workDir }),

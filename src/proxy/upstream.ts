@@ -13,6 +13,12 @@ export type Gate = 'open' | 'forbidden' | 'login' | 'digest';
 
 type Endpoints = Readonly<Record<Operation['kind'], URL>>;
 
+interface Answer {
+  readonly response: ServerResponse;
+  readonly asBoolean: boolean;
+  readonly late?: AbortSignal;
+}
+
 const hopByHop = ['connection', 'keep-alive', 'te', 'trailer', 'transfer-encoding', 'upgrade'];
 /** Cookies are shared by all of a host's ports, and `Origin` is the proxy's to judge. */
 const ownRequestHeaders = new Set([
@@ -58,7 +64,13 @@ export class Upstream {
   }
 
   /** Streams the store's answer at the client's pace. A Digest challenge is met with the caller's Basic password. */
-  async forward(request: IncomingMessage, response: ServerResponse, operation: Operation, caller: Caller) {
+  async forward(
+    request: IncomingMessage,
+    response: ServerResponse,
+    operation: Operation,
+    caller: Caller,
+    late?: AbortSignal,
+  ) {
     const { authorization, login } = caller;
     const url = (authorization === undefined ? this.anonymous : this.loggedIn)[operation.kind];
     const headers = without(request.headers, ownRequestHeaders);
@@ -73,7 +85,7 @@ export class Upstream {
     if (asBoolean) Object.assign(headers, { accept: 'application/sparql-results+json', 'accept-encoding': 'identity' });
     const path = search ? `${url.pathname}?${search}` : url.pathname;
     const call = { origin: url.origin, path, method: body === undefined ? 'GET' : 'POST', headers, body };
-    const answer = { response, asBoolean: asBoolean && operation.kind === 'query' };
+    const answer = { response, late, asBoolean: asBoolean && operation.kind === 'query' };
 
     const password = login?.kind === 'password' ? login : undefined;
     if (!(password && this.target.digest)) headers.authorization = authorization;
@@ -96,17 +108,21 @@ export class Upstream {
   /** Gives an `Authorization` to try again with, or undefined once the client has its answer. */
   private exchange(
     call: Dispatcher.DispatchOptions,
-    { response, asBoolean }: { readonly response: ServerResponse; readonly asBoolean: boolean },
+    { response, asBoolean, late }: Answer,
     sign: (challenge: string) => string | undefined,
   ): Promise<string | undefined> {
     return new Promise((resolve, reject) => {
       let signed: string | undefined;
       let held: string | undefined;
+      // A request that is still connecting cannot be aborted yet.
+      late?.throwIfAborted();
+      late?.addEventListener('abort', () => reject(late.reason));
       this.agent.dispatch(call, {
         onRequestStart(controller) {
-          const leave = (): void => void (response.writableEnded || controller.abort(new Error('The client left.')));
-          if (response.destroyed) leave();
-          else response.once('close', leave);
+          const stop = (): void => controller.abort(new Error('The request was given up.'));
+          if (response.destroyed || late?.aborted) return stop();
+          response.once('close', () => response.writableEnded || stop());
+          late?.addEventListener('abort', stop);
         },
         onResponseStart(_, status, headers) {
           if (status === 401) signed = sign(String(headers['www-authenticate']));
@@ -134,7 +150,9 @@ export class Upstream {
 
 /** `results` are SPARQL results in JSON. */
 export function sendBoolean(response: ServerResponse, results: string): void {
-  const answer = /"boolean"\s*:\s*(true|false)/.exec(results)?.[1];
+  // Virtuoso 7.2.5 gives a column, with a row for true.
+  const asRow = results.includes('"__ASK_RETVAL"') ? String(/"value"\s*:\s*"1"/.test(results)) : undefined;
+  const answer = /"boolean"\s*:\s*(true|false)/.exec(results)?.[1] ?? asRow;
   if (answer) response.writeHead(200, { 'content-type': 'text/boolean' }).end(answer);
   else response.writeHead(406, { 'content-type': 'text/plain' }).end('Only an ASK query gives text/boolean.\n');
 }
