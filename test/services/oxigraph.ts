@@ -11,6 +11,8 @@ export interface OxigraphOptions {
   readonly flags?: readonly string[];
   /** Where the database goes. Default: a temporary folder. */
   readonly location?: string;
+  /** Runs it with no `--location`. */
+  readonly memory?: boolean;
   readonly port?: number;
   /** A command that runs the server's own. */
   readonly under?: readonly string[];
@@ -20,10 +22,11 @@ export interface OxigraphOptions {
 export const oxigraph: StoreService<OxigraphOptions> = {
   name: 'oxigraph',
   install: () => installFromPip(installFolder('oxigraph'), [`oxigraph==${version}`]),
-  async start({ flags = [], location = 'data', port, under = [] } = {}) {
+  async start({ flags = [], location = 'data', memory, port, under = [] } = {}) {
     const address = `127.0.0.1:${port ?? (await freePort())}`;
     const url = `http://${address}`;
-    const [command = '', ...args] = [...under, program(), 'serve', '--location', location, '--bind', address, ...flags];
+    const storage = memory ? [] : ['--location', location];
+    const [command = '', ...args] = [...under, program(), 'serve', ...storage, '--bind', address, ...flags];
     const { stop } = await launch(command, args, {
       folder: serviceFolder('oxigraph'),
       ready: () => answers(`${url}/query`),

@@ -122,6 +122,20 @@ describe.runIf(await available(oxigraph))("Oxigraph's limits", () => {
   });
 });
 
+describe.runIf(await available(oxigraph))('Oxigraph in memory, where an upload locks out other writes', () => {
+  const store = useStore(oxigraph, { memory: true });
+
+  it.each([6000, 55_000])('takes %i rows, and then a replace of them', async (rows) => {
+    const options = { namedGraph: newGraph(), timeoutSeconds: 30, retries: 0 };
+    const count = `SELECT (COUNT(*) AS ?n) { GRAPH <${options.namedGraph}> { ?s ?p ?o } }`;
+    await importPeople(store(), { rows }, options);
+    expect(await selectFrom(store(), count)).toEqual([{ n: String(2 * rows) }]);
+    await importPeople(store(), { rows: 6001, version: 'v2' }, { ...options, removeAll: true, allowShrink: true });
+    expect(await selectFrom(store(), count)).toEqual([{ n: '12002' }]);
+    expect(await leftovers(store())).toEqual([]);
+  });
+});
+
 describe.runIf(await available(rdf4j))("RDF4J's limits", () => {
   const store = useStore(rdf4j);
   const proxy = useProxy(store);

@@ -12,6 +12,7 @@ import {
   writeIri,
 } from './bookkeeping.js';
 import { inChunks } from './in-chunks.js';
+import { lockedByStreamError } from './send-stream.js';
 import { select, update } from './sparql.js';
 import type { StoreClient } from './store-client.js';
 import { StoreError } from './store-error.js';
@@ -22,8 +23,8 @@ import { rollBack } from './transaction.js';
 const commitTriplesPerMs = 20;
 const leastCommitMs = 1000;
 /**
- * Under Stardog's SERIALIZABLE isolation an open transaction locks out every other write, so an announcement that takes
- * this long is waiting for our own commit. So is any later claim, which makes the announcement needless.
+ * An announcement that takes this long is waiting for our own commit. Under Stardog's SERIALIZABLE isolation an open
+ * transaction locks out every other write, and so does an open upload to an Oxigraph in memory.
  */
 const ownLockMs = 3000;
 
@@ -94,9 +95,9 @@ async function assertClaim(ledger: Ledger): Promise<void> {
 
 /**
  * The last step before a commit of so many triples. A later write that claims the graphs before it stops this one,
- * and one that claims them after it waits.
+ * and one that claims them after it waits. `uploading` says that the commit's own request is open.
  */
-export async function announceCommit(ledger: Ledger, triples: number): Promise<void> {
+export async function announceCommit(ledger: Ledger, triples: number, uploading = false): Promise<void> {
   const { client, state } = ledger;
   if (!client.profile.serialWrites) {
     const span = `${Date.now()} ${Date.now() + leastCommitMs + Math.round(triples / commitTriplesPerMs)}`;
@@ -105,9 +106,10 @@ export async function announceCommit(ledger: Ledger, triples: number): Promise<v
       `INSERT { ${busy(`"${span}"`)} } WHERE { ${guardOf(state.id)} }`,
       `DELETE { ${busy('?old')} } WHERE { ${busy('?old')} FILTER (STR(?old) < "${span}") }`,
     ]);
-    await (ledger.state.transaction
-      ? Promise.race([announced, sleep(ownLockMs, undefined, { ref: false })])
-      : announced);
+    const mayBeLocked = uploading || ledger.state.transaction !== undefined;
+    const locked = await (mayBeLocked ? Promise.race([announced, sleep(ownLockMs, true, { ref: false })]) : announced);
+    // A transaction's lock holds back any later claim too. Of an upload that is not known, so it is given up.
+    if (locked && uploading) throw lockedByStreamError();
   }
   await assertClaim(ledger);
   await save(ledger, { touched: true });
@@ -123,7 +125,7 @@ export function commitOnce(ledger: Ledger, commit: () => Promise<void>): Promise
     if (ledger.state.touched && (await settle(ledger)).done) return;
     await commit().catch((error) => {
       // The other statuses are a gateway's, which says nothing of what the store is doing.
-      answered = error instanceof StoreError && [429, 500, 503].includes(error.status);
+      answered = error instanceof StoreError && [409, 429, 500, 503].includes(error.status);
       throw error;
     });
   });

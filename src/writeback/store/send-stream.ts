@@ -1,8 +1,9 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Call } from './profiles.js';
 import type { StoreClient } from './store-client.js';
-import { refusalError, StoreError } from './store-error.js';
+import { hasCode, refusalError, StoreError } from './store-error.js';
 
 /** RDF shrinks tenfold even so, and a higher level would be slower than a fast store. */
 export const quickly = { level: 1, chunkSize: 1 << 18 };
@@ -13,9 +14,12 @@ export const streamPieceBytes = 1 << 20;
 export const takesStreams = ({ profile, target }: StoreClient): boolean =>
   profile.atomicPost && target.batchBytes === undefined;
 
+export const lockedByStreamError = (): QuadrilleError =>
+  new QuadrilleError('locked-by-stream', 'The store takes no other write while an upload is open.');
+
 /** A proxy may limit what the store would take, or want to be told the length. */
 export const refusesStreams = (error: unknown): boolean =>
-  error instanceof StoreError && [411, 413].includes(error.status);
+  hasCode(error, 'locked-by-stream') || (error instanceof StoreError && [411, 413].includes(error.status));
 
 /** Sends a body of any size, gzipped and in bounded memory. Tries once. */
 export async function sendStream(

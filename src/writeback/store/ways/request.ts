@@ -15,6 +15,9 @@ import { clearedGraphs, type Delta, type StoreWrite, writtenGraphs } from '../st
 import { swapSize } from '../swap-operations.js';
 import type { Way } from './way.js';
 
+/** An upload of fewer triples is over so soon that its commit can be announced before it starts. */
+const leastLongUpload = 100_000;
+
 /** One streamed request, which the store commits whole or not at all. It carries the marks, which tell if it did. */
 export const request: Way = {
   stage: async () => {},
@@ -30,9 +33,13 @@ async function add(write: StoreWrite): Promise<void> {
   // A POST cannot remove them.
   await updateEach(client, forgettingOldMarks(state));
   const url = withBulkLoad(client, client.target.endpoints.graphStore, state.summary.quads);
+  const isBrief = !client.profile.serialWrites && state.summary.quads < leastLongUpload;
+  if (isBrief) await announceCommit(write, await swapSize(write));
   await sendStream(client, { method: 'POST', url }, nQuads, async function* () {
     yield* snapshotLines(write, (from) => `SELECT ${quadLine} FROM ${from}`);
-    yield await ending(write, doneQuads(state));
+    if (!isBrief) await announceCommit(write, await swapSize(write), true);
+    write.progress('committing');
+    yield Buffer.from(doneQuads(state));
   });
 }
 
