@@ -1,8 +1,16 @@
 import type { Command } from 'commander';
-import { addDataSource, type DataSourceInfo, listDataSources, removeDataSource, testDataSource } from '../src/index.js';
+import {
+  addDataSource,
+  type DataSourceInfo,
+  dataSourceProperties,
+  listDataSources,
+  removeDataSource,
+  testDataSource,
+} from '../src/index.js';
 import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
 import { listing } from './listing.js';
 import { print } from './print.js';
+import { printProperties } from './print-properties.js';
 import { printTable } from './print-table.js';
 
 const addressKeys = ['spark.remote', 'spark.master', 'external.compute.host.name', 'jdbc.url'];
@@ -33,6 +41,10 @@ export function addDataSourceCommands(program: Command): void {
       });
     });
 
+  command('options <NAME>', "print a data source's properties, with secrets hidden")
+    .option('--json', 'print them as JSON')
+    .action(async (name: string, flags) => printProperties(flags, await dataSourceProperties(name)));
+
   command('test <NAME>', 'connect as a job would').action(async (name: string) => {
     print(await testDataSource(name));
   });
@@ -47,4 +59,8 @@ export function addDataSourceCommands(program: Command): void {
     });
 
   refuseCommand(group, 'online', 'Each job connects anew, so nothing is ever offline. Try: quadrille data-source test');
+  refuseCommand(group, 'refresh-counts', 'No counts are kept: each job reads the source anew.');
+  refuseCommand(group, 'refresh-metadata', 'No metadata is kept: each job reads the source anew.');
+  refuseCommand(group, 'share', 'Every data source is shared. Name it with: quadrille virtual add -s NAME');
+  refuseCommand(group, 'query', "Use the database's own client, or see a mapping's rows with: quadrille mapping check");
 }

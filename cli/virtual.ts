@@ -10,6 +10,7 @@ import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
 import { addMappingFlags } from './graph-flags.js';
 import { listing } from './listing.js';
 import { print } from './print.js';
+import { printProperties } from './print-properties.js';
 import { printTable } from './print-table.js';
 import { readFlags } from './read-flags.js';
 
@@ -45,11 +46,7 @@ export function addVirtualCommands(virtual: Command): void {
   command('options <NAME>', "print a virtual graph's properties, with secrets hidden")
     .option('--json', 'print them as JSON')
     .action(async (name: string, flags) => {
-      const properties = await virtualGraphProperties(name);
-      const lines = Object.entries(properties).map(
-        ([key, value]) => `${key}=${JSON.stringify(value).slice(1, -1).replaceAll('\\"', '"')}`,
-      );
-      print(flags.json ? JSON.stringify(properties) : lines.join('\n'));
+      printProperties(flags, await virtualGraphProperties(name));
     });
 
   command('remove <NAME>', 'forget a virtual graph').action(async (name: string) => {

@@ -48,6 +48,14 @@ export async function listDataSources(options: ListOptions = {}): Promise<DataSo
   }));
 }
 
+/** Its properties, with secrets hidden. */
+export async function dataSourceProperties(name: string, options: HomeOption = {}): Promise<Properties> {
+  checkArgument('name', name, text);
+  checkOptions(options, groups.home);
+  const { dataSources } = await import('../catalog/data-sources.js');
+  return redactProperties((await dataSources.get(name, options)).properties);
+}
+
 /** Connects as a job would, and gives one line about what answered. */
 export async function testDataSource(
   name: string,

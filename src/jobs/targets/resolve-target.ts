@@ -10,6 +10,8 @@ export const inputFileName = /\.(sms2?|properties|r2rml|rml|csv|tsv|jsonl?|parqu
 
 const otherRdfFile = /\.(rdf|owl|xml|jsonld|n3|trix|hdt)(\.(gz|zst))?$/i;
 const hostAndPort = /^[\w.-]+:\d+(\/|$)/;
+/** Not by `URL`, which drops a port of 80 or 443 that was given. */
+const originWithoutPort = /^https?:\/\/([^/?#]*@)?(\[[^\]]*\]|[^/?#:@]+)(?=[/?#]|$)/i;
 
 /** The embedded store that always exists. */
 export const localStore = 'local';
@@ -29,7 +31,7 @@ export async function resolveTarget(db: string, options: ResolveOptions = {}): P
   if (/^[a-z][a-z0-9+.-]+:\/\//i.test(db) || inputFileName.test(db)) throw notATarget(db);
   if (options.server !== undefined) {
     if (isFileTarget(db) && existsSync(db)) throw notATarget(db);
-    const url = `${options.server.replace(/\/+$/, '')}/${encodeURIComponent(db)}`;
+    const url = `${options.server.replace(originWithoutPort, '$&:5820').replace(/\/+$/, '')}/${encodeURIComponent(db)}`;
     return (await import('./store-target.js')).storeTarget({ url, kind: 'stardog' }, options);
   }
   if (isFileTarget(db)) return { kind: 'file', path: resolve(db) };

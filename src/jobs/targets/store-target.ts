@@ -4,6 +4,7 @@ import type { RegisteredTarget } from '../../catalog/targets.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { profiles } from '../../writeback/store/profiles.js';
 import { type ConnectionOptions, type Login, type StoreTarget, storeKinds } from '../../writeback/target.js';
+import { passwordFileLogin } from './stardog-password-file.js';
 
 export type StoreAddress = Partial<RegisteredTarget> & { readonly url: string };
 
@@ -19,7 +20,9 @@ export async function storeTarget(
     throw usage(`"${kind}" is not a kind of store.`, `The kinds are ${storeKinds.join(', ')}.`);
   }
   const url = httpUrl(address.url);
-  const login = loginOf(options, address.username) ?? loginInUrl(url) ?? registeredLogin(address);
+  // Only for a kind that the user has settled: a server must not get a password by calling itself Stardog.
+  const filed = kind === 'stardog' ? await stardogLogin(url, address, options) : undefined;
+  const login = filed ?? loginOf(options, address.username) ?? loginInUrl(url) ?? registeredLogin(address);
   const as = (profile: StoreTarget['profile']): StoreTarget => {
     const dataset = profiles[profile].dataset(withoutLogin(url).replace(/\/+$/, ''));
     const usual = profiles[profile].endpoints(dataset, login !== undefined);
@@ -54,6 +57,14 @@ export function httpUrl(text: string): URL {
 }
 
 const withoutLogin = ({ origin, pathname, search }: URL): string => `${origin}${pathname}${search}`;
+
+/** From Stardog's password file, where nothing else gives the user's password or a token. */
+async function stardogLogin(url: URL, address: StoreAddress, options: ConnectionOptions): Promise<Login | undefined> {
+  const hasSecret = ({ password, token }: ConnectionOptions): boolean => (password ?? token) !== undefined;
+  if (hasSecret(options) || (options.username === undefined && (url.username || hasSecret(address)))) return undefined;
+  const database = new URL(profiles.stardog.dataset(withoutLogin(url).replace(/\/+$/, '')));
+  return passwordFileLogin(database, options.username ?? address.username);
+}
 
 function loginOf({ username, password, token }: ConnectionOptions, registeredUser?: string): Login | undefined {
   if (token !== undefined) return { kind: 'token', token };
