@@ -33,7 +33,7 @@ export const stardogStandIn = {
     const transactions = new Map<string, { before: Store; working: Store }>();
     const runAs: string[] = [];
     const transaction = (id: string) => {
-      if (!transactions.has(id)) throw refusal(404, '000012', `Unknown transaction: ${id}`);
+      if (!transactions.has(id)) throw refusal(404, '0D0TU2', `No such id: ${id}`);
       return transactions.get(id);
     };
 

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { addTarget, addVirtualGraph, importVirtualGraph } from '../../src/index.js';
+import { addDataSource, addTarget, addVirtualGraph, importVirtualGraph } from '../../src/index.js';
 import { runCli } from '../support/cli.js';
 import { expectSameGraph } from '../support/graphs.js';
 import { scratch } from '../support/scratch.js';
@@ -70,6 +70,43 @@ describe('a stand-in for Stardog', () => {
     expect([store().transactions.size, await leftovers(store())]).toEqual([0, []]);
   });
 
+  it.each([
+    ['a lost transaction', { status: 404, text: '{"message":"Introuvable","code":"0D0TU2"}' }],
+    ['a write conflict', { status: 409, text: '{"message":"Conflit","code":"QEWCE2"}' }],
+    ['a write conflict, in a header', { status: 500, headers: { 'SD-Error-Code': 'QEWCE2' }, text: 'Conflit' }],
+  ])('begins again on the code of %s', async (_, reply) => {
+    const proxy = await faultProxy(store());
+    let commits = 0;
+    proxy.decide = ({ url }) => (url.includes('/commit') && commits++ === 0 ? reply : undefined);
+    const namedGraph = newGraph();
+    const quads = await importPeople(proxy.store, { blank: true }, { namedGraph }).finally(proxy.close);
+    expectSameGraph(await contents(store(), namedGraph), quads);
+    expect([commits, store().transactions.size]).toEqual([2, 0]);
+  });
+
+  it('gives a staged swap the time of --timeout', async () => {
+    const proxy = await faultProxy(store());
+    onTestFinished(proxy.close);
+    await addTarget('slow', proxy.store.url, { ...store().connection, timeoutSeconds: 900 });
+    await addTarget('slow-pack', undefined, { shards: ['slow'] });
+    const limits = [];
+    proxy.decide = ({ body }) => {
+      const form = new URLSearchParams(String(body));
+      if (/^INSERT \{.*staging/.test(form.get('query'))) limits.push(form.get('timeout'));
+    };
+    await importVirtualGraph('slow-pack', people().source, { namedGraph: newGraph() });
+    expect(limits).toEqual(['900000']);
+  });
+
+  it('logs in from the password file', async () => {
+    const namedGraph = newGraph();
+    const { files, quads } = people({}, namedGraph);
+    const HOME = scratch({ '.sdpass': `127.0.0.1:${new URL(store().origin).port}:kg:admin:admin\n` })('.');
+    const args = ['--server', store().origin, 'virtual', 'import', '-g', namedGraph, 'kg', ...files];
+    expect(await runCli(args, { env: { ...process.env, HOME } })).toMatchObject({ status: 0 });
+    expectSameGraph(await contents(store(), namedGraph), quads);
+  });
+
   it('writes to a database whose transactions are serializable', async () => {
     const locking = await stardogStandIn.start({ serializable: true });
     onTestFinished(locking.stop);
@@ -93,4 +130,21 @@ describe('a stand-in for Stardog', () => {
   });
 
   storeSuite(store, { kind: 'stardog' });
+});
+
+describe("stardog-admin's data-source commands", () => {
+  it('prints the options, with secrets hidden', async () => {
+    await addDataSource(
+      { 'jdbc.url': 'jdbc:postgresql://127.0.0.1:1/crm', 'jdbc.password': 'planted' },
+      { name: 'crm' },
+    );
+    expect(await runCli(['data-source', 'options', 'crm'])).toMatchObject({
+      status: 0,
+      stdout: 'jdbc.url=jdbc:postgresql://127.0.0.1:1/crm\njdbc.password=***\n',
+    });
+  });
+
+  it.concurrent.each(['refresh-counts', 'refresh-metadata', 'share', 'query'])('refuses %s by name', async (name) => {
+    expect((await runCli(['data-source', name, 'crm'])).stderr).toContain(`data-source ${name} is not supported`);
+  });
 });

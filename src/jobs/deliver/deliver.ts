@@ -47,7 +47,7 @@ export async function checkTarget(
   }
   if (target.kind !== 'store') return;
   (await import('../../writeback/store/refusals.js')).refuseBadGraphs(write.graphs);
-  await (await import('../../writeback/store/check-write-access.js')).checkWriteAccess(await clientOf(target, signal));
+  await (await import('../../writeback/store/check-write-access.js')).checkBeforeJob(await clientOf(target, signal));
 }
 
 const clientOf = async (target: StoreTarget, signal?: AbortSignal): Promise<StoreClient> =>

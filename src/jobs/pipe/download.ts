@@ -15,7 +15,7 @@ import { queryEmbedded } from '../../writeback/embedded/query-embedded.js';
 import { readEmbedded } from '../../writeback/embedded/read-embedded.js';
 import { graphName } from '../../writeback/sizes.js';
 import { countGraphs } from '../../writeback/store/graphs.js';
-import { listGraphs, openGraph } from '../../writeback/store/read-graphs.js';
+import { asStored, listGraphs, openGraph } from '../../writeback/store/read-graphs.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
 import { openWholeQuery, type Queryable } from '../targets/query-target.js';
 import { workspaceOf } from './workspace.js';
@@ -84,7 +84,7 @@ export async function download(
         },
       );
     }
-    selects.push(quads);
+    selects.push(asStored(client, quads));
   }
   return unionAll(selects) || noQuads;
 }

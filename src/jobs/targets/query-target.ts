@@ -36,6 +36,7 @@ export type QueryResult =
   | { readonly kind: 'triples'; readonly text: string };
 
 const accept = 'application/sparql-results+json, application/n-triples;q=0.9, text/turtle;q=0.8';
+const triplesType = /n-triples|turtle|text\/plain/;
 const longestResult = 400e6;
 
 export async function resolveQueryable(db: string, options: QueryOptions): Promise<Queryable> {
@@ -60,7 +61,7 @@ export async function queryTarget(db: string, sparql: string, options: QueryOpti
   const { mediaType, body } = await (target.kind === 'store'
     ? askStore(target, sparql, options)
     : askEmbedded(target, sparql, options));
-  if (/n-triples|turtle|text\/plain/.test(mediaType)) return { kind: 'triples', text: body };
+  if (triplesType.test(mediaType)) return { kind: 'triples', text: body };
   try {
     const { head, results, boolean } = JSON.parse(body);
     return typeof boolean === 'boolean'
@@ -117,7 +118,24 @@ async function askStore(
       });
     }
   }
-  return { mediaType: headers['content-type'] ?? '', body: Buffer.concat(chunks).toString() };
+  const result = { mediaType: headers['content-type'] ?? '', body: Buffer.concat(chunks).toString() };
+  if (triplesType.test(result.mediaType)) await refuseBrokenTriples(result.body, /turtle/.test(result.mediaType));
+  return result;
+}
+
+/** A store that fails under a 200 stops, or appends its error. In N-Triples the last line shows that. */
+async function refuseBrokenTriples(text: string, isTurtle: boolean): Promise<void> {
+  const [{ Parser }, { brokenOffError }] = await Promise.all([
+    import('n3'),
+    import('../../writeback/store/whole-result.js'),
+  ]);
+  const checked = isTurtle ? text : text.slice(text.trimEnd().lastIndexOf('\n') + 1);
+  await new Promise<void>((done, fail) => {
+    new Parser().parse(`${checked}\n`, (error, quad) => {
+      if (error) fail(brokenOffError(`it ends in: ${text.slice(-200)}`, error));
+      else if (!quad) done();
+    });
+  });
 }
 
 /** Declares the known prefixes that the query uses. */

@@ -12,6 +12,7 @@ import {
   refuseMissingDefaultGraph,
   unionError,
 } from './refusals.js';
+import { refuseAlteredValues } from './refuse-altered-values.js';
 import { ownedInStore } from './store-ownership.js';
 import { type StoreWrite, save, writtenGraphs } from './store-write.js';
 import { rollBack } from './transaction.js';
@@ -21,6 +22,7 @@ import { chooseWay } from './ways/choose-way.js';
 export async function begin(write: StoreWrite): Promise<boolean> {
   const { client, state, delta } = write;
   refuseMissingDefaultGraph(client, writtenGraphs(state));
+  if (state.claimed === undefined) await refuseAlteredValues(write);
   await client.retrying(() => rollBack(write));
   if (state.confirmed) return false;
   if (state.touched) {

@@ -1,4 +1,6 @@
 import type { Endpoints, StoreKind } from '../target.js';
+import { tdb2Limits, type ValueLimit, virtuosoLimits } from './value-limits.js';
+import { type LiteralTransport, virtuosoLiterals } from './virtuoso-literals.js';
 
 /** A store's transaction API. `transaction` is what `opened` gives. A graph is an IRI in angle brackets. */
 export interface TransactionApi {
@@ -11,6 +13,8 @@ export interface TransactionApi {
   update(dataset: string, transaction: string): Call;
   commit(dataset: string, transaction: string): Call;
   rollback(dataset: string, transaction: string): Call;
+  /** Tells the refusals which say that the store has ended the transaction, as a restart does. */
+  readonly lost: RegExp;
 }
 
 export interface Call {
@@ -20,14 +24,17 @@ export interface Call {
 
 /** What a kind of store can do. The writer knows stores by these alone. */
 export interface Profile {
+  /** Without it, nothing is known of the store beyond the standards: not even that an update is atomic. */
+  readonly known: boolean;
   /** The dataset's URL, from any of its endpoints that a user may have pasted. */
   dataset(url: string): string;
   endpoints(dataset: string, withLogin: boolean): Endpoints;
   /**
    * How a staged graph gets into its place. `rewrite` deletes all and inserts all, and `difference` changes only what
-   * differs, each in one guarded request. `copy` is for a store where no update is atomic, so it may as well be quick.
+   * differs, each in one guarded request. `operation` rewrites in a single operation, for a store that may not undo one
+   * when the next fails. `copy` is for a store where no update is atomic, so it may as well be quick.
    */
-  readonly swap: 'rewrite' | 'difference' | 'copy';
+  readonly swap: 'rewrite' | 'difference' | 'operation' | 'copy';
   /** Writes queue, so one that has been answered shows that every earlier one has ended. */
   readonly serialWrites: boolean;
   /** A Graph Store POST with no graph takes N-Quads, so one request can span graphs. */
@@ -38,6 +45,8 @@ export interface Profile {
   readonly streamedUpdate?: { readonly bytes: number; readonly emptying: 'drop' | 'delete' };
   /** See `deletingHiddenDecimals`. */
   readonly hidesDecimals?: boolean;
+  readonly valueLimits?: readonly ValueLimit[];
+  readonly literals?: LiteralTransport;
   readonly transactions?: TransactionApi;
   /** A parameter for a faster load, where the `Server` header shows a release in which that load is atomic. */
   readonly bulkLoad?: { readonly parameter: string; readonly server: RegExp };
@@ -63,15 +72,20 @@ export interface Profile {
   statements?(dataset: string, graph: string): string;
   /** The address of a graph's count of stored triples, which is quicker than a query. */
   size?(dataset: string, graph: string): string;
-  /** Tells the errors with status 500 that are worth a retry. */
+  /** Tells more refusals that are worth a retry. Like the others, it is tried on `STATUS CODE TEXT`. */
   readonly transientText?: RegExp;
+  /** Tells the refusals of a request that took too long, and names the store's setting for that. */
+  readonly timeLimit?: { readonly text: RegExp; readonly setting: string };
+  /** The form field by which a swap asks for a time limit of its own, in milliseconds. */
+  readonly timeLimitField?: string;
   /** Where the store lists its prefixes, under the dataset. */
   readonly namespaces?: { readonly path: string; readonly type: string };
 }
 
 const post = (url: string): Call => ({ method: 'POST', url });
 
-const generic: Profile = {
+const standard: Profile = {
+  known: true,
   dataset: (url) => url,
   endpoints: (url) => ({ query: url, update: url, graphStore: url }),
   swap: 'rewrite',
@@ -85,7 +99,7 @@ const generic: Profile = {
 };
 
 const transactional: Profile = {
-  ...generic,
+  ...standard,
   takesQuads: true,
   batchBytes: 32e6,
   updateField: undefined,
@@ -119,6 +133,8 @@ const rdf4j: Profile = {
     update: rdf4jAction('UPDATE&infer=false'),
     commit: rdf4jAction('COMMIT'),
     rollback: (dataset, transaction) => ({ method: 'DELETE', url: `${dataset}/transactions/${transaction}` }),
+    // RDF4J also ends one that has been idle for a minute.
+    lost: /(unknown|unable to find registered) transaction|transaction\b.{0,80}\b(not registered|not found|does not exist|expired)|closed connection/i,
   },
   defaultGraph: '<http://www.openrdf.org/schema/sesame#nil>',
   queryParameters: { infer: 'false' },
@@ -127,7 +143,17 @@ const rdf4j: Profile = {
 };
 
 export const profiles: Readonly<Record<StoreKind, Profile>> = {
-  generic,
+  generic: {
+    ...standard,
+    known: false,
+    swap: 'operation',
+    // Neptune's.
+    transientText: /^500 .*"ConcurrentModificationException"/s,
+    timeLimit: {
+      text: /^429 .*(Operation|Query) timed out|^500 .*\b(TimeLimitExceededException|S1TAT|S1T00)\b/s,
+      setting: "the store's time limit, such as QLever's default-query-timeout or Neptune's neptune_query_timeout",
+    },
+  },
   rdf4j: { ...rdf4j, gzip: 'always', size: (dataset, graph) => `${dataset}/size?${rdf4jContext(graph)}` },
   graphdb: rdf4j,
   fuseki: {
@@ -141,6 +167,7 @@ export const profiles: Readonly<Record<StoreKind, Profile>> = {
     // Up to release 5.3. Later ones take 25 MiB.
     formBytes: 1 << 20,
     hidesDecimals: true,
+    valueLimits: tdb2Limits,
     serialWrites: true,
     gzip: 'always',
     defaultGraph: '<urn:x-arq:DefaultGraph>',
@@ -168,14 +195,18 @@ export const profiles: Readonly<Record<StoreKind, Profile>> = {
       update: (dataset, transaction) => post(`${dataset}/${transaction}/update`),
       commit: (dataset, transaction) => post(`${dataset}/transaction/commit/${transaction}`),
       rollback: (dataset, transaction) => post(`${dataset}/transaction/rollback/${transaction}`),
+      lost: /\b0D0TU2\b/,
     },
+    // A write conflict.
+    transientText: /\bQEWCE2\b/,
+    timeLimitField: 'timeout',
     gzip: 'transaction',
     defaultGraph: '<tag:stardog:api:context:default>',
     updateField: 'query',
     namespaces: { path: 'namespaces', type: 'application/json' },
   },
   virtuoso: {
-    ...generic,
+    ...standard,
     dataset: (url) => url.replace(/(\/\/[^/]+.*)\/sparql(-graph-crud)?(-auth)?$/, '$1'),
     endpoints: (url, withLogin) => {
       const auth = withLogin ? '-auth' : '';
@@ -189,6 +220,9 @@ export const profiles: Readonly<Record<StoreKind, Profile>> = {
     autocommit: 'DEFINE sql:log-enable 3 ',
     writers: 2,
     defaultGraph: 'none',
-    transientText: /\b40001\b/,
+    transientText: /^500 .*\b40001\b/s,
+    timeLimit: { text: /^500 .*\b(S1TAT|S1T00)\b/s, setting: "Virtuoso's MaxQueryExecutionTime" },
+    valueLimits: virtuosoLimits,
+    literals: virtuosoLiterals,
   },
 };

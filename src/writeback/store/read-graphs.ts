@@ -1,6 +1,8 @@
+import type { Sql } from '../../sql/dialect.js';
 import { defaultGraph } from '../../sql/quads.js';
 import { ownPrefix } from './bookkeeping.js';
 import { within } from './graphs.js';
+import { nTriples } from './route.js';
 import { graphUrl, openQuery, selectIris } from './sparql.js';
 import type { OpenReply, StoreClient } from './store-client.js';
 
@@ -14,9 +16,17 @@ export async function listGraphs(client: StoreClient): Promise<string[]> {
 /** A graph's stored triples. A store streams them where it may build a CONSTRUCT in memory, but a bare endpoint has only queries. */
 export function openGraph(client: StoreClient, graph: string, accept: string): Promise<OpenReply> {
   const { profile, target } = client;
-  if (['generic', 'virtuoso'].includes(target.profile)) {
+  if (profile.literals) {
+    const pattern = `${within(profile, graph)} BIND (${profile.literals.asked} AS ?asked)`;
+    return openQuery(client, `CONSTRUCT { ?s ?p ?asked } WHERE { ${pattern} }`, nTriples);
+  }
+  if (!profile.known) {
     return openQuery(client, `CONSTRUCT { ?s ?p ?o } WHERE { ${within(profile, graph)} }`, accept);
   }
   const url = profile.statements?.(target.url, graph) ?? graphUrl(client, graph);
   return client.retrying(() => client.open({ method: 'GET', url, headers: { Accept: accept } }));
 }
+
+/** The quads as the store holds them, from those that `openGraph` gave. */
+export const asStored = ({ profile: { literals } }: StoreClient, quads: Sql): Sql =>
+  literals ? `SELECT s, p, ${literals.received} AS o, g FROM (${quads})` : quads;

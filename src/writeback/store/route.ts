@@ -2,7 +2,7 @@ import type { Snapshot } from '../../snapshot/snapshot.js';
 import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
 import { hasBlankNode, quadLine, tripleLine } from '../../sql/quads.js';
-import type { Call } from './profiles.js';
+import type { Call, Profile } from './profiles.js';
 import type { StoreWrite } from './store-write.js';
 
 export const nQuads = 'application/n-quads';
@@ -13,7 +13,10 @@ export type Route =
   | { readonly kind: 'quads'; readonly call: Call; readonly graph: Sql }
   | { readonly kind: 'triples'; call(graph: string, slice?: number): Call };
 
-export const contentType = (route: Route): string => (route.kind === 'quads' ? nQuads : nTriples);
+export function contentType({ literals }: Profile, route: Route): string {
+  if (route.kind === 'quads') return nQuads;
+  return literals ? 'text/turtle' : nTriples;
+}
 
 export const groundOf = (from: Sql): Sql => `(FROM ${from} WHERE NOT ${hasBlankNode})`;
 
@@ -33,15 +36,17 @@ export function linesOf(route: Route, from: Sql, graph?: string): Sql {
 
 /** The requests that `from` needs on this route: one, or one for each graph. */
 export async function partsOf(
-  { engine }: StoreWrite,
+  { engine, client }: StoreWrite,
   { manifest }: Snapshot,
   route: Route,
   from: Sql,
   slice?: number,
 ): Promise<[Call, Sql][]> {
   if (route.kind === 'quads') return [[route.call, linesOf(route, from)]];
+  const { literals } = client.profile;
+  const sent = literals ? `(SELECT s, p, ${literals.sent} AS o, g FROM ${from})` : from;
   const [only, ...others] = Object.keys(manifest.graphs);
-  if (others.length === 0) return [[route.call(only as string, slice), linesOf(route, from)]];
+  if (others.length === 0) return [[route.call(only as string, slice), linesOf(route, sent)]];
   const present = await engine.query(`SELECT DISTINCT g FROM ${from}`);
-  return present.map(({ g }) => [route.call(g as string), linesOf(route, from, g as string)]);
+  return present.map(({ g }) => [route.call(g as string), linesOf(route, sent, g as string)]);
 }

@@ -16,7 +16,10 @@ export async function sendBlankQuads(write: StoreWrite, snapshot: Snapshot, rout
   for (const [call, lines] of await partsOf(write, snapshot, route, blank)) {
     const { path } = await spoolLines(engine, lines);
     try {
-      const headers = { 'Content-Type': contentType(route), 'Content-Length': String((await stat(path)).size) };
+      const headers = {
+        'Content-Type': contentType(client.profile, route),
+        'Content-Length': String((await stat(path)).size),
+      };
       await client.send({ ...call, headers, body: () => createReadStream(path, { highWaterMark: 1 << 20 }) });
     } catch (error) {
       if (!hasCode(error, 'request-too-large')) throw error;

@@ -66,7 +66,7 @@ async function sendStreams({
       for (const slice of group) yield* linePieces(engine, linesOf(route, slice), streamPieceBytes);
     }
     try {
-      await client.retrying(() => sendStream(client, call, contentType(route), parts));
+      await client.retrying(() => sendStream(client, call, contentType(client.profile, route), parts));
     } catch (error) {
       if (refusesStreams(error)) break;
       throw error;
@@ -88,7 +88,7 @@ async function sendBatches({ write, snapshot, route, slices, from, onSent, befor
 
   const send = async (call: Call, lines: Buffer, packed: Promise<Buffer> = pack(lines)): Promise<void> => {
     const headers = {
-      'Content-Type': contentType(route),
+      'Content-Type': contentType(client.profile, route),
       ...(gzipped && { 'Content-Encoding': 'gzip' }),
     };
     try {

@@ -1,7 +1,9 @@
+import { Readable } from 'node:stream';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Call, Profile } from './profiles.js';
 import type { OpenReply, StoreClient, StoreRequest } from './store-client.js';
 import { hasCode } from './store-error.js';
+import { wholeResult } from './whole-result.js';
 
 /** A solution: each bound variable's IRI or lexical form. */
 export type Row = Readonly<Record<string, string | undefined>>;
@@ -39,7 +41,7 @@ const cutShortError = (limit: string): QuadrilleError =>
 export async function openQuery(client: StoreClient, query: string, accept: string): Promise<OpenReply> {
   const reply = await client.retrying(() => client.open(queryRequest(client, query, accept)));
   const limit = reply.headers[rowLimit];
-  if (limit === undefined) return reply;
+  if (limit === undefined) return { ...reply, body: Readable.from(wholeResult(reply.body, client.options.signal)) };
   reply.body.destroy();
   throw cutShortError(limit);
 }
@@ -93,12 +95,17 @@ export async function updateBody(client: StoreClient, update: string): Promise<v
   );
 }
 
-/** Tries once. `call` places it in a transaction. */
-export async function updateOnce(client: StoreClient, operations: readonly string[], call?: Call): Promise<void> {
+/** Tries once. `call` places it in a transaction, and `fields` join its form. */
+export async function updateOnce(
+  client: StoreClient,
+  operations: readonly string[],
+  call?: Call,
+  fields?: object,
+): Promise<void> {
   if (operations.length === 0) return;
   const { target, profile } = client;
   const to = call ?? { method: 'POST', url: target.endpoints.update };
-  await client.send(operation(to, operations.join(' ;\n'), 'application/sparql-update', profile.updateField));
+  await client.send(operation(to, operations.join(' ;\n'), 'application/sparql-update', profile.updateField, fields));
 }
 
 /** For operations that do no harm when they are repeated. */

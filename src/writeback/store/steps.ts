@@ -7,6 +7,7 @@ import { checkCounts, expectedWhole } from './check-counts.js';
 import { rivals, settle, standingOf, supersededError } from './claim.js';
 import { countGraphs } from './graphs.js';
 import { inChunks } from './in-chunks.js';
+import type { Profile } from './profiles.js';
 import { recordingRows } from './recorded-rows.js';
 import { refusesStreams } from './send-stream.js';
 import { update, updateEach } from './sparql.js';
@@ -93,18 +94,25 @@ export async function discard(ledger: Ledger): Promise<string> {
   const done = state.confirmed || (await settle(ledger)).done;
   await removeWrite(client, state.id, stagingGraphsOf(state));
   if (done) return 'The store had already committed the new graph.';
-  return state.touched && client.profile.swap === 'copy' ? `${partial} run anew with --remove-all.` : unchanged;
+  const doubt = state.touched && doubtOn(client.profile);
+  return doubt ? `${doubt} until the job is run anew with --remove-all.` : unchanged;
 }
 
 const unchanged = 'The target is unchanged.';
-const partial = 'This store has no atomic updates, so the graph may be partial until the job is';
+
+/** Why a commit that failed may have left part of a graph. */
+function doubtOn({ swap, known }: Profile): string | undefined {
+  if (swap === 'copy') return 'This store has no atomic updates, so the graph may be partial';
+  return known ? undefined : 'If this store can stop in the middle of one update operation, the graph may be partial';
+}
 
 /** What is known of the target after a failure, without asking the store. */
 export function outcomeOf({ client, state }: Ledger): string {
   if (state.confirmed) return 'The target holds the new graph, and only the cleaning up is left.';
   if (!state.touched) return unchanged;
-  return client.profile.swap === 'copy'
-    ? `${partial} resumed, or run anew with --remove-all.`
+  const doubt = doubtOn(client.profile);
+  return doubt
+    ? `${doubt} until the job is resumed, or run anew with --remove-all.`
     : 'The target holds the old graph or the new one, whole.';
 }
 
@@ -112,7 +120,7 @@ export function outcomeOf({ client, state }: Ledger): string {
 export function canResume(cause: unknown): boolean {
   const error = toQuadrilleError(cause);
   const refused = ['superseded', 'stale-baseline', 'foreign-graph', 'needs-skolemize', 'no-default-graph'];
-  const hopeless = ['reserved-graph', 'too-many-graphs', 'count-mismatch', 'unconfirmed'];
+  const hopeless = ['data-error', 'reserved-graph', 'too-many-graphs', 'count-mismatch', 'unconfirmed'];
   return (
     !hasCode(error, ...refused, ...hopeless, ...shrinkCodes) &&
     !(error instanceof StoreError && [400, 415, 422].includes(error.status))

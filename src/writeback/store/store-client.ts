@@ -32,6 +32,7 @@ export interface ClientOptions {
   readonly onRetry?: (error: Error) => void;
 }
 
+export const defaultTimeoutSeconds = 3600;
 const longestWaitMs = 300_000;
 /** Far above any reply to a request of ours, and below what would strain memory. */
 const longestReply = 64e6;
@@ -63,7 +64,7 @@ export class StoreClient {
     this.ca = target.caFile === undefined ? undefined : readFileSync(target.caFile, 'utf8');
     this.http = axios.create({
       ...sharedAgents(this.ca),
-      timeout: (target.timeoutSeconds ?? 3600) * 1000,
+      timeout: (target.timeoutSeconds ?? defaultTimeoutSeconds) * 1000,
       signal: options.signal,
       transport,
       responseType: 'stream',
@@ -93,7 +94,7 @@ export class StoreClient {
       const stale = !signer || turn === 0 || /stale="?true/i.test(headers['www-authenticate'] ?? '');
       if (turn < 5 && moved && moved.origin === url.origin) url = moved;
       else if (!(turn < 5 && stale && this.takeChallenge(reply))) {
-        throw refusalError(this.target, { status, text, retryAfter, location });
+        throw refusalError(this.target, { status, text, retryAfter, location, errorCode: headers['sd-error-code'] });
       }
     }
   }

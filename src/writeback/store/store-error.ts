@@ -20,6 +20,8 @@ export class StoreError extends QuadrilleError {
 export interface Refusal {
   readonly status: number;
   readonly text: string;
+  /** Stardog's, from its `SD-Error-Code` header. */
+  readonly errorCode?: string;
   readonly retryAfter?: string;
   readonly location?: string;
 }
@@ -33,11 +35,8 @@ const namedEndpoints: Advice = [
   "serves nothing of this kind at the dataset's own URL",
   "Give the endpoints of Fuseki's configuration with --query-endpoint, --update-endpoint and --graph-store-endpoint. They are usually URL/sparql, URL/update and URL/data.",
 ];
-const timedOut: Advice = [
-  'store-timeout',
-  'stopped a request at its time limit',
-  "Raise Virtuoso's MaxQueryExecutionTime.",
-];
+const lostTransaction: Advice = ['transaction-lost', 'has ended the transaction', "See the store's own log."];
+const busy: Advice = ['store-busy', 'is busy or unavailable', 'Wait until it has recovered, or raise --retries.'];
 const storeFull: Advice = ['store-full', 'has run out of disk space', 'Free some space on its disk.'];
 const byStatus: Readonly<Record<number, Advice>> = {
   400: [
@@ -53,10 +52,10 @@ const byStatus: Readonly<Record<number, Advice>> = {
   507: storeFull,
 };
 
-export function refusalError(target: StoreTarget, { status, text, retryAfter, location }: Refusal): StoreError {
-  const transient =
-    retryStatuses.includes(status) || (status === 500 && profiles[target.profile].transientText?.test(text));
-  const [code, what, hint] = advice(target, { status, text, location }, Boolean(transient));
+export function refusalError(target: StoreTarget, refusal: Refusal): StoreError {
+  const { status, text, retryAfter } = refusal;
+  const [code, what, hint] = advice(target, refusal);
+  const transient = code === 'store-busy';
   const said = excerpt(text);
   const message = `The store at ${target.url} ${what} (HTTP ${status}${said && `: ${said}`}).`;
   const waitMs = /^\d+$/.test(retryAfter ?? '') ? Number(retryAfter) * 1000 : Date.parse(retryAfter ?? '') - Date.now();
@@ -69,12 +68,17 @@ export function refusalError(target: StoreTarget, { status, text, retryAfter, lo
   );
 }
 
-function advice({ login }: StoreTarget, { status, text, location }: Refusal, transient: boolean): Advice {
-  if (transient) return ['store-busy', 'is busy or unavailable', 'Wait until it has recovered, or raise --retries.'];
+function advice({ login, profile }: StoreTarget, { status, errorCode = '', text, location }: Refusal): Advice {
+  const { timeLimit, transientText, transactions } = profiles[profile];
+  const said = `${status} ${errorCode} ${text}`;
+  // QLever says so with a 429, and a repeat would take as long.
+  if (timeLimit?.text.test(said))
+    return ['store-timeout', 'stopped a request at its time limit', `Raise ${timeLimit.setting}.`];
+  if (retryStatuses.includes(status) || transientText?.test(said)) return busy;
+  if (transactions?.lost.test(said)) return lostTransaction;
   if (status >= 500 && /no space left|out of disk|disk (is )?full|quota exceeded/i.test(text)) return storeFull;
   // Virtuoso says so with a 500.
   if (status === 500 && /\b(SR186|RDF02)\b/.test(text)) return byStatus[403] as Advice;
-  if (status === 500 && /\b(S1TAT|S1T00)\b/.test(text)) return timedOut;
   if (status === 400 && /No (endpoint|operation) for request/.test(text)) return namedEndpoints;
   if (status === 401 && !login) return ['login-refused', 'asks for a login', 'Give -u USER with -P, or --token.'];
   if (status < 400) {
@@ -89,7 +93,7 @@ const pageText = (html: string): string =>
   /<title>Error \d+ ([^<]+)/.exec(html)?.[1] ?? html.replace(/<(style|script).*?<\/\1>|<[^<>]*>/gis, ' ');
 
 /** One short line with no markup or control characters. */
-const excerpt = (text: string): string =>
+export const excerpt = (text: string): string =>
   (/^\s*</.test(text) ? pageText(text) : text)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()

@@ -88,18 +88,32 @@ export function swapInOne(profile: Profile, state: WriteState, marks: ChangedMar
     // No variable can stand for the default graph in a pattern.
     const unnamed = pattern(profile.defaultGraph, stagingGraph(state, defaultGraph, side));
     return [
-      `VALUES (?g ?staging) { ${pairs.join(' ')} } ${pattern('?g', '?staging')}`,
-      ...(named.length < graphs.length ? [`${unnamed} BIND (${profile.defaultGraph} AS ?g)`] : []),
+      ...(named.length > 0 ? [`VALUES (?g ?staging) { ${pairs.join(' ')} } ${pattern('?g', '?staging')}`] : []),
+      ...(named.length < graphs.length && !isPlain ? [`${unnamed} BIND (${profile.defaultGraph} AS ?g)`] : []),
     ];
   };
+  const isPlain = profile.defaultGraph === 'plain';
   const losing = delta ? Object.keys(delta.removals.manifest.graphs) : clearedGraphs(state);
-  return singleOperation(state.id, marks, into('?g', '?s ?p ?o . ?s ?p ?spelt'), into('?g', '?a ?b ?c'), [
+  const gaining = addedGraphs(state, delta);
+  const deleted = [into('?g', profile.hidesDecimals ? '?s ?p ?o . ?s ?p ?spelt' : undefined)];
+  const inserted = [into('?g', '?a ?b ?c')];
+  const branches = [
     ...each(losing, 'remove', (graph, removals) => into(delta ? removals : graph)),
-    ...each(losing, 'remove', (graph, removals) =>
+    ...each(profile.hidesDecimals ? losing : [], 'remove', (graph, removals) =>
       decimalSpellings(profile, graph, delta ? losingNumbers(removals) : ''),
     ),
-    ...each(addedGraphs(state, delta), 'add', (_, additions) => into(additions, '?a ?b ?c')),
-  ]);
+    ...each(gaining, 'add', (_, additions) => into(additions, '?a ?b ?c')),
+  ];
+  // A default graph with no IRI needs templates, and so variables, of its own.
+  if (isPlain && losing.includes(defaultGraph)) {
+    deleted.push(into(defaultGraph, '?ds ?dp ?do'));
+    branches.push(into(delta ? stagingGraph(state, defaultGraph, 'remove') : defaultGraph, '?ds ?dp ?do'));
+  }
+  if (isPlain && gaining.includes(defaultGraph)) {
+    inserted.push(into(defaultGraph, '?da ?db ?dc'));
+    branches.push(into(stagingGraph(state, defaultGraph), '?da ?db ?dc'));
+  }
+  return singleOperation(state.id, marks, deleted.join(' '), inserted.join(' '), branches);
 }
 
 /** Fills two templates from the solutions of each branch, and changes the marks, all under the guard. */

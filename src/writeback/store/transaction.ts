@@ -6,7 +6,7 @@ import { changedMarks, doneQuads, forgettingOldMarks } from './marks.js';
 import type { Call, TransactionApi } from './profiles.js';
 import { nQuads } from './route.js';
 import { updateEach, updateOnce } from './sparql.js';
-import { StoreError } from './store-error.js';
+import { hasCode, StoreError } from './store-error.js';
 import { type Ledger, save } from './store-write.js';
 
 const apiOf = ({ client }: Ledger): TransactionApi => client.profile.transactions as TransactionApi;
@@ -36,10 +36,6 @@ async function openTransaction(ledger: Ledger): Promise<void> {
   await save(ledger, { transaction });
 }
 
-/** RDF4J ends a transaction that has been idle for a minute, and a restart of any store ends all. */
-const lost =
-  /(unknown|unable to find registered) transaction|transaction\b.{0,80}\b(not registered|not found|does not exist|expired)|closed connection/i;
-
 /**
  * Tries once to run `work` in a new transaction that marks the write as done. A transaction commits at most once, so
  * it needs no guard against a repeat.
@@ -61,7 +57,7 @@ export async function transact(ledger: Ledger, work: () => Promise<void>): Promi
     await work();
     await client.send(inTransaction(ledger, 'commit'));
   } catch (error) {
-    if (!(error instanceof StoreError && lost.test(error.message))) throw error;
+    if (!hasCode(error, 'transaction-lost')) throw error;
     const message = `The store at ${client.target.url} ended the transaction before its commit.`;
     throw new QuadrilleError('store-busy', message, { kind: 'transient', hint: "See the store's own log." });
   }
@@ -69,8 +65,13 @@ export async function transact(ledger: Ledger, work: () => Promise<void>): Promi
 }
 
 /** Tries once. In a transaction the operations need not share a request, so none gets long. */
-export async function updateInTransaction(ledger: Ledger, operations: readonly string[]): Promise<void> {
-  for (const chunk of inChunks(operations)) await updateOnce(ledger.client, chunk, inTransaction(ledger, 'update'));
+export async function updateInTransaction(
+  ledger: Ledger,
+  operations: readonly string[],
+  fields?: object,
+): Promise<void> {
+  for (const chunk of inChunks(operations))
+    await updateOnce(ledger.client, chunk, inTransaction(ledger, 'update'), fields);
 }
 
 /** Empties the graphs that are replaced, within the transaction. Tries once. */

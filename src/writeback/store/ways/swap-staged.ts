@@ -5,7 +5,7 @@ import { inLanes } from '../in-lanes.js';
 import { changedMarks, forgetting, markingDone, ownerMarks, recording } from '../marks.js';
 import { deleteGradually, fitsForm, update, updateBody, updateEach, updateOnce } from '../sparql.js';
 import { stagingGraph, stagingParts } from '../staging-graphs.js';
-import { StoreClient } from '../store-client.js';
+import { defaultTimeoutSeconds, StoreClient } from '../store-client.js';
 import { hasCode } from '../store-error.js';
 import { clearedGraphs, type StoreWrite, soleGraph, writtenGraphs } from '../store-write.js';
 import {
@@ -31,17 +31,23 @@ export async function swapStaged(write: StoreWrite): Promise<void> {
   if (profile.swap === 'difference' && !delta && only !== undefined) {
     return updateOnce(client, [swapByDifference(profile, state, await changedMarks(write), only)]);
   }
+  const inOne = async (): Promise<string> => swapInOne(profile, state, await changedMarks(write), delta);
+  if (profile.swap === 'operation') return updateOnce(client, [await inOne()]);
   const operations = guardedSwap(profile, state, delta);
   if (fitsForm(profile, operations)) return updateOnce(client, operations);
-  await updateBody(client, swapInOne(profile, state, await changedMarks(write), delta));
+  await updateBody(client, await inOne());
 }
 
 async function swapInTransaction(write: StoreWrite): Promise<void> {
   const { client, state, delta } = write;
   const size = await swapSize(write);
+  const { timeLimitField } = client.profile;
+  const milliseconds = 1000 * (client.target.timeoutSeconds ?? defaultTimeoutSeconds);
+  const run = (operations: readonly string[]): Promise<void> =>
+    updateInTransaction(write, operations, timeLimitField ? { [timeLimitField]: milliseconds } : {});
   await transact(write, async () => {
-    await (delta ? updateInTransaction(write, clearing(client.profile, state, delta)) : clearInTransaction(write));
-    await updateInTransaction(write, inserting(client.profile, state, delta));
+    await (delta ? run(clearing(client.profile, state, delta)) : clearInTransaction(write));
+    await run(inserting(client.profile, state, delta));
     await announceCommit(write, size);
   });
 }
