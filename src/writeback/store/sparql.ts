@@ -53,16 +53,20 @@ export async function select(client: StoreClient, query: string): Promise<Row[]>
   return rows;
 }
 
-/** Every IRI that `pattern` binds to `?g`, page by page where the store limits its results. */
-export async function selectIris(client: StoreClient, pattern: string): Promise<string[]> {
-  const iris: string[] = [];
-  for (let after = ''; ; after = `FILTER (STR(?g) > ${JSON.stringify(iris.at(-1))})`) {
+/** Every IRI that `pattern` binds to `?g`. */
+export const selectIris = async (client: StoreClient, pattern: string): Promise<string[]> =>
+  (await selectByIri(client, '?g', pattern)).map(({ g }) => g as string);
+
+/** A solution for each IRI that `pattern` binds to `?g`, page by page where the store limits its results. */
+export async function selectByIri(client: StoreClient, variables: string, pattern: string): Promise<Row[]> {
+  const all: Row[] = [];
+  for (let after = ''; ; after = `FILTER (STR(?g) > ${JSON.stringify(all.at(-1)?.g)})`) {
     const { rows, limit } = await selectPage(
       client,
-      `SELECT DISTINCT ?g WHERE { ${pattern} ${after} } ORDER BY STR(?g)`,
+      `SELECT DISTINCT ${variables} WHERE { ${pattern} ${after} } ORDER BY STR(?g)`,
     );
-    for (const { g } of rows) iris.push(g as string);
-    if (limit === undefined || rows.length === 0) return iris;
+    for (const row of rows) all.push(row);
+    if (limit === undefined || rows.length === 0) return all;
   }
 }
 
