@@ -15,6 +15,7 @@ const server = createServer(async (request, response) => {
   for await (const chunk of request) body += chunk;
   if (body.includes('marker') || request.headers['content-encoding'])
     response.writeHead(503).end(`No ${request.url} now`);
+  else if (body.includes('probe') && body.startsWith('query=')) response.end('{"results":{"bindings":[{}]}}');
   else if (request.headers.accept?.includes('json'))
     response.end('{"head":{},"boolean":true,"results":{"bindings":[]}}');
   else response.end();
