@@ -67,11 +67,11 @@ export function readTraits(key: string, mark: string): Traits | undefined {
   return { home, source, graphs, subjects, vocabulary };
 }
 
-/** Whether over half of the smaller set is in the other. Two empty ones agree. */
-export function mostlyAgree(left: readonly string[], right: readonly string[]): boolean {
+/** Whether over `share` of the smaller set is in the other. Two empty ones agree. */
+export function agree(left: readonly string[], right: readonly string[], share = 0.5): boolean {
   const [end] = [left, right].flatMap((list) => list.slice(sketchSize - 1)).sort();
   const [few = [], many = []] = [left, right]
     .map((list) => list.filter((digest) => end === undefined || digest <= end))
     .sort((one, other) => one.length - other.length);
-  return many.length === 0 || few.filter((digest) => many.includes(digest)).length * 2 > few.length;
+  return many.length === 0 || few.filter((digest) => many.includes(digest)).length > few.length * share;
 }

@@ -1,15 +1,7 @@
 import { groupBy } from '../plan/group-by.js';
 import type { Sql } from '../sql/dialect.js';
 import type { Engine } from '../sql/engine.js';
-import {
-  type Lineage,
-  type MappingOutline,
-  mostlyAgree,
-  ownerMark,
-  readTraits,
-  type Traits,
-  traitsOf,
-} from './lineage.js';
+import { agree, type Lineage, type MappingOutline, ownerMark, readTraits, type Traits, traitsOf } from './lineage.js';
 import { graphName } from './sizes.js';
 import type { Write } from './write.js';
 
@@ -66,8 +58,10 @@ function kinship(lineage: Lineage, earlier: Traits, refills: boolean): Kinship {
   const isSource = now.source === earlier.source;
   // One home can run many mappings that have no name, so only its source tells which this is.
   const isHome = now.home !== '' && now.home === earlier.home && (isSource || lineage.mapping?.isNamed === true);
-  const namesAlike = mostlyAgree(now.graphs, earlier.graphs);
-  const saysAlike = mostlyAgree(now.vocabulary, earlier.vocabulary) && mostlyAgree(now.subjects, earlier.subjects);
+  const namesAlike = agree(now.graphs, earlier.graphs);
+  // The same name and the same graphs leave little else to prove.
+  const share = refills && lineage.mapping?.isNamed ? 0 : undefined;
+  const saysAlike = agree(now.vocabulary, earlier.vocabulary, share) && agree(now.subjects, earlier.subjects, share);
   if (namesAlike && saysAlike) return isHome || refills ? 'same' : 'doubtful';
   // A large edit changes one of the two, and leaves the file, its source and its machine as they were.
   if (!lineage.mapping?.isNamed || !isSource || !(namesAlike || saysAlike)) return 'other';

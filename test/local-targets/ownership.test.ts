@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { importVirtualGraph } from '../../src/index.js';
 import { embeddedTarget } from '../../src/jobs/targets/resolve-target.js';
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
-import { mostlyAgree, traitsOf } from '../../src/writeback/lineage.js';
+import { agree, traitsOf } from '../../src/writeback/lineage.js';
 import { ownershipSuite } from '../stores/ownership-suite.js';
 import { linesOf, testEngine } from '../support/quads.js';
 import { scratch } from '../support/scratch.js';
@@ -35,7 +35,7 @@ it('starts a mark with the owner that release 0.1.0 wrote', async () => {
 it('compares vocabularies that are larger than a mark', () => {
   const words = (from: number, to: number) =>
     traitsOf({ mapping: { vocabulary: Array.from({ length: to - from }, (_, at) => `${from + at}`) } }).vocabulary;
-  expect([words(0, 550), words(20, 400), words(450, 1000)].map((other) => mostlyAgree(words(0, 500), other))).toEqual([
+  expect([words(0, 550), words(20, 400), words(450, 1000)].map((other) => agree(words(0, 500), other))).toEqual([
     true,
     true,
     false,

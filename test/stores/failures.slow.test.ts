@@ -113,7 +113,7 @@ describe.runIf(await available(oxigraph))('on Oxigraph', () => {
 
   it('keeps the new graph when a swap is repeated after its staging graph is gone', async () => {
     for (const graphs of [undefined, [newGraph(), newGraph()]]) {
-      const options = { namedGraph: newGraph(), removeAll: true, batchBytes: 4000, owner: graphs?.[0] };
+      const options = { namedGraph: newGraph(), removeAll: true, batchBytes: 4000 };
       await importPeople(store(), { graphs }, options);
       const swaps = [];
       proxy().decide = (seen) => void (isSwap(seen) && swaps.push(updateText(seen)));

@@ -69,6 +69,13 @@ export function ownershipSuite(open: () => Promise<Ownable>, { isShared = false,
     expect(await filled()).toBe('b1');
   });
 
+  it('follows an edit and a new source at once, where the job refills its graphs', async () => {
+    const { replace, filled } = await setUp();
+    await replace('file', 'a', 'a :Thing ; :name ?id', '12');
+    await replace('file', 'a', 'a :Thing ; :label ?id', '23', { input: 'other.csv' });
+    expect(await filled()).toBe('a2 a3');
+  });
+
   it('follows --owner through any change', async () => {
     const { replace, filled } = await setUp();
     await replace('file', 'a', ':name ?id', '1');

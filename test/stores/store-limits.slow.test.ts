@@ -217,7 +217,7 @@ describe.runIf(await available(virtuoso))("Virtuoso's limits", () => {
 
   it.each(stopped)('finishes a swap whose steps reach the limit on time (HTTP $status)', async (reply) => {
     const graphs = newGraphs(2);
-    const options = { namedGraph: newGraph(), removeAll: true, owner: graphs[0] };
+    const options = { namedGraph: newGraph(), removeAll: true };
     await importPeople(store(), { graphs }, options);
     let deletions = 0;
     proxy().decide = (seen) => {
