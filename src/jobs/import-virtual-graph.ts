@@ -6,6 +6,7 @@ import type { ConnectionOptions, Target } from '../writeback/target.js';
 import { checkTarget, deliver, targetPrefixes } from './deliver/deliver.js';
 import { graphTerm } from './deliver/graph-term.js';
 import { lineageOf, type OwnerOption } from './deliver/lineage-of.js';
+import { skipAlteredValues } from './deliver/skip-altered-values.js';
 import { withEngine } from './engines/with-engine.js';
 import type { Job, JobOptions, JobResult } from './job.js';
 import { holdsMapping } from './materialize/graph-from-files.js';
@@ -50,7 +51,8 @@ export async function importVirtualGraph(
   };
 
   const work = async (job: Job, engine: Engine) => {
-    const made = await materialize(job, engine, withNamespaces, options);
+    const all = await materialize(job, engine, withNamespaces, options);
+    const made = await skipAlteredValues(job, engine, all, target, options);
     const { quads, graphs, owner, prefixes, rows, triples, skipped, runs, rejects } = made;
     const lineage = await lineageOf(job, {
       ...options,

@@ -63,6 +63,19 @@ for (const { service, altered, held } of stores) {
   describe.runIf(await available(service))(`values in ${service.name}`, () => {
     const store = useStore(service);
 
+    it('leaves out and saves each that it would change, where errors are skipped', async () => {
+      const options = { namedGraph: newGraph(), removeAll: true, rejects: scratch()('rejects.jsonl') };
+      const triples = triplesOf([...held, ...altered]);
+      await expect(load(store(), triples, { ...options, maxErrors: 1 })).rejects.toThrow('more than 1 data errors');
+      expect(await load(store(), triples, { ...options, onError: 'skip' })).toMatchObject({
+        triples: held.length,
+        skipped: altered.length,
+      });
+      const saved = sortedLines(readFileSync(options.rejects, 'utf8')).map((line) => JSON.parse(line).value);
+      expect(saved.sort()).toEqual(altered.map((value) => value.split(' ')[1]).sort());
+      expect(await exported(store(), options.namedGraph)).toHaveLength(held.length);
+    });
+
     it('refuses each that it would change, before the write', async () => {
       const { options, isOld } = await filledGraph(store());
       for (const value of altered) {

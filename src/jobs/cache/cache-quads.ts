@@ -5,6 +5,7 @@ import type { Quads } from '../../sql/quads.js';
 import { mappingRows } from '../../writeback/mapping-rows.js';
 import type { Write } from '../../writeback/write.js';
 import { targetPrefixes } from '../deliver/deliver.js';
+import { skipAlteredValues } from '../deliver/skip-altered-values.js';
 import type { Job, JobCounts } from '../job.js';
 import { type MaterializeOptions, materialize } from '../materialize/materialize.js';
 import type { VirtualGraph } from '../materialize/virtual-graph.js';
@@ -26,7 +27,8 @@ export async function cacheQuads(
 ): Promise<Pick<Write, 'yields'> & { quads: Quads; counts: JobCounts; size: SourceRead }> {
   const prefixes = { ...(await targetPrefixes(target)), ...graph.prefixes };
   const { choices } = options.lastRead?.[graph.name] ?? {};
-  const made = await materialize(job, engine, { ...graph, prefixes }, { ...options, choices, namedGraph: iri });
+  const all = await materialize(job, engine, { ...graph, prefixes }, { ...options, choices, namedGraph: iri });
+  const made = await skipAlteredValues(job, engine, all, target, options);
   const { quads, rows, triples, skipped, runs, rejects } = made;
   const others = Object.keys(quads.summary.graphs).filter((named) => named !== `<${iri}>`);
   if (others.length > 0) throw namedGraphsError(graph.name, others.sort(), remedy);

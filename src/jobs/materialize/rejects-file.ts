@@ -63,7 +63,7 @@ export async function refuseRejectsInTarget(rejects: string | undefined, target:
 function isReject(line: string): boolean {
   try {
     const record = JSON.parse(line);
-    const hasPlace = 'mapping' in record || 'file' in record;
+    const hasPlace = ['mapping', 'file', 'subject'].some((key) => key in record);
     const hasFault = typeof record.value === 'string' && typeof record.reason === 'string';
     return hasPlace && hasFault && Object.keys(record).every((key) => fields.includes(key));
   } catch {

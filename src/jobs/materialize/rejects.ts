@@ -33,13 +33,21 @@ const shownLength = 200;
 /** So that a job with several sources adds to one file of rejects. */
 const filesByJob = new WeakMap<AbortSignal, Map<string, RejectsFile>>();
 
-/** Applies the policy to a job's data errors. `keep` names files that the rejects must never overwrite. */
-export function collectRejects(job: Job, policy: ErrorPolicy, keep: () => Promise<readonly string[]>): Rejects {
+/**
+ * Applies the policy to a job's data errors. `keep` names files that the rejects must never overwrite, and
+ * `earlier` is how many the job has skipped already.
+ */
+export function collectRejects(
+  job: Job,
+  policy: ErrorPolicy,
+  keep: () => Promise<readonly string[]>,
+  earlier = 0,
+): Rejects {
   const { maxErrors, onError = maxErrors === undefined ? 'fail' : 'skip' } = policy;
   const file = resolve(policy.rejects ?? join(job.folder, 'rejects.jsonl'));
   const byMapping = new Map<string | undefined, number>();
   const sample: Reject[] = [];
-  let skipped = 0;
+  let skipped = earlier;
   const files = filesByJob.get(job.signal) ?? new Map<string, RejectsFile>();
   const saved = files.get(file) ?? new RejectsFile(file);
   filesByJob.set(job.signal, files.set(file, saved));

@@ -1,0 +1,20 @@
+import { XSD } from '../../rdf/vocabulary.js';
+import type { Dialect, Sql } from '../../sql/dialect.js';
+import type { ValueLimit } from './value-limits.js';
+
+const literalPattern = (limits: readonly ValueLimit[]): string =>
+  `^(${limits.map(({ types, lexical }) => `"(${lexical})"\\^\\^<${XSD}(${types})>`).join('|')})$`;
+
+/** Holds for a quad whose object is past one of the limits. */
+export const isAltered = (limits: readonly ValueLimit[], dialect: Dialect): Sql =>
+  `o LIKE '"%>' AND ${dialect.finds('o', literalPattern(limits))}`;
+
+/** For such an object: its lexical form, its type's name in XSD, and what the store does to it. */
+export function alteration(
+  limits: readonly ValueLimit[],
+  literal: string,
+): { text: string; type: string; effect: string } {
+  const { effect } = limits.find((limit) => new RegExp(literalPattern([limit]), 's').test(literal)) as ValueLimit;
+  const [, text = '', type = ''] = /^"(.*)"\^\^<.*#(\w+)>$/s.exec(literal) ?? [];
+  return { text, type, effect };
+}
