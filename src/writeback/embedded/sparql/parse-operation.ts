@@ -1,9 +1,10 @@
-import { Parser } from '@traqula/parser-sparql-1-1';
-import { AstFactory, type Sparql11Nodes, type SparqlQuery, type TermIri } from '@traqula/rules-sparql-1-1';
+import type { Parser } from '@traqula/parser-sparql-1-1';
+import type { Sparql11Nodes, SparqlQuery, TermIri } from '@traqula/rules-sparql-1-1';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import { scanSparql } from '../../../rdf/scan-sparql.js';
 import { defaultPrefixes, type Prefixes } from '../../../rdf/vocabulary.js';
 import { dataBlocks } from './data-blocks.js';
+import { newParser } from './new-parser.js';
 
 export type SparqlNode = Sparql11Nodes;
 
@@ -70,10 +71,7 @@ function parse(text: string, prefixes: Prefixes): SparqlQuery {
       hint: `Keep it under ${limits.text / 2 ** 20} MiB, and each name under ${limits.word} characters. Import large data from a file.`,
     });
   }
-  parser ??= new Parser({
-    defaultContext: { astFactory: new AstFactory({ tracksSourceLocation: true }) },
-    lexerConfig: { positionTracking: 'full' },
-  });
+  parser ??= newParser();
   const masked = text
     .replace(/\\\\|\\(?=u)/gi, (found) => hiddenBackslash.repeat(found.length))
     .replace(/\r(?!\n)/g, '\n')
