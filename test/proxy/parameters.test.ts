@@ -136,9 +136,21 @@ it.each([
   ['ASK {}', 'default-graph-uri=tag:stardog:api:context:all'],
   ['ASK {}', 'limit=1 OFFSET 2'],
   ['ASK {}', 'baseURI=relative'],
+  ['ASK { #pragma reasoning on\n}', ''],
+  ['#pragma reasoning ON\nDELETE WHERE { ?s a <e:C> }', 'reasoning=false'],
 ])('refuses %s with %s, unless Stardog is to run it', (text, given) => {
   expect(() => apply(text, given)).toThrow('cannot be applied');
   expect(apply(text, given, 'stardog')).toMatchObject({ text, parameters: new URLSearchParams(given) });
+});
+
+it('takes the hint that turns reasoning off, and no string or disabled hint for one', () => {
+  for (const text of ['ASK { ?s ?p "#pragma reasoning on" }', 'ASK {} ##pragma reasoning on']) {
+    expect(apply(text, '', 'rdf4j')).toMatchObject({ text, parameters: new URLSearchParams() });
+  }
+  const off = 'ASK { #pragma reasoning off\n}';
+  expect(apply(off, '').text).toBe(off);
+  expect(() => apply(off, '', 'rdf4j')).toThrow('infers for a whole request');
+  expect(String(apply(off, 'reasoning=false', 'rdf4j').parameters)).toBe('infer=false');
 });
 
 it('reads parameters from the URL and from headers too', async () => {

@@ -6,6 +6,7 @@ import { badParameter } from './bad-parameter.js';
 import { bindVariables } from './bind-variables.js';
 import { placeGraphs } from './place-graphs.js';
 import { readCount, readIri } from './read-values.js';
+import { reasoningHints } from './reasoning-hints.js';
 import { sliceQuery } from './slice-query.js';
 
 /** What runs an operation. */
@@ -40,6 +41,7 @@ export function applyParameters(
   prefixes: Prefixes,
 ): Operation {
   if (runner === 'stardog') return operation;
+  refuseReasoningHints(operation, runner);
   const where = runner === 'job' ? 'a job' : `a${operation.kind === 'query' ? ' query' : 'n update'} of this target`;
   const unsupported = (name: string): Error => badParameter(name, `${where} does not take it`, 'Leave it out.');
   if (headers['sd-run-as']) throw unsupported('SD-Run-As');
@@ -97,4 +99,14 @@ export function applyParameters(
   }
   for (const name of left) throw unsupported(name);
   return { kind: operation.kind, text: base ? `BASE ${base} ${text}` : text, parameters, timeoutMs };
+}
+
+function refuseReasoningHints({ text, parameters }: Operation, runner: Runner): void {
+  const hints = reasoningHints(text);
+  if (hints.includes(true)) throw badParameter('#pragma reasoning', 'only Stardog takes it', 'Leave it out.');
+  // A hint holds for its own group of patterns, and these stores infer for a whole request or not at all.
+  const infers = parameters.get('reasoning') !== 'false' && parameters.get('infer') !== 'false';
+  if (hints.length > 0 && ownParameters[runner] === rdf4j && infers) {
+    throw badParameter('#pragma reasoning', 'this store infers for a whole request', 'Send reasoning=false with it.');
+  }
 }
