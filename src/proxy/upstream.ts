@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { Agent, type Dispatcher } from 'undici';
+import { isSecretParameter } from '../errors/redact-secrets.js';
 import { digestSigner } from '../writeback/store/digest.js';
 import { profiles } from '../writeback/store/profiles.js';
 import { networkError } from '../writeback/store/store-error.js';
@@ -32,7 +33,7 @@ const longestBoolean = 65_536;
 /** A store's HTML or XML holds its data, and must not run as a page of the proxy. */
 export const dataOnly = { 'content-security-policy': 'sandbox' };
 
-/** The connections to one store. It holds no credentials, so it has none to lend. */
+/** The connections to one store. It has no login, and a secret in its URL goes with `gate` alone. */
 export class Upstream {
   private readonly agent: Agent;
   private readonly anonymous: Endpoints;
@@ -77,7 +78,7 @@ export class Upstream {
     // Virtuoso 7.2.5 never answers a POST whose body is bare SPARQL.
     const needsForm = this.target.profile === 'virtuoso' && request.method === 'POST';
     const verbatim = needsForm ? undefined : operation.verbatim;
-    const search = [url.search.slice(1), verbatim?.search].filter(Boolean).join('&');
+    const search = [...openParameters(url), verbatim?.search].filter(Boolean).join('&');
     const body = verbatim ? verbatim.body : this.form(operation);
     if (!verbatim) headers['content-type'] = formType;
     // Stardog's clients ask for this type on ASK and on updates, and no other store knows it.
@@ -155,6 +156,12 @@ export function sendBoolean(response: ServerResponse, results: string): void {
   const answer = /"boolean"\s*:\s*(true|false)/.exec(results)?.[1] ?? asRow;
   if (answer) response.writeHead(200, { 'content-type': 'text/boolean' }).end(answer);
   else response.writeHead(406, { 'content-type': 'text/plain' }).end('Only an ASK query gives text/boolean.\n');
+}
+
+/** As they are written. A secret among them is a stored login, which no request borrows. */
+function openParameters({ search }: URL): string[] {
+  const pairs = search.slice(1).split('&');
+  return pairs.filter((pair) => ![...new URLSearchParams(pair).keys()].some(isSecretParameter));
 }
 
 function without(headers: IncomingHttpHeaders, names: ReadonlySet<string>): IncomingHttpHeaders {
