@@ -10,7 +10,7 @@ export interface MappingOutline {
   readonly isPiped?: boolean;
   /** Its constant predicates and classes. */
   readonly vocabulary: readonly string[];
-  /** Stands for its database and its files. */
+  /** Stands for its database and its files, and if it has no name, for the rows that it takes. */
   readonly source: string;
   /** It has a file or a name of its own, which another text under that name replaces. */
   readonly isNamed: boolean;

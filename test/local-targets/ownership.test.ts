@@ -25,6 +25,17 @@ function local() {
 
 ownershipSuite(async () => local(), { ages: true });
 
+it('keeps apart two texts that differ only in the rows that they take from one source', async () => {
+  const { options, read } = local();
+  const inputs = [scratch({ 'a.csv': 'region\nnorth\nsouth\n' })('a.csv')];
+  for (const region of ['north', 'south']) {
+    const text = `MAPPING FROM CSV TO { GRAPH ?g { ?g <urn:p> ?region } }
+      WHERE { BIND(template("urn:{region}") AS ?g) FILTER(?region = "${region}") }`;
+    await importVirtualGraph('local', { mapping: { text }, inputs }, { ...options, removeAll: true });
+  }
+  expect(await read(['urn:north', 'urn:south'])).toHaveLength(2);
+});
+
 it('starts a mark with the owner that release 0.1.0 wrote', async () => {
   const { options, keys } = local();
   const mapping = { text: 'MAPPING FROM CSV TO { GRAPH <urn:g> { <urn:s> <urn:p> ?id } } WHERE { }' };

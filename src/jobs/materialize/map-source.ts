@@ -5,6 +5,7 @@ import { outlineOf } from '../../mapping/outline.js';
 import type { QuadRule, Stage } from '../../plan/plan.js';
 import type { LoadedRead } from '../../plan/plan-mappings.js';
 import { planReads, sourceKey } from '../../plan/plan-reads.js';
+import { rowsIdentity } from '../../plan/source-identity.js';
 import type { Table } from '../../plan/table.js';
 import { termText } from '../../rdf/term.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
@@ -133,6 +134,7 @@ export async function mapSource(
   const constantGraphs = rules.flatMap((rule) => (rule.graph?.kind === 'constant' ? [termText(rule.graph.term)] : []));
   // A mapping that names every graph itself leaves the default graph alone.
   const usesTarget = options.namedGraph !== undefined || rules.length === 0 || rules.some((rule) => !rule.graph);
+  const isNamed = graph.mapping?.file !== undefined || graph.name !== unnamedGraph;
   return {
     quads,
     rows: rowsByRead.reduce((sum, rows) => sum + rows, 0),
@@ -144,8 +146,9 @@ export async function mapSource(
     owner: digest([graph.name, graph.mapping?.file && resolve(graph.mapping.file), target]),
     outline: {
       ...outlineOf(mappings),
-      source: settings.sourceSeed,
-      isNamed: graph.mapping?.file !== undefined || graph.name !== unnamedGraph,
+      // A program may fill one text in for each region or table, and no name tells those apart.
+      source: isNamed ? settings.sourceSeed : digest([settings.sourceSeed, rowsIdentity(mappings)]),
+      isNamed,
     },
     yields: mappingYields(mappings, runs),
     prefixes,
