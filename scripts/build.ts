@@ -20,6 +20,9 @@ const { metafile } = await build({
   platform: 'node',
   mainFields: ['module', 'main'],
   target: 'node20.19',
+  // Less to parse at each start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !inlined.test(name)),
   // Inlined CommonJS packages call `require`.
   banner: {

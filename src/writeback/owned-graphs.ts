@@ -32,13 +32,14 @@ export async function ownedGraphs(write: Write, written: readonly string[], targ
   const own = ownerMark(key, lineage);
   const found: Record<Kinship, string[]> = { same: [], doubtful: [], other: [] };
   const unnamed = Object.keys(marks).filter((graph) => !named.has(graph));
+  const refills = (graphs: readonly string[]): boolean =>
+    graphs.filter((graph) => fresh.has(graph)).length * 2 >= graphs.length;
   for (const [mark, graphs] of groupBy(unnamed, (graph) => marks[graph] as string)) {
     const traits = readTraits(key, mark);
     if (lineage && traits) {
-      const refills = graphs.filter((graph) => fresh.has(graph)).length * 2 >= graphs.length;
-      found[kinship(lineage, traits, refills)].push(...graphs);
+      found[kinship(lineage, traits, refills(graphs))].push(...graphs);
     } else if (lineage?.mapping && !lineage.mapping.isPiped && mark === key) {
-      const fitting = new Set(await couldHaveFilled(lineage.mapping, graphs, holding));
+      const fitting = new Set(await couldHaveFilled(lineage.mapping, graphs, refills, holding));
       for (const graph of graphs) found[fitting.has(graph) ? 'same' : 'other'].push(graph);
     } else if (mark === own || mark === key) found.same.push(...graphs);
   }
@@ -70,8 +71,9 @@ function kinship(lineage: Lineage, earlier: Traits, refills: boolean): Kinship {
 
 /** A mark of release 0.1.0 has no traits, so the graphs must show them: by their names, and by what they hold. */
 async function couldHaveFilled(
-  { graphs: shapes, predicates }: MappingOutline,
+  { graphs: shapes, predicates, isNamed }: MappingOutline,
   graphs: readonly string[],
+  refills: (graphs: readonly string[]) => boolean,
   holding: Ownership['holding'],
 ): Promise<readonly string[]> {
   const fits = (graph: string, parts: readonly string[]): boolean => {
@@ -83,7 +85,10 @@ async function couldHaveFilled(
     });
   };
   const fitting = graphs.filter((graph) => shapes.some((parts) => fits(graph, parts)));
-  return predicates && fitting.length > 0 ? holding(fitting, predicates) : fitting;
+  if (!predicates || fitting.length === 0) return fitting;
+  const held = await holding(fitting, predicates);
+  // With none of its predicates anywhere, the mapping has been edited, or has not run here before.
+  return held.length === 0 && isNamed && refills(fitting) ? fitting : held;
 }
 
 function describeLeft([first, ...more]: readonly string[]): string | undefined {

@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { checkMapping, describeError, generateMapping, jobStatus } from '../../src/index.js';
 import { importToText } from '../support/fixtures.js';
 import { scratch } from '../support/scratch.js';
-import { cellsKeepTheirTerms } from './reading-properties.js';
 
 const sms = (to: string, where = '', from = 'CSV') =>
   `PREFIX : <urn:> MAPPING :m FROM ${from} TO { ${to} } WHERE { BIND(template("urn:{id}") AS ?s) ${where} }`;
@@ -27,8 +26,6 @@ async function imported(mapping: string, files: Record<string, string>, options 
 }
 
 const failure = (...given: Parameters<typeof imported>) => imported(...given).then(() => 'no error', describeError);
-
-test('no other row, file, order or limit changes the term of a cell', () => cellsKeepTheirTerms(2));
 
 describe('values with two readings', () => {
   test('each file settles its own, and the job and its journal say how', async () => {

@@ -96,6 +96,14 @@ export function ownershipSuite(open: () => Promise<Ownable>, { isShared = false,
     expect([await filled(), notices]).toEqual(['a2 a3 b1 b2 b3', [expect.stringContaining('--owner')]]);
   });
 
+  it.runIf(ages)('follows a file that is edited at the upgrade', async () => {
+    const { replace, filled, age } = await setUp();
+    await replace('file', 'a', ':name ?id', '12');
+    await age?.();
+    await replace('file', 'a', ':label ?id', '23');
+    expect(await filled()).toBe('a2 a3');
+  });
+
   it.runIf(ages)('clears what the same mapping filled under release 0.1.0, and nothing else', async () => {
     const { replace, filled, age } = await setUp();
     await replace('text', 'a', ':name ?id', '12');

@@ -1,7 +1,5 @@
 import { summarize } from '../../compute/write-snapshot.js';
 import type { Engine } from '../../sql/engine.js';
-import { alteration, isAltered } from '../../writeback/store/altered-values.js';
-import { profiles } from '../../writeback/store/profiles.js';
 import type { Target } from '../../writeback/target.js';
 import type { Job } from '../job.js';
 import type { Materialized } from '../materialize/materialize.js';
@@ -16,10 +14,13 @@ export async function skipAlteredValues(
   policy: ErrorPolicy,
 ): Promise<Materialized> {
   const stores = target.kind === 'sharded' ? target.stores : target.kind === 'store' ? [target] : [];
+  if (stores.length === 0) return made;
+  const { profiles } = await import('../../writeback/store/profiles.js');
   const limits = [...new Set(stores.flatMap(({ profile }) => profiles[profile].valueLimits ?? []))];
   const rejects = collectRejects(job, policy, async () => [], made.skipped);
   if (limits.length === 0 || rejects.stopsAtFirst) return made;
 
+  const { alteration, isAltered } = await import('../../writeback/store/altered-values.js');
   const all = `(${made.quads.select}) AS quads`;
   const altered = isAltered(limits, engine.dialect);
   for await (const rows of engine.stream(`SELECT s, p, o FROM ${all} WHERE ${altered}`)) {
