@@ -4,13 +4,29 @@ import { describeFiles } from '../../src/sources/files/describe-files.js';
 import { scratch } from '../support/scratch.js';
 import { load, rowsOf, sharedEngine } from './load.js';
 
-async function parquet(select: string) {
+async function parquet(select: string, options = '') {
   const path = scratch()('made.parquet');
-  await (await sharedEngine()).run(`COPY (${select}) TO '${path}'`);
+  await (await sharedEngine()).run(`COPY (${select}) TO '${path}' ${options}`);
   return readFileSync(path);
 }
 
 describe('Parquet', () => {
+  it.each([
+    ['OGC:CRS84', 'LINESTRING Z (1 -2.5 3, 4 5 6)'],
+    ['EPSG:4326', 'LINESTRING Z (1 -2.5 3, 4 5 6)'],
+    ['srid:3857', '<http://www.opengis.net/def/crs/EPSG/0/3857> LINESTRING Z (1 -2.5 3, 4 5 6)'],
+    [
+      '{"type":"ProjectedCRS","name":"north first","id":{"authority":"EPSG","code":3035}}',
+      '<http://www.opengis.net/def/crs/EPSG/0/3035> LINESTRING Z (-2.5 1 3, 5 4 6)',
+    ],
+    ['ESRI:102003', '<urn:quadrille:crs:ESRI:102003> LINESTRING Z (1 -2.5 3, 4 5 6)'],
+  ])('keeps the reference system %s of a geometry', async (crs, text) => {
+    const select = `SELECT st_setcrs('LINESTRING Z (1 -2.5 3, 4 5 6)'::GEOMETRY, '${crs}') AS shape`;
+    expect(await rowsOf({ 'a.parquet': await parquet(select, "(GEOPARQUET_VERSION 'NONE')") }, ['shape'])).toEqual([
+      [text],
+    ]);
+  });
+
   it('gives each type as exact text, in any time zone', async () => {
     const cases = [
       ['70.22::FLOAT', 'double', '70.22'],

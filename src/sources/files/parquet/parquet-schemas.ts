@@ -20,8 +20,14 @@ export const columnAt = (position: number): Sql => `p${position}`;
 export const readParquet = (paths: readonly string[], { names }: ParquetFile): Sql =>
   `read_parquet(${pathList(paths)}, hive_partitioning = false, int96_as = 'struct') AS file(${names.map((_, at) => columnAt(at)).join(', ')})`;
 
+/** `projjson:KEY` stands for an entry of the footer's metadata. */
+const withSystems = (files: Sql): Sql => `(SELECT elements.*, coalesce(decode(value), given) AS crs
+FROM (SELECT *, nullif(regexp_extract(logical_type, '(?s)^Geo\\w+Type\\(crs=(.*?)(?:, algorithm=[\\w<>]+)?\\)$', 1), '<null>') AS given
+  FROM parquet_schema(${files})) AS elements
+LEFT JOIN parquet_kv_metadata(${files}) AS entries ON entries.file_name = elements.file_name AND encode(given) = 'projjson:'::BLOB || key)`;
+
 const schemaElements: Sql = `to_json(list({name: name, physicalType: type, engineType: duckdb_type, precision: precision,
-isOldTimestamp: starts_with(converted_type, 'TIMESTAMP') AND logical_type IS NULL, children: num_children} ORDER BY column_id))`;
+isOldTimestamp: starts_with(converted_type, 'TIMESTAMP') AND logical_type IS NULL, crs: crs, children: num_children} ORDER BY column_id))`;
 
 /** Reads the footers. Files with one schema are described once. */
 export async function parquetSchemas(paths: readonly string[], engine: Engine): Promise<ParquetFile[]> {
@@ -29,7 +35,7 @@ export async function parquetSchemas(paths: readonly string[], engine: Engine): 
     .query(`SELECT file_name, num_rows, md5(elements) AS signature,
   CASE WHEN row_number() OVER (PARTITION BY md5(elements)) = 1 THEN elements END AS elements
 FROM parquet_file_metadata(${pathList(paths)})
-JOIN (SELECT file_name, ${schemaElements} AS elements FROM parquet_schema(${pathList(paths)}) GROUP BY file_name) USING (file_name)`)
+JOIN (SELECT file_name, ${schemaElements} AS elements FROM ${withSystems(pathList(paths))} GROUP BY file_name) USING (file_name)`)
     .catch(refuseDamaged);
   const schemas = new Map<unknown, Pick<ParquetFile, 'names' | 'shapes'>>();
   for (const { signature, elements } of footers) {

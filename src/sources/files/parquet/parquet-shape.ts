@@ -1,3 +1,5 @@
+import { systemName } from './parquet-geometry.js';
+
 /** One element of a footer's schema, which lists its tree depth first. */
 export interface SchemaElement {
   readonly name: string;
@@ -7,11 +9,13 @@ export interface SchemaElement {
   readonly precision: number | null;
   /** Whether its only annotation is one of the older timestamp types, which the format defines as UTC. */
   readonly isOldTimestamp: boolean | null;
+  /** A geometry's reference system, as the file writes it. */
+  readonly crs: string | null;
   readonly children: number | null;
 }
 
 export type ParquetShape =
-  /** `type` is DuckDB's name, or `INT96`, or `LONG_DECIMAL` for one of more than 38 digits. */
+  /** `type` is DuckDB's name, or `INT96`, or `GEOMETRY` and a system's name, or `LONG_DECIMAL` for one of more than 38 digits. */
   | { readonly kind: 'scalar'; readonly type: string }
   | { readonly kind: 'list'; readonly item: ParquetShape }
   | { readonly kind: 'map'; readonly key: ParquetShape; readonly value: ParquetShape }
@@ -47,6 +51,10 @@ function shapeOf({ below, ...element }: Node, type: string): ParquetShape {
     return { kind: 'map', key: fieldOf(first).shape, value: fieldOf(second).shape };
   if (first && type !== 'VARIANT') return { kind: 'struct', fields: below.map(fieldOf) };
   if (element.physicalType === 'INT96') return { kind: 'scalar', type: 'INT96' };
+  if (type.startsWith('GEOMETRY')) {
+    const own = /^GEOMETRY\('(.*)'\)$/s.exec(type)?.[1]?.replaceAll("''", "'");
+    return { kind: 'scalar', type: `GEOMETRY ${systemName(own ?? element.crs ?? '')}` };
+  }
   if (element.isOldTimestamp) return { kind: 'scalar', type: 'TIMESTAMP WITH TIME ZONE' };
   return { kind: 'scalar', type: type === 'DOUBLE' && (element.precision ?? 0) > 38 ? 'LONG_DECIMAL' : type };
 }

@@ -1,5 +1,6 @@
 import type { ColumnType } from '../../../plan/table.js';
 import type { Sql } from '../../../sql/dialect.js';
+import { geometryText } from './parquet-geometry.js';
 
 export interface ParquetText {
   readonly type: ColumnType;
@@ -50,6 +51,8 @@ const texts: readonly (readonly [RegExp, ColumnType, ParquetText['text']])[] = [
 ];
 
 export function scalarText(scalarType: string): ParquetText {
+  const [, system] = /^GEOMETRY (.*)/.exec(scalarType) ?? [];
+  if (system !== undefined) return { type: 'string', text: (value) => geometryText(plain(value), system) };
   const [, type = 'string', text = plain] = texts.find(([name]) => name.test(scalarType)) ?? [];
   return { type, text };
 }
