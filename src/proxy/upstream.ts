@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { Agent, type Dispatcher } from 'undici';
 import { isSecretParameter } from '../errors/redact-secrets.js';
+import { usualEndpoints } from '../writeback/store/below-dataset.js';
 import { digestSigner } from '../writeback/store/digest.js';
 import { profiles } from '../writeback/store/profiles.js';
 import { networkError } from '../writeback/store/store-error.js';
@@ -43,7 +44,7 @@ export class Upstream {
     const timeout = (target.timeoutSeconds ?? 3600) * 1000;
     const connect = { ca: target.caFile && readFileSync(target.caFile) };
     this.agent = new Agent({ connect, headersTimeout: timeout, bodyTimeout: timeout, allowH2: false });
-    const usual = (withLogin: boolean) => profiles[target.profile].endpoints(target.url, withLogin);
+    const usual = (withLogin: boolean) => usualEndpoints(profiles[target.profile], target.url, withLogin);
     const { query, update } = target.endpoints;
     this.anonymous = { query: new URL(query), update: new URL(update) };
     this.loggedIn = {

@@ -70,8 +70,12 @@ it('is not misled where a thread of the engine starts inside a record', async ()
   // With buffers this small, DuckDB guesses a record's start every few lines, and some guesses are wrong.
   const shrunk = (sql: string) =>
     sql.replace(/(parallel = true.*)buffer_size = \d+, max_line_size = \d+/, '$1buffer_size = 130, max_line_size = 40');
+  let patched = 0;
   const smallBuffers = Object.assign(Object.create(engine), {
-    store: (name, select) => engine.store(name, shrunk(select)),
+    store(name, select) {
+      if (shrunk(select) !== select) patched++;
+      return engine.store(name, shrunk(select));
+    },
   });
   const cell = (units) =>
     fc.oneof(
@@ -86,4 +90,5 @@ it('is not misled where a thread of the engine starts inside a record', async ()
     }),
     runs,
   );
+  expect(patched, 'statements that got small buffers').toBeGreaterThan(0);
 });

@@ -34,6 +34,17 @@ export function storeSuite(running, { kind, options, noDefaultGraph, oneGraphPer
     expect(await testTarget(store().url, store().connection)).toMatch(`The ${kind} store`);
   });
 
+  // Fuseki, which also serves as the generic store, refuses a parameter that it does not know.
+  it.skipIf(kind === 'fuseki' || kind === 'generic')(
+    "keeps the query of the store's URL behind every path",
+    async () => {
+      const [namedGraph, withQuery] = [newGraph(), { ...store(), url: `${store().url}?tenant=a` }];
+      await importPeople(withQuery, {}, { namedGraph });
+      const quads = await importPeople(withQuery, { version: 'v2' }, { namedGraph, removeAll: true });
+      expectSameGraph(await contents(store(), namedGraph), quads);
+    },
+  );
+
   // With a batch size, no graph is sent in one request.
   for (const [way, batchBytes] of [
     ['as it likes', undefined],

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { resolveSecret } from '../../catalog/properties.js';
 import type { RegisteredTarget } from '../../catalog/targets.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { belowDataset, usualEndpoints } from '../../writeback/store/below-dataset.js';
 import { profiles } from '../../writeback/store/profiles.js';
 import { type ConnectionOptions, type Login, type StoreTarget, storeKinds } from '../../writeback/target.js';
 import { passwordFileLogin } from './stardog-password-file.js';
@@ -24,8 +25,8 @@ export async function storeTarget(
   const filed = kind === 'stardog' ? await stardogLogin(url, address, options) : undefined;
   const login = filed ?? loginOf(options, address.username) ?? loginInUrl(url) ?? registeredLogin(address);
   const as = (profile: StoreTarget['profile']): StoreTarget => {
-    const dataset = profiles[profile].dataset(withoutLogin(url).replace(/\/+$/, ''));
-    const usual = profiles[profile].endpoints(dataset, login !== undefined);
+    const dataset = datasetOf(url, profile);
+    const usual = usualEndpoints(profiles[profile], dataset, login !== undefined);
     const endpoint = (own: string | undefined, fallback: string): string =>
       own ? withoutLogin(httpUrl(own)) : fallback;
     return {
@@ -58,11 +59,14 @@ export function httpUrl(text: string): URL {
 
 const withoutLogin = ({ origin, pathname, search }: URL): string => `${origin}${pathname}${search}`;
 
+const datasetOf = (url: URL, kind: StoreTarget['profile']): string =>
+  belowDataset(withoutLogin(url), (path) => profiles[kind].dataset(path.replace(/\/+$/, '')));
+
 /** From Stardog's password file, where nothing else gives the user's password or a token. */
 async function stardogLogin(url: URL, address: StoreAddress, options: ConnectionOptions): Promise<Login | undefined> {
   const hasSecret = ({ password, token }: ConnectionOptions): boolean => (password ?? token) !== undefined;
   if (hasSecret(options) || (options.username === undefined && (url.username || hasSecret(address)))) return undefined;
-  const database = new URL(profiles.stardog.dataset(withoutLogin(url).replace(/\/+$/, '')));
+  const database = new URL(datasetOf(url, 'stardog'));
   return passwordFileLogin(database, options.username ?? address.username);
 }
 

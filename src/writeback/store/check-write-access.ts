@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { usualEndpoints } from './below-dataset.js';
 import { bookkeepingGraph, inBooks, ownPrefix } from './bookkeeping.js';
 import { nTriples } from './route.js';
 import { graphUrl, select, update } from './sparql.js';
@@ -17,7 +18,7 @@ export async function checkWriteAccess(client: StoreClient): Promise<void> {
 export async function checkBeforeJob(client: StoreClient): Promise<void> {
   const { profile, target } = client;
   await checkWriteAccess(client);
-  const usual = profile.endpoints(target.url, target.login !== undefined).graphStore;
+  const usual = usualEndpoints(profile, target.url, target.login !== undefined).graphStore;
   if (!profile.known || target.endpoints.graphStore !== usual) await checkGraphStore(client);
 }
 

@@ -1,5 +1,6 @@
 import { defaultGraph } from '../../sql/quads.js';
 import type { Sizes } from '../sizes.js';
+import { belowDataset } from './below-dataset.js';
 import { inChunks } from './in-chunks.js';
 import type { Profile } from './profiles.js';
 import { notAStore, select } from './sparql.js';
@@ -23,7 +24,10 @@ export const within = (profile: Profile, graph: string, triple?: string): string
 
 export async function countGraphs(client: StoreClient, graphs: readonly string[]): Promise<Sizes> {
   const [only, ...others] = graphs;
-  const url = only !== undefined && others.length === 0 && client.profile.size?.(client.target.url, only);
+  const url =
+    only !== undefined &&
+    others.length === 0 &&
+    belowDataset(client.target.url, (dataset) => client.profile.size?.(dataset, only));
   if (!url) return measure(client, graphs, (pattern) => pattern);
   const { text } = await client.retrying(() => client.send({ method: 'GET', url }));
   if (!/^\d+$/.test(text.trim())) throw notAStore(url);

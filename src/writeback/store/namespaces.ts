@@ -1,4 +1,5 @@
 import type { Prefixes } from '../../rdf/vocabulary.js';
+import { belowDataset } from './below-dataset.js';
 import type { StoreClient } from './store-client.js';
 import { StoreError } from './store-error.js';
 
@@ -14,7 +15,7 @@ export async function storeNamespaces(client: StoreClient): Promise<Prefixes> {
   if (!profile.namespaces) return {};
   const headers = { Accept: profile.namespaces.type };
   try {
-    const url = `${target.url}/${profile.namespaces.path}`;
+    const url = belowDataset(target.url, (dataset) => `${dataset}/${profile.namespaces?.path}`);
     const { namespaces = [], results }: Listing = JSON.parse(
       (await client.retrying(() => client.send({ method: 'GET', url, headers }))).text,
     );

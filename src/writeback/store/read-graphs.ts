@@ -1,5 +1,6 @@
 import type { Sql } from '../../sql/dialect.js';
 import { defaultGraph } from '../../sql/quads.js';
+import { belowDataset } from './below-dataset.js';
 import { ownPrefix } from './bookkeeping.js';
 import { within } from './graphs.js';
 import { nTriples } from './route.js';
@@ -23,7 +24,7 @@ export function openGraph(client: StoreClient, graph: string, accept: string): P
   if (!profile.known) {
     return openQuery(client, `CONSTRUCT { ?s ?p ?o } WHERE { ${within(profile, graph)} }`, accept);
   }
-  const url = profile.statements?.(target.url, graph) ?? graphUrl(client, graph);
+  const url = belowDataset(target.url, (dataset) => profile.statements?.(dataset, graph)) ?? graphUrl(client, graph);
   return client.retrying(() => client.open({ method: 'GET', url, headers: { Accept: accept } }));
 }
 

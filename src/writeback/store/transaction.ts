@@ -1,4 +1,5 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { callBelow } from './below-dataset.js';
 import { inBooks } from './bookkeeping.js';
 import { graphIri } from './graphs.js';
 import { inChunks } from './in-chunks.js';
@@ -13,7 +14,9 @@ const apiOf = ({ client }: Ledger): TransactionApi => client.profile.transaction
 
 /** A request within the write's open transaction. */
 export const inTransaction = (ledger: Ledger, action: 'add' | 'update' | 'commit' | 'rollback', graph?: string): Call =>
-  apiOf(ledger)[action](ledger.client.target.url, ledger.state.transaction as string, graph);
+  callBelow(ledger.client.target.url, (dataset) =>
+    apiOf(ledger)[action](dataset, ledger.state.transaction as string, graph),
+  );
 
 /** Ends any transaction that the write has open. The store may well have ended it already. */
 export async function rollBack(ledger: Ledger): Promise<void> {
@@ -26,7 +29,7 @@ export async function rollBack(ledger: Ledger): Promise<void> {
 
 async function openTransaction(ledger: Ledger): Promise<void> {
   const { client } = ledger;
-  const { text, headers } = await client.send(apiOf(ledger).begin(client.target.url));
+  const { text, headers } = await client.send(callBelow(client.target.url, apiOf(ledger).begin));
   const transaction = apiOf(ledger).opened({ text, location: headers.location });
   if (!/^[\w-]{1,100}$/.test(transaction)) {
     throw new QuadrilleError('not-a-store', `${client.target.url} did not open a transaction.`, {
@@ -86,6 +89,7 @@ export async function clearInTransaction(ledger: Ledger): Promise<void> {
     );
   }
   for (const graph of graphs) {
-    await client.send(clear(client.target.url, state.transaction as string, graphIri(client.profile, graph)));
+    const iri = graphIri(client.profile, graph);
+    await client.send(callBelow(client.target.url, (dataset) => clear(dataset, state.transaction as string, iri)));
   }
 }
