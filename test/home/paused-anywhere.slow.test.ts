@@ -210,11 +210,19 @@ test("a workflow's folders", () =>
       writeFileSync(path('in.txt'), text);
       return runWorkflow(path('w.yaml'), { home: path('home') });
     };
+    // Only the victim's next file call stops it. Paused in a write of its journal, it may yet finish a claim that it had
+    // begun, which must then be cut off too.
+    const rival = (tries = 3) =>
+      run('rival').catch((error) =>
+        error.code === 'workflow-busy' && tries > 1
+          ? whileCutOff(path(), () => rival(tries - 1))
+          : Promise.reject(error),
+      );
     await run('first');
     return {
       folder: path(),
       victim: () => run('the victim'),
-      rival: () => run('rival'),
+      rival,
       async check() {
         expect(readFileSync(path('w.work/copied/files/out.txt'), 'utf8')).toBe('rival');
         const { runs } = await runWorkflow(path('w.yaml'), { home: path('home') });
