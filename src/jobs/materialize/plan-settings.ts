@@ -30,10 +30,12 @@ export function planSettings(
   const sourceSeed = digest([withoutPasswords(source['jdbc.url'] ?? ''), source['sql.default.schema'], inputs]);
   const given = new Set(inputs);
   // The files of a glob or a folder share a seed, since an export may spread its records over them anew each time.
-  const patterns = digest(inputs.filter((input) => !statSync(input, { throwIfNoEntry: false })?.isFile()));
+  let patterns: string | undefined;
   const seedOfFile = (path: string): string => {
     const input = absoluteInput(graph.origins?.[path] ?? path);
-    return given.has(input) ? digest(input) : patterns;
+    if (given.has(input)) return digest(input);
+    patterns ??= digest(inputs.filter((one) => !statSync(one, { throwIfNoEntry: false })?.isFile()));
+    return patterns;
   };
   const { file } = graph.mapping ?? {};
   const document = graph.registered || file === undefined ? graph.name : resolve(file);

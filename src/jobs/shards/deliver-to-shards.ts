@@ -72,8 +72,9 @@ async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: 
   for (const [at, shard] of layout.shards.entries()) {
     shards.push(await afterWrite(work, shard, cleared, pieces[at] as Snapshot));
   }
+  const mark = ownerMark(write.owner, write.lineage);
   const owners = Object.fromEntries([
-    ...written.map((graph) => [graph, ownerMark(write.owner, write.lineage)]),
+    ...written.map((graph) => [graph, mark]),
     ...Object.entries(layout.owners).filter(([graph]) => !cleared.has(graph)),
   ]);
   const whole = written.filter((graph) => cleared.has(graph) || !(graph in layout.owners));

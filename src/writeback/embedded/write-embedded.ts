@@ -38,6 +38,7 @@ export async function writeEmbedded(
   );
   let removal: Removal = {};
   const touched = Object.keys(summary.graphs);
+  const mark = ownerMark(write.owner, write.lineage);
   const owned = async (contents: Contents): Promise<readonly string[]> => {
     const { graphs, notice } = await ownedGraphs(write, touched, {
       key: write.owner,
@@ -68,7 +69,7 @@ export async function writeEmbedded(
       segments: await compact(engine, folder, [...kept.segments, ...added], touched),
       owners: {
         ...kept.owners,
-        ...Object.fromEntries(whole.map((graph) => [graph, ownerMark(write.owner, write.lineage)])),
+        ...Object.fromEntries(whole.map((graph) => [graph, mark])),
       },
       rows: { ...kept.rows, ...rowsToKeep(write, whole) },
     };

@@ -25,8 +25,10 @@ function newMarks(state: WriteState): string[] {
 export const doneQuads = (state: WriteState): string =>
   [...newMarks(state), doneTriple(state.id)].map((triple) => `${triple} ${bookkeepingGraph} .\n`).join('');
 
-export const ownerMarks = (state: WriteState): string[] =>
-  wholeGraphs(state).map((graph) => `${subjectOf(graph)} ${q.owner} "${ownerMark(state.owner, state.write.lineage)}"`);
+export function ownerMarks(state: WriteState): string[] {
+  const mark = ownerMark(state.owner, state.write.lineage);
+  return wholeGraphs(state).map((graph) => `${subjectOf(graph)} ${q.owner} "${mark}"`);
+}
 
 /** The graphs whose former owner has nothing left in them. */
 const disownedGraphs = (state: WriteState): readonly string[] =>
