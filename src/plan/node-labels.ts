@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { LogicalSource } from '../mapping/logical-source.js';
+import { type LogicalSource, ownPath } from '../mapping/logical-source.js';
 import type { Sql } from '../sql/dialect.js';
 import type { ExpressionContext } from './expression/context.js';
 import { byFile } from './expression/spelling/evidence.js';
@@ -26,7 +26,7 @@ export function nodeLabels(
   scope: Scope,
   { sourceSeed, seedOfFile, followsRecords }: NodeSeeds,
 ): ExpressionContext['nodeLabel'] {
-  const namesOwnFile = 'path' in from && from.path !== undefined;
+  const namesOwnFile = ownPath(from) !== undefined;
   const files = followsRecords && !namesOwnFile ? table.files : undefined;
   const seeds = files?.map(({ path, firstRow }) => ({ firstRow, result: scope.dialect.text(seedOfFile(path)) })) ?? [];
   const source = [namesOwnFile || files ? '' : sourceSeed, sourceIdentity(from)];

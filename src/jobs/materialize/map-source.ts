@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { runMappings } from '../../compute/run-mappings.js';
+import { ownPath } from '../../mapping/logical-source.js';
 import type { MappingDocument } from '../../mapping/mapping.js';
 import { outlineOf } from '../../mapping/outline.js';
 import type { QuadRule, Stage } from '../../plan/plan.js';
@@ -74,7 +75,7 @@ export async function mapSource(
   graphsByEngine.set(engine, earlier + 1);
   const namespace = earlier === 0 ? '' : `graph${earlier}_`;
   const reads = planReads(mappings, options.allowUnbound, namespace);
-  const named = reads.flatMap(({ from }) => ('path' in from && from.path !== undefined ? [from.path] : []));
+  const named = reads.flatMap(({ from }) => ownPath(from) ?? []);
   const rejects = collectRejects(job, options, async () => [...named, ...(await localFiles(graph))]);
   await rejects.begin();
 

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { ifMissing } from '../../files/if-missing.js';
 import type { Login } from '../../writeback/target.js';
 
 const field = String.raw`((?:[^:\\]|\\.)*)`;
@@ -13,7 +14,7 @@ const entry = new RegExp(`^${field}:${field}:${field}:${field}:(.*)$`);
  */
 export async function passwordFileLogin(database: URL, username?: string): Promise<Login | undefined> {
   const file = join(homedir(), '.sdpass');
-  const text = await readFile(file, 'utf8').catch((error) => (error.code === 'ENOENT' ? '' : Promise.reject(error)));
+  const text = await readFile(file, 'utf8').catch(ifMissing(''));
   const port = database.port || (database.protocol === 'https:' ? '443' : '80');
   const name = database.pathname.split('/').at(-1);
   for (const [at, line] of text.split(/\r\n?|\n/).entries()) {
