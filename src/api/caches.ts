@@ -1,8 +1,8 @@
 import type { CacheStatus } from '../catalog/cache-status.js';
 import type { ListOptions } from '../catalog/damaged-entry.js';
-import type { CreateCacheOptions } from '../jobs/cache/create-cache.js';
-import type { DropCacheOptions } from '../jobs/cache/drop-cache.js';
-import type { RefreshOptions, RefreshResult } from '../jobs/cache/refresh-cache.js';
+import type { CreateCacheOptions } from '../commands/cache/create-cache.js';
+import type { DropCacheOptions } from '../commands/cache/drop-cache.js';
+import type { RefreshOptions, RefreshResult } from '../commands/cache/refresh-cache.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
 import { flag, positive, required, text, texts } from './value-rules.js';
@@ -25,14 +25,14 @@ export async function createCache(name: string, options: CreateCacheOptions): Pr
     refreshSeconds: positive,
     registerOnly: flag,
   });
-  return (await import('../jobs/cache/create-cache.js')).createCache(name, options);
+  return (await import('../commands/cache/create-cache.js')).createCache(name, options);
 }
 
 /** Makes a cache equal to its virtual graph again, sending only the difference where that is safe. */
 export async function refreshCache(name: string, options: RefreshOptions = {}): Promise<RefreshResult> {
   checkArgument('name', name, text);
   checkOptions(options, { ...loading, full: flag });
-  return (await import('../jobs/cache/refresh-cache.js')).refreshCache(name, options);
+  return (await import('../commands/cache/refresh-cache.js')).refreshCache(name, options);
 }
 
 /** The named caches, or else all, each with its latest refreshes. */
@@ -46,5 +46,5 @@ export async function cacheStatus(names: readonly string[] = [], options: ListOp
 export async function dropCache(name: string, options: DropCacheOptions = {}): Promise<void> {
   checkArgument('name', name, text);
   checkOptions(options, { ...groups.job, ...groups.login, keepGraph: flag });
-  return (await import('../jobs/cache/drop-cache.js')).dropCache(name, options);
+  return (await import('../commands/cache/drop-cache.js')).dropCache(name, options);
 }

@@ -1,9 +1,9 @@
 import { type ListOptions, warning } from '../catalog/damaged-entry.js';
 import type { DataSourceKind } from '../catalog/data-sources.js';
+import type { AddDataSourceOptions, AddVirtualGraphOptions } from '../commands/registry/register.js';
 import { rethrow } from '../errors/describe-error.js';
 import { redactProperties, redactSecrets } from '../errors/redact-secrets.js';
 import type { HomeOption } from '../files/home.js';
-import type { AddDataSourceOptions, AddVirtualGraphOptions } from '../jobs/registry/register.js';
 import type { Properties } from '../sources/source.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
@@ -35,7 +35,7 @@ const adding = { ...groups.home, name: text, overwrite: flag };
 export async function addDataSource(source: string | Properties, options: AddDataSourceOptions = {}): Promise<string> {
   checkArgument('source', source, either(text, textsByName));
   checkOptions(options, { ...adding, force: flag });
-  return (await import('../jobs/registry/register.js')).addDataSource(source, options).catch(rethrow);
+  return (await import('../commands/registry/register.js')).addDataSource(source, options).catch(rethrow);
 }
 
 export async function listDataSources(options: ListOptions = {}): Promise<DataSourceInfo[]> {
@@ -63,7 +63,7 @@ export async function testDataSource(
 ): Promise<string> {
   checkArgument('name', name, text);
   checkOptions(options, groups.cancellable);
-  return (await import('../jobs/registry/test-data-source.js')).testDataSource(name, options);
+  return (await import('../commands/registry/test-data-source.js')).testDataSource(name, options);
 }
 
 /** With `force`, also removes the virtual graphs that use it, and gives their names. */
@@ -80,7 +80,7 @@ export async function removeDataSource(
 export async function addVirtualGraph(paths: readonly string[], options: AddVirtualGraphOptions = {}): Promise<string> {
   checkArgument('paths', paths, texts);
   checkOptions(options, { ...adding, ...groups.virtualGraph, database: text });
-  return (await import('../jobs/registry/register.js')).addVirtualGraph(paths, options).catch(rethrow);
+  return (await import('../commands/registry/register.js')).addVirtualGraph(paths, options).catch(rethrow);
 }
 
 export async function listVirtualGraphs(options: ListOptions = {}): Promise<VirtualGraphInfo[]> {
@@ -105,14 +105,14 @@ export async function virtualGraphMappings(
 ): Promise<string> {
   checkArgument('name', name, text);
   checkOptions(options, { ...groups.home, format: text });
-  return (await import('../jobs/registry/registered-mappings.js')).registeredMappings(name, options);
+  return (await import('../commands/registry/registered-mappings.js')).registeredMappings(name, options);
 }
 
 /** The properties in force, its data source's among them, with secrets hidden. */
 export async function virtualGraphProperties(name: string, options: HomeOption = {}): Promise<Properties> {
   checkArgument('name', name, text);
   checkOptions(options, groups.home);
-  const { registeredGraph } = await import('../jobs/materialize/registered-graph.js');
+  const { registeredGraph } = await import('../commands/materialize/registered-graph.js');
   return redactProperties((await registeredGraph(name, options)).properties);
 }
 

@@ -1,12 +1,12 @@
+import type { CheckOptions, MappingCheck } from '../commands/authoring/check-mapping.js';
+import type { VirtualGraphOptions } from '../commands/materialize/virtual-graph.js';
+import { type GraphArgument, virtualGraphOf } from '../commands/materialize/virtual-graph-of.js';
 import { rethrow } from '../errors/describe-error.js';
-import type { CheckOptions, MappingCheck } from '../jobs/authoring/check-mapping.js';
-import type { VirtualGraphOptions } from '../jobs/materialize/virtual-graph.js';
-import { type GraphArgument, virtualGraphOf } from '../jobs/materialize/virtual-graph-of.js';
 import { checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
 import { wholeFrom } from './value-rules.js';
 
-export type { CheckOptions, MappingCheck, Problem } from '../jobs/authoring/check-mapping.js';
+export type { CheckOptions, MappingCheck, Problem } from '../commands/authoring/check-mapping.js';
 
 /**
  * A commented SMS2 mapping to start from, for files or a database. For CSV, Parquet and databases it gives the same
@@ -17,7 +17,7 @@ export async function generateMapping(
   options: VirtualGraphOptions & { readonly signal?: AbortSignal } = {},
 ): Promise<string> {
   checkOptions(options, { ...groups.virtualGraph, ...groups.cancellable });
-  const generate = await import('../jobs/authoring/generate-mapping.js');
+  const generate = await import('../commands/authoring/generate-mapping.js');
   return generate.generateMapping(await virtualGraphOf(source, options).catch(rethrow), options.signal).catch(rethrow);
 }
 
@@ -27,6 +27,6 @@ export async function checkMapping(
   options: CheckOptions & VirtualGraphOptions = {},
 ): Promise<MappingCheck> {
   checkOptions(options, { ...groups.job, ...groups.virtualGraph, ...groups.mapping, limit: wholeFrom(0) });
-  const check = await import('../jobs/authoring/check-mapping.js');
+  const check = await import('../commands/authoring/check-mapping.js');
   return check.checkMapping(await virtualGraphOf(graph, options).catch(rethrow), options);
 }

@@ -1,6 +1,6 @@
+import type { PipeOptions } from '../commands/pipe/run-pipeline.js';
 import { rethrow } from '../errors/describe-error.js';
 import type { JobResult } from '../jobs/job.js';
-import type { PipeOptions } from '../jobs/pipe/run-pipeline.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
 import { either, flag, nonBlank, text, texts, textsByName } from './value-rules.js';
@@ -24,5 +24,5 @@ export async function pipe(steps: string | readonly string[], options: PipeOptio
     prefixes: textsByName,
     skolemize: flag,
   });
-  return (await import('../jobs/pipe/run-pipeline.js')).runPipeline(steps, options).catch(rethrow);
+  return (await import('../commands/pipe/run-pipeline.js')).runPipeline(steps, options).catch(rethrow);
 }

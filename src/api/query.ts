@@ -1,8 +1,8 @@
+import type { ExportOptions } from '../commands/targets/export-target.js';
+import type { QueryOptions, QueryResult, ResultTerm } from '../commands/targets/query-target.js';
 import { rethrow } from '../errors/describe-error.js';
 import type { JobResult } from '../jobs/job.js';
-import type { ExportOptions } from '../jobs/targets/export-target.js';
-import type { QueryOptions, QueryResult, ResultTerm } from '../jobs/targets/query-target.js';
-import { refuseUnusedConnection } from '../jobs/targets/refuse-unused-connection.js';
+import { refuseUnusedConnection } from '../writeback/refuse-unused-connection.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
 import { text, textsByName } from './value-rules.js';
@@ -17,7 +17,7 @@ export async function query(db: string, sparql: string, options: QueryOptions = 
   checkArgument('sparql', sparql, text);
   checkOptions(options, reading);
   await refuseUnusedConnection([db], options);
-  return (await import('../jobs/targets/query-target.js')).queryTarget(db, sparql, options);
+  return (await import('../commands/targets/query-target.js')).queryTarget(db, sparql, options);
 }
 
 /** Writes a store's graphs, or one of them, to an RDF file or to `-`. It works at any size. */
@@ -26,5 +26,5 @@ export async function exportTarget(db: string, file: string, options: ExportOpti
   checkArgument('file', file, text);
   checkOptions(options, { ...reading, ...groups.replacing, namedGraph: text });
   await refuseUnusedConnection([db], options);
-  return (await import('../jobs/targets/export-target.js')).exportTarget(db, file, options).catch(rethrow);
+  return (await import('../commands/targets/export-target.js')).exportTarget(db, file, options).catch(rethrow);
 }

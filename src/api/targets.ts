@@ -1,7 +1,7 @@
 import type { ListOptions } from '../catalog/damaged-entry.js';
+import type { AddTargetOptions, TargetOptions, TargetSummary } from '../commands/targets/manage-targets.js';
 import type { HomeOption } from '../files/home.js';
-import type { RebalanceOptions, RebalanceResult } from '../jobs/shards/rebalance-target.js';
-import type { AddTargetOptions, TargetOptions, TargetSummary } from '../jobs/targets/manage-targets.js';
+import type { RebalanceOptions, RebalanceResult } from '../writeback/shards/rebalance-target.js';
 import type { ConnectionOptions } from '../writeback/target.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
@@ -10,7 +10,7 @@ import { flag, text, texts } from './value-rules.js';
 export { type ConnectionOptions, type StoreKind, storeKinds } from '../writeback/target.js';
 export type { AddTargetOptions, RebalanceOptions, RebalanceResult, TargetOptions, TargetSummary };
 
-const load = () => import('../jobs/targets/manage-targets.js');
+const load = () => import('../commands/targets/manage-targets.js');
 
 /**
  * Registers the store at `url`, once it has found its kind and proved the right to write. With no URL, it makes an
@@ -54,5 +54,5 @@ export async function removeTarget(
 export async function rebalanceTarget(name: string, options: RebalanceOptions = {}): Promise<RebalanceResult> {
   checkArgument('name', name, text);
   checkOptions(options, { ...groups.job, ...groups.login, ...groups.requests, shards: texts, rebuild: flag });
-  return (await import('../jobs/shards/rebalance-target.js')).rebalanceTarget(name, options);
+  return (await import('../writeback/shards/rebalance-target.js')).rebalanceTarget(name, options);
 }

@@ -1,12 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dataSources } from '../catalog/data-sources.js';
-import { targetPrefixes } from '../jobs/deliver/deliver.js';
-import { isLocalCompute } from '../jobs/engines/open-engine.js';
-import { importVirtualGraph } from '../jobs/import-virtual-graph.js';
+import { importVirtualGraph } from '../commands/import-virtual-graph.js';
+import { registeredGraph } from '../commands/materialize/registered-graph.js';
+import { isLocalCompute } from '../compute/open-engine.js';
 import { findJournal } from '../jobs/journal/journal.js';
-import { registeredGraph } from '../jobs/materialize/registered-graph.js';
 import { defaultPrefixes } from '../rdf/vocabulary.js';
+import { targetPrefixes } from '../writeback/deliver/deliver.js';
 import { authorizeJob } from './authorize-job.js';
 import type { Caller } from './identify-caller.js';
 import { parseHints } from './parse-hints.js';

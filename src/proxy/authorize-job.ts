@@ -1,7 +1,7 @@
 import { type RegisteredTarget, targets } from '../catalog/targets.js';
-import { storeTarget } from '../jobs/targets/store-target.js';
 import { checkWriteAccess } from '../writeback/store/check-write-access.js';
 import { StoreClient } from '../writeback/store/store-client.js';
+import { storeTarget } from '../writeback/store/store-target.js';
 import type { Target } from '../writeback/target.js';
 import type { Caller } from './identify-caller.js';
 import { refusal } from './refusal.js';

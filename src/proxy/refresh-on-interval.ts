@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { type Cache, caches, historyLength } from '../catalog/caches.js';
-import { refreshCache } from '../jobs/cache/refresh-cache.js';
+import { refreshCache } from '../commands/cache/refresh-cache.js';
 import { jobFolder, jobLock } from '../jobs/journal/journal.js';
 import type { ProxyJobs } from './proxy-jobs.js';
 

@@ -1,6 +1,6 @@
 import { targets } from '../catalog/targets.js';
-import { embeddedTarget, localStore } from '../jobs/targets/resolve-target.js';
-import { storeTarget } from '../jobs/targets/store-target.js';
+import { embeddedTarget, localStore } from '../writeback/resolve-target.js';
+import { storeTarget } from '../writeback/store/store-target.js';
 import type { EmbeddedTarget } from '../writeback/target.js';
 import type { Operation } from './read-operation.js';
 import { refusal } from './refusal.js';

@@ -1,9 +1,9 @@
 import { sep } from 'node:path';
+import { findCompute } from '../compute/open-compute.js';
+import { isLocalCompute } from '../compute/open-engine.js';
 import { toQuadrilleError } from '../errors/describe-error.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
-import { findCompute } from '../jobs/engines/open-compute.js';
-import { isLocalCompute } from '../jobs/engines/open-engine.js';
 import { definitionOf } from './definition-of.js';
 import { ownInputs } from './input-files.js';
 import { badWorkflow } from './read-workflow.js';

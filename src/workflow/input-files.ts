@@ -1,5 +1,5 @@
 import { basename, resolve, sep } from 'node:path';
-import { digest } from '../jobs/digest.js';
+import { digest } from '../files/digest.js';
 import { expandInputs } from '../sources/files/expand-inputs.js';
 import { listOf, type MadeFile, type Step, type StepContext, type Workflow } from './workflow.js';
 

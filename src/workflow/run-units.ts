@@ -1,9 +1,9 @@
+import { newRelation, sendQuads } from '../commands/pipe/workspace.js';
 import type { LocalEngine } from '../compute/local-engine.js';
-import { digest } from '../jobs/digest.js';
-import { withLocalEngine } from '../jobs/engines/local-quads.js';
-import { withEngine } from '../jobs/engines/with-engine.js';
+import { withLocalEngine } from '../compute/local-quads.js';
+import { withEngine } from '../compute/with-engine.js';
+import { digest } from '../files/digest.js';
 import type { Job } from '../jobs/job.js';
-import { newRelation, sendQuads } from '../jobs/pipe/workspace.js';
 import { isCluster } from '../sql/cluster-engine.js';
 import type { Sql } from '../sql/dialect.js';
 import type { Engine } from '../sql/engine.js';

@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, stat } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { QuadrilleError } from '../errors/quadrille-error.js';
+import { digest } from '../files/digest.js';
 import type { Turn } from '../files/lock.js';
 import { readVersioned } from '../files/read-versioned.js';
-import { digest } from '../jobs/digest.js';
 import type { MadeUnit, Step, UnitResult } from './workflow.js';
 
 export const stateVersion = 1;

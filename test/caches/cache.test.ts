@@ -1,8 +1,8 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
+import { readBaseline } from '../../src/commands/cache/baseline.js';
+import { queryTarget } from '../../src/commands/targets/query-target.js';
 import { cacheStatus, createCache, refreshCache, removeTarget } from '../../src/index.js';
-import { readBaseline } from '../../src/jobs/cache/baseline.js';
-import { queryTarget } from '../../src/jobs/targets/query-target.js';
 import { sortedLines } from '../support/graphs.js';
 import { scratch } from '../support/scratch.js';
 import { cachedGraph, peopleCsv, peopleMapping } from './cached-graph.js';

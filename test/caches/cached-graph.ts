@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import * as quadrille from '../../src/index.js';
-import { embeddedTarget, resolveTarget } from '../../src/jobs/targets/resolve-target.js';
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { updateEmbedded } from '../../src/writeback/embedded/update-embedded.js';
+import { embeddedTarget, resolveTarget } from '../../src/writeback/resolve-target.js';
 import { update } from '../../src/writeback/store/sparql.js';
 import { StoreClient } from '../../src/writeback/store/store-client.js';
 import { readGraph } from '../services/store.js';

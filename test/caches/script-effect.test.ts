@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { scriptEffect } from '../../src/jobs/cache/script-effect.js';
+import { scriptEffect } from '../../src/commands/cache/script-effect.js';
 
 const fill = 'ADD <virtual://V> TO <cache://c>';
 

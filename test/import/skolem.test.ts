@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { planSettings } from '../../src/commands/materialize/plan-settings.js';
 import { pipe } from '../../src/index.js';
-import { planSettings } from '../../src/jobs/materialize/plan-settings.js';
 import { sourceIdentity } from '../../src/plan/source-identity.js';
 import { importToText } from '../support/fixtures.js';
 import { sortedLines } from '../support/graphs.js';

@@ -1,8 +1,8 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { addTarget, exportTarget, listTargets, query, rebalanceTarget, removeTarget } from '../../src/index.js';
-import { readShardTable } from '../../src/jobs/shards/shard-table.js';
 import { assignNodes, nodesOf } from '../../src/writeback/shards/assign-nodes.js';
+import { readShardTable } from '../../src/writeback/shards/shard-table.js';
 import { scratch } from '../support/scratch.js';
 
 const names = (count: number) => Array.from({ length: count }, (_, at) => `s${at}`);

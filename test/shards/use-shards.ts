@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { addTarget, importVirtualGraph, listJobs, listTargets } from '../../src/index.js';
-import { readShardTable } from '../../src/jobs/shards/shard-table.js';
+import { readShardTable } from '../../src/writeback/shards/shard-table.js';
 import { faultProxy } from '../stores/fault-proxy.js';
 import { contents, leftovers, newGraph, people } from '../stores/people.js';
 import { spawnCli } from '../support/cli.js';

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { findCompute } from '../../src/compute/open-compute.js';
 import { clusterSettings, runsOnClient } from '../../src/compute/spark/cluster-settings.js';
 import { parseRemote } from '../../src/compute/spark/connect/parse-remote.js';
 import { sparkError } from '../../src/compute/spark/spark-error.js';
 import { testCompute } from '../../src/compute/spark/test-compute.js';
 import { describeError } from '../../src/index.js';
-import { findCompute } from '../../src/jobs/engines/open-compute.js';
 import { scratch } from '../support/scratch.js';
 
 describe('spark.remote', () => {

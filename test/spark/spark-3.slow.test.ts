@@ -13,8 +13,8 @@ import { computeFile, imported, sms } from './compute.js';
 const shared = vi.hoisted(() => ({ engine: undefined as SparkEngine }));
 
 // Each job would start its own driver, so here they share one.
-vi.mock('../../src/jobs/engines/open-engine.js', async (original) => {
-  const actual = await original<typeof import('../../src/jobs/engines/open-engine.js')>();
+vi.mock('../../src/compute/open-engine.js', async (original) => {
+  const actual = await original<typeof import('../../src/compute/open-engine.js')>();
   const lent = () => Object.create(shared.engine, { close: { value: async () => {} } });
   return { ...actual, openEngine: (job, compute) => (compute === 'shared' ? lent() : actual.openEngine(job, compute)) };
 });

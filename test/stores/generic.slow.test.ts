@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { queryTarget } from '../../src/commands/targets/query-target.js';
 import { importVirtualGraph, testTarget } from '../../src/index.js';
-import { queryTarget } from '../../src/jobs/targets/query-target.js';
 import { blazegraph } from '../services/blazegraph.js';
 import { oxigraph } from '../services/oxigraph.js';
 import { available } from '../services/service.js';

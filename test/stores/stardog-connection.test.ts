@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { resolveTarget } from '../../src/jobs/targets/resolve-target.js';
+import { resolveTarget } from '../../src/writeback/resolve-target.js';
 import { scratch } from '../support/scratch.js';
 
 const withPasswordFile = (text: string) => vi.stubEnv('HOME', scratch({ '.sdpass': text })('.'));

@@ -5,10 +5,10 @@ import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { inspect } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { storeTarget } from '../../src/jobs/targets/store-target.js';
 import { digestSigner } from '../../src/writeback/store/digest.js';
 import { select, update } from '../../src/writeback/store/sparql.js';
 import { StoreClient } from '../../src/writeback/store/store-client.js';
+import { storeTarget } from '../../src/writeback/store/store-target.js';
 import { makeCertificate } from '../services/database.js';
 import { scratch } from '../support/scratch.js';
 

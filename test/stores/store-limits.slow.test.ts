@@ -1,11 +1,11 @@
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { queryTarget } from '../../src/commands/targets/query-target.js';
 import { addTarget, importVirtualGraph } from '../../src/index.js';
-import { queryTarget } from '../../src/jobs/targets/query-target.js';
-import { storeTarget } from '../../src/jobs/targets/store-target.js';
 import { profiles } from '../../src/writeback/store/profiles.js';
 import { openGraph } from '../../src/writeback/store/read-graphs.js';
 import { StoreClient } from '../../src/writeback/store/store-client.js';
+import { storeTarget } from '../../src/writeback/store/store-target.js';
 import { cachedGraph, peopleMapping } from '../caches/cached-graph.js';
 import { fuseki } from '../services/fuseki.js';
 import { oxigraph } from '../services/oxigraph.js';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { importVirtualGraph, testTarget } from '../../src/index.js';
-import { resolveTarget } from '../../src/jobs/targets/resolve-target.js';
+import { resolveTarget } from '../../src/writeback/resolve-target.js';
 import { update } from '../../src/writeback/store/sparql.js';
 import { StoreClient } from '../../src/writeback/store/store-client.js';
 import { readGraph } from '../services/store.js';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { addTarget, importVirtualGraph, listTargets, removeTarget, testTarget } from '../../src/index.js';
-import { resolveTarget } from '../../src/jobs/targets/resolve-target.js';
+import { resolveTarget } from '../../src/writeback/resolve-target.js';
 import { refuseBadGraphs } from '../../src/writeback/store/refusals.js';
 import { runCli } from '../support/cli.js';
 import { people } from './people.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll } from 'vitest';
+import { openEngine } from '../../src/compute/open-engine.js';
 import type { SparkEngine } from '../../src/compute/spark/spark-engine.js';
-import { openEngine } from '../../src/jobs/engines/open-engine.js';
 import { type RunningSpark, sparkConnect } from '../services/spark.js';
 import { scratch } from './scratch.js';
 

@@ -3,9 +3,9 @@ import type { Journal } from './journal.js';
 import type { ResumeOptions, Resumer } from './resumer.js';
 
 const resumers: Readonly<Record<string, () => Promise<Resumer>>> = {
-  store: async () => (await import('../deliver/store-resumer.js')).storeResumer,
-  cluster: async () => (await import('../deliver/cluster-resumer.js')).clusterResumer,
-  shards: async () => (await import('../shards/shard-resumer.js')).shardResumer,
+  store: async () => (await import('../../writeback/deliver/store-resumer.js')).storeResumer,
+  cluster: async () => (await import('../../writeback/deliver/cluster-resumer.js')).clusterResumer,
+  shards: async () => (await import('../../writeback/shards/shard-resumer.js')).shardResumer,
 };
 
 export const resumerOf = ({ kind }: ResumePoint): Promise<Resumer> => (resumers[kind] as () => Promise<Resumer>)();

@@ -1,11 +1,11 @@
 import { mkdir } from 'node:fs/promises';
+import { graphTerm } from '../../commands/graph-term.js';
+import { materialize as materializeGraph } from '../../commands/materialize/materialize.js';
+import { refuseUnusedPartitions } from '../../commands/materialize/refuse-unused-partitions.js';
+import { localFiles, type VirtualGraph } from '../../commands/materialize/virtual-graph.js';
+import { virtualGraphOf } from '../../commands/materialize/virtual-graph-of.js';
+import { digest } from '../../files/digest.js';
 import type { HomeOption } from '../../files/home.js';
-import { graphTerm } from '../../jobs/deliver/graph-term.js';
-import { digest } from '../../jobs/digest.js';
-import { materialize as materializeGraph } from '../../jobs/materialize/materialize.js';
-import { refuseUnusedPartitions } from '../../jobs/materialize/refuse-unused-partitions.js';
-import { localFiles, type VirtualGraph } from '../../jobs/materialize/virtual-graph.js';
-import { virtualGraphOf } from '../../jobs/materialize/virtual-graph-of.js';
 import { isSqlSource } from '../../mapping/logical-source.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
 import { planReads } from '../../plan/plan-reads.js';

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
-import { digest } from '../../jobs/digest.js';
-import { collectRejects } from '../../jobs/materialize/rejects.js';
+import { collectRejects } from '../../commands/materialize/rejects.js';
+import { digest } from '../../files/digest.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import { relabelled } from '../../sql/quad-selects.js';
 import { inputFiles, unitName } from '../input-files.js';

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
-import { applyPipe, parsePipe } from '../../jobs/pipe/apply-pipe.js';
-import { pipeFiles } from '../../jobs/pipe/pipe-run.js';
+import { applyPipe, parsePipe } from '../../commands/pipe/apply-pipe.js';
+import { pipeFiles } from '../../commands/pipe/pipe-run.js';
 import { inputsOf } from '../../pipeline/pipeline.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import { distinctQuads } from '../../sql/quad-selects.js';

@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Cache, type CacheDefinition, cacheName, caches } from '../../catalog/caches.js';
+import { checkName } from '../../catalog/catalog.js';
+import { dataSources } from '../../catalog/data-sources.js';
+import { virtualGraphName, virtualGraphs } from '../../catalog/virtual-graphs.js';
+import { isLocalCompute } from '../../compute/open-engine.js';
+import { usageError } from '../../errors/quadrille-error.js';
+import type { HomeOption } from '../../files/home.js';
+import { localStore } from '../../writeback/resolve-target.js';
+import { refuseUnusedPartitions } from '../materialize/refuse-unused-partitions.js';
+import { registeredGraph } from '../materialize/registered-graph.js';
+import { cacheFolder, cacheTarget, holdCache } from './hold-cache.js';
+import { type RefreshOptions, type RefreshResult, refreshHeld } from './refresh-cache.js';
+import { shardedScriptError } from './run-refresh-script.js';
+
+export interface CreateCacheOptions extends Omit<CacheDefinition, 'name' | 'target'>, Omit<RefreshOptions, 'full'> {
+  /** A registered target. Default: `database`, else `local`. */
+  readonly target?: string;
+  /** Register the cache, and leave it to the first refresh to fill it. */
+  readonly registerOnly?: boolean;
+}
+
+/** Only these are copied, since the options also hold a login. */
+const keptAsGiven = [
+  'partitionColumn',
+  'partitions',
+  'onError',
+  'maxErrors',
+  'allowUnbound',
+  'skolemize',
+  'pipe',
+  'refreshScript',
+  'refreshSeconds',
+] as const;
+
+/** A cache whose first load fails is not kept, so the same call can be made again. */
+export async function createCache(nameOrIri: string, options: CreateCacheOptions): Promise<RefreshResult | undefined> {
+  const cache = await defineCache(cacheName(nameOrIri), options);
+  const { name } = cache;
+  return holdCache(name, options, async (turn) => {
+    const held = { home: options.home, within: turn };
+    // One that was never filled, as after a kill, has nothing to lose.
+    await caches.put(cache, { ...held, overwrite: (await caches.find(name, options))?.last === undefined });
+    if (options.registerOnly) return undefined;
+    try {
+      return await refreshHeld(turn, { ...cache, refreshScript: undefined }, 'CacheCreate', options);
+    } catch (error) {
+      await caches.remove(name, held);
+      await turn.remove(cacheFolder(name, options));
+      throw error;
+    }
+  });
+}
+
+async function defineCache(name: string, options: CreateCacheOptions): Promise<Cache> {
+  checkName(name, 'cache');
+  const { refreshScript } = options;
+  if (refreshScript !== undefined && !isLocalCompute(options.compute)) {
+    throw usageError(
+      '--refresh-script cannot be used with --compute: a script runs in the target.',
+      'Leave one of them out.',
+    );
+  }
+  if (refreshScript?.trim() === '')
+    throw usageError('The refresh script is empty.', 'Give a file with a SPARQL update.');
+  const graph = await virtualGraphs.get(virtualGraphName(options.graph), options);
+  await refuseUnusedPartitions(await registeredGraph(graph.name, options), options);
+  const database = (options.database === '*' ? undefined : options.database) ?? graph.database;
+  if (graph.database !== undefined && database !== graph.database) {
+    throw usageError(`virtual://${graph.name} is registered for ${graph.database} alone.`, 'Leave out --database.');
+  }
+  const cache: Cache = {
+    name,
+    graph: graph.name,
+    target: options.target ?? database ?? localStore,
+    database,
+    ...Object.fromEntries(keptAsGiven.map((key) => [key, options[key]])),
+    compute: await computeReference(options.compute, options),
+    folder: options.pipe === undefined ? undefined : process.cwd(),
+    history: [],
+  };
+  const { kind } = await cacheTarget(cache, { ...options, onEvent: undefined });
+  if (kind === 'sharded' && refreshScript !== undefined) throw shardedScriptError();
+  return cache;
+}
+
+/** A file is kept by its absolute path, since a refresh may run in any folder. */
+async function computeReference(compute: string | undefined, options: HomeOption): Promise<string | undefined> {
+  if (isLocalCompute(compute)) return undefined;
+  if (existsSync(compute) && !(await dataSources.find(compute, options))) return resolve(compute);
+  return (await dataSources.get(compute, options)).name;
+}

@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import type { CacheDefinition } from '../../catalog/caches.js';
+import { type HomeOption, homeFolder } from '../../files/home.js';
+import { isLocked, type Turn, withLock } from '../../files/lock.js';
+import type { JobOptions } from '../../jobs/job.js';
+import { registeredTarget } from '../../writeback/resolve-target.js';
+import type { ConnectionOptions } from '../../writeback/target.js';
+import type { LiveTarget } from './target-state.js';
+
+/** Each of these replaces what the target has registered, for this call alone. */
+export type LoginOptions = Pick<ConnectionOptions, 'username' | 'password' | 'token' | 'runAs'>;
+
+export const cacheFolder = (name: string, options: HomeOption): string => join(homeFolder(options), 'caches', name);
+
+/** Runs `work` once nothing else creates, refreshes or drops this cache. */
+export async function holdCache<Result>(
+  name: string,
+  options: JobOptions,
+  work: (turn: Turn) => Promise<Result>,
+): Promise<Result> {
+  const lock = join(homeFolder(options), 'locks', 'caches', name);
+  if (await isLocked(lock))
+    options.onEvent?.({ kind: 'notice', message: `Waiting for another job on cache://${name}.` });
+  return withLock(lock, work, { signal: options.signal });
+}
+
+/** A needless login is not refused: `stardog-admin` scripts give one always, and it may be for another cache. */
+export async function cacheTarget(
+  { name, target }: CacheDefinition,
+  { username, password, token, runAs, home, signal, onEvent }: JobOptions & LoginOptions,
+): Promise<LiveTarget> {
+  const login = { username, password, token, runAs };
+  const found = await registeredTarget(target, { ...login, home, signal });
+  if (found.kind === 'embedded' && Object.values(login).some((value) => value !== undefined)) {
+    onEvent?.({ kind: 'notice', message: `Ignoring the login: cache://${name} is in an embedded store.` });
+  }
+  return found;
+}

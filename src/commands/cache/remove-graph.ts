@@ -1,0 +1,29 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { withLocalEngine } from '../../compute/local-quads.js';
+import { writeSnapshot } from '../../compute/write-snapshot.js';
+import type { Job } from '../../jobs/job.js';
+import { noQuads } from '../../sql/quad-selects.js';
+import { deliverSnapshot } from '../../writeback/deliver/deliver-snapshot.js';
+import { dropEmbeddedGraphs } from '../../writeback/embedded/write-embedded.js';
+import { deliverToShards } from '../../writeback/shards/deliver-to-shards.js';
+import { dropGraph } from '../../writeback/store/drop-graph.js';
+import { StoreClient } from '../../writeback/store/store-client.js';
+import type { Write } from '../../writeback/write.js';
+import type { LiveTarget } from './target-state.js';
+
+/** Removes a graph and its bookkeeping. It is emptied by the writer, which also ends what a killed job left there. */
+export async function removeGraph(job: Job, target: LiveTarget, iri: string): Promise<void> {
+  const g = `<${iri}>`;
+  if (target.kind === 'embedded')
+    return dropEmbeddedGraphs(target.folder, [g], { signal: job.signal, within: job.turn });
+  const write: Write = { mode: 'replace', graphs: [g], owner: iri, allowShrink: true };
+  await withLocalEngine(job, async (engine) => {
+    if (target.kind === 'sharded') return deliverToShards(job, engine, { select: noQuads }, target, write);
+    const nothing = await writeSnapshot(engine, { select: noQuads }, join(job.spool, `nothing-${randomUUID()}`));
+    return deliverSnapshot(job, nothing, target, write, { engine, point: { discardOnly: true } });
+  });
+  for (const store of target.kind === 'sharded' ? target.stores : [target]) {
+    await dropGraph(new StoreClient(store, { signal: job.signal }), g);
+  }
+}

@@ -1,0 +1,195 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { RefreshMode } from '../../catalog/caches.js';
+import { compareQuads, type Difference } from '../../compute/compare-quads.js';
+import { LocalEngine } from '../../compute/local-engine.js';
+import { localSnapshot, withLocalEngine } from '../../compute/local-quads.js';
+import type { SparkEngine } from '../../compute/spark/spark-engine.js';
+import { uploadRows } from '../../compute/spark/upload-rows.js';
+import type { Turn } from '../../files/lock.js';
+import type { Job } from '../../jobs/job.js';
+import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
+import { duckdb } from '../../sql/duckdb-dialect.js';
+import type { Engine } from '../../sql/engine.js';
+import type { Quads } from '../../sql/quads.js';
+import { deliver } from '../../writeback/deliver/deliver.js';
+import { deliverSnapshot } from '../../writeback/deliver/deliver-snapshot.js';
+import type { MappingRows } from '../../writeback/mapping-rows.js';
+import { refuseShrink } from '../../writeback/refuse-shrink.js';
+import type { Removal } from '../../writeback/removal.js';
+import { deliverToShards } from '../../writeback/shards/deliver-to-shards.js';
+import { totalOf } from '../../writeback/sizes.js';
+import { hasCode } from '../../writeback/store/store-error.js';
+import type { ShardedTarget, StoreTarget } from '../../writeback/target.js';
+import type { Write } from '../../writeback/write.js';
+import { advanceBaseline, type Baseline, readBaseline, removeStrays } from './baseline.js';
+import { type LiveTarget, type TargetState, targetState } from './target-state.js';
+
+export interface Sync extends Omit<Write, 'mode'> {
+  readonly target: LiveTarget;
+  /** Keeps the baseline, and nothing else. */
+  readonly folder: string;
+  /** Of the lock that guards `folder`. */
+  readonly turn: Turn;
+  /** Replace the graphs whole, whatever changed. */
+  readonly full?: boolean;
+  /** Of the last sync. The caller keeps them, since a sync that changes no quad writes nothing. */
+  readonly lastRows?: MappingRows;
+}
+
+export interface Synced {
+  readonly mode: Exclude<RefreshMode, 'script'>;
+  /** Why the graphs were replaced whole. */
+  readonly reason?: string;
+  readonly triples: number;
+  readonly added: number;
+  /** Where they were replaced whole, as in `Removal`. */
+  readonly held?: number;
+  readonly removed: number | null;
+  readonly sent: number;
+}
+
+/** One sync, once its snapshot is on disk. */
+interface Step {
+  readonly job: Job;
+  readonly engine: Engine;
+  readonly snapshot: Snapshot;
+  /** The snapshot's quads, where the engine has them. */
+  readonly quads: Quads;
+  readonly target: LiveTarget;
+  readonly write: Write;
+  readonly state: TargetState;
+}
+
+type Written = Pick<Synced, 'mode' | 'reason' | 'sent'> & Omit<Baseline, 'snapshot'> & Removal;
+
+const drifted = 'the target no longer holds the last snapshot';
+
+/**
+ * Makes a target's graphs equal to `quads`, under the write promise, sending only the difference from the baseline
+ * where that is safe. The baseline advances once the target shows the write, so any failure is mended by the next sync.
+ */
+export async function syncTarget(job: Job, engine: Engine, quads: Quads, sync: Sync): Promise<Synced> {
+  const { target, folder, turn, graphs, owner } = sync;
+  const baseline = await readBaseline(folder);
+  const afterFailure = (await removeStrays(turn, folder, baseline)) > 0;
+  job.emit({ kind: 'phase', phase: 'taking a snapshot' });
+  const kept = await keepSnapshot(job, engine, quads, join(folder, job.name));
+  const triples = kept.snapshot.manifest.quads;
+  const filled = [kept.snapshot, baseline?.snapshot].flatMap((one) => Object.keys(one?.manifest.graphs ?? {}));
+  const state = targetState(target, [...new Set([...graphs, ...filled])], job.signal);
+  const before = baseline?.snapshot.manifest;
+  const staysEmpty = before?.quads === 0 && triples === 0;
+  const write: Write = { mode: 'replace', graphs, owner, allowShrink: sync.allowShrink || staysEmpty };
+  // A difference is judged only here. The writer of a whole graph also judges it by what the target really holds.
+  const last = { sizes: before?.graphs ?? {}, rows: sync.lastRows ? [sync.lastRows] : [] };
+  if (before || triples > 0) refuseShrink({ ...write, yields: sync.yields }, kept.snapshot.manifest.graphs, last);
+
+  const step: Step = { job, engine, ...kept, target, write, state };
+  const difference = baseline && (await compare(step, baseline));
+  const partly = async (): Promise<Written | string> => {
+    if (sync.full) return 'a full refresh was asked for';
+    return difference
+      ? writeDifference(step, baseline, difference, afterFailure)
+      : 'there is no snapshot to compare with';
+  };
+  const outcome = await partly();
+  const written = typeof outcome === 'string' ? await replace(step, outcome) : outcome;
+  await advanceBaseline(turn, folder, { snapshot: kept.snapshot, marker: written.marker, triples: written.triples });
+  const { mode, reason, held, sent } = written;
+  const heldBaseline = mode !== 'replace' || (reason !== drifted && held === baseline?.triples);
+  const removed = difference && heldBaseline ? difference.removed : (written.removed ?? null);
+  const added = difference?.added ?? Math.max(0, triples - (held ?? 0));
+  return { mode, reason, triples, added, held, removed, sent };
+}
+
+/** Snapshots stay on the client, since a cluster's staging storage is cleaned after each job. */
+async function keepSnapshot(
+  job: Job,
+  engine: Engine,
+  made: Quads,
+  folder: string,
+): Promise<Pick<Step, 'snapshot' | 'quads'>> {
+  if (engine instanceof LocalEngine) {
+    const snapshot = await localSnapshot(job, engine, made, folder);
+    return { snapshot, quads: snapshotQuads(snapshot, duckdb) };
+  }
+  await engine.store('refreshed', made.select);
+  const quads = { select: 'SELECT s, p, o, g FROM refreshed', summary: made.summary };
+  return { snapshot: await localSnapshot(job, engine, quads, folder), quads };
+}
+
+/** Gives undefined where the baseline's files cannot be read. */
+async function compare({ job, engine, quads }: Step, baseline: Baseline): Promise<Difference | undefined> {
+  job.emit({ kind: 'phase', phase: 'comparing' });
+  const { select } = snapshotQuads(baseline.snapshot, duckdb);
+  const readable = async (local: Engine): Promise<boolean> => {
+    const [found] = await local.query(`SELECT count(*) AS quads FROM (${select})`).catch(() => []);
+    return Number(found?.quads) === baseline.snapshot.manifest.quads;
+  };
+  if (engine instanceof LocalEngine)
+    return (await readable(engine)) ? compareQuads(engine, select, quads.select) : undefined;
+  return withLocalEngine(job, async (local) => {
+    if (!(await readable(local))) return undefined;
+    await uploadRows(local, select, engine as SparkEngine, 'baseline');
+    return compareQuads(engine, 'SELECT s, p, o, g FROM baseline', quads.select);
+  });
+}
+
+/**
+ * Gives the reason for a whole replace where the difference will not do. The graphs are counted once: by the writer
+ * after a difference, or here. A commit of a refresh that failed may still land, which only the writer waits for.
+ */
+async function writeDifference(
+  step: Step,
+  baseline: Baseline,
+  difference: Difference,
+  afterFailure: boolean,
+): Promise<Written | string> {
+  const { target, state, snapshot } = step;
+  const { added, removed } = difference;
+  const before = baseline.snapshot.manifest.quads;
+  if ((await state.marker()) !== baseline.marker) return drifted;
+  if (difference.blankNodesChanged) return 'quads with blank nodes changed';
+  if (removed > before / 2 || added > snapshot.manifest.quads / 2) return 'most of the graph changed';
+  const idle = added + removed === 0 && !(afterFailure && target.kind !== 'embedded');
+  // Where values merge, the writer's count has a tolerance in which a change could hide.
+  if ((idle || baseline.triples !== before) && (await state.triples()) !== baseline.triples) return drifted;
+  if (idle) return { ...baseline, mode: 'unchanged', sent: 0 };
+  if (target.kind === 'embedded') return 'an embedded store takes a whole graph as fast as a difference';
+  return sendDelta(step, target, baseline, difference);
+}
+
+async function sendDelta(
+  step: Step,
+  target: StoreTarget | ShardedTarget,
+  baseline: Baseline,
+  difference: Difference,
+): Promise<Written | string> {
+  const { job, engine } = step;
+  const side = (name: 'additions' | 'removals'): Promise<Snapshot> =>
+    localSnapshot(job, engine, { select: difference[name] }, join(job.spool, `${name}-${randomUUID()}`));
+  const delta = { additions: await side('additions'), removals: await side('removals'), marker: baseline.marker };
+  const sent = delta.additions.manifest.quads + delta.removals.manifest.quads;
+  try {
+    const local = engine instanceof LocalEngine ? engine : undefined;
+    const { marker, sizes } =
+      target.kind === 'sharded'
+        ? await deliverToShards(job, engine, step.quads, target, step.write, delta)
+        : await deliverSnapshot(job, step.snapshot, target, step.write, { delta, engine: local });
+    return { mode: sent > 0 ? 'delta' : 'unchanged', marker, triples: totalOf(sizes), sent };
+  } catch (error) {
+    if (hasCode(error, 'stale-baseline', 'count-mismatch')) return drifted;
+    throw error;
+  }
+}
+
+async function replace({ job, engine, snapshot, quads, target, write, state }: Step, reason: string): Promise<Written> {
+  const delivered =
+    target.kind === 'store' && engine instanceof LocalEngine
+      ? await deliverSnapshot(job, snapshot, target, write, { engine, point: { discardOnly: true } })
+      : await deliver(job, engine, quads, target, write);
+  const { marker = await state.marker(), sizes, held, removed } = delivered;
+  const triples = sizes ? totalOf(sizes) : await state.triples();
+  return { mode: 'replace', reason, marker, triples, sent: snapshot.manifest.quads, held, removed };
+}

@@ -1,0 +1,106 @@
+import { dataSourceKind } from '../catalog/data-sources.js';
+import { withEngine } from '../compute/with-engine.js';
+import { QuadrilleError, usageError } from '../errors/quadrille-error.js';
+import { redactSecrets } from '../errors/redact-secrets.js';
+import type { Job, JobOptions, JobResult } from '../jobs/job.js';
+import { runJob } from '../jobs/run-job.js';
+import type { Engine } from '../sql/engine.js';
+import { checkTarget, deliver, targetPrefixes } from '../writeback/deliver/deliver.js';
+import { lineageOf, type OwnerOption } from '../writeback/deliver/lineage-of.js';
+import { resolveTarget } from '../writeback/resolve-target.js';
+import type { ConnectionOptions, Target } from '../writeback/target.js';
+import { graphTerm } from './graph-term.js';
+import { holdsMapping } from './materialize/graph-from-files.js';
+import { type MaterializeOptions, materialize } from './materialize/materialize.js';
+import { refuseRejectsInTarget } from './materialize/rejects-file.js';
+import { skipAlteredValues } from './materialize/skip-altered-values.js';
+import { localFiles, type VirtualGraph } from './materialize/virtual-graph.js';
+
+export interface ImportOptions extends MaterializeOptions, JobOptions, ConnectionOptions, OwnerOption {
+  /** A registered compute, or its properties file. Default: `local`. */
+  readonly compute?: string;
+  /** Replace the target graph. Default: add to it. */
+  readonly removeAll?: boolean;
+  /** Let a replace leave under half of a graph, or a mapping that gave rows last time give none. */
+  readonly allowShrink?: boolean;
+}
+
+/** `db` is what the DB argument takes, or a target that is already resolved. */
+export async function importVirtualGraph(
+  db: string | Target,
+  graph: VirtualGraph,
+  options: ImportOptions = {},
+): Promise<JobResult> {
+  const target = typeof db === 'string' ? await resolveTarget(db, options) : db;
+  const mode = options.removeAll ? 'replace' : 'add';
+  const allowShrink = options.allowShrink ?? false;
+  await refuseMisuse(target, graph, options);
+  if (target.kind === 'file') await refuseRejectsInTarget(options.rejects, target.path);
+  const inputs = await localFiles(graph);
+  await checkTarget(
+    target,
+    { mode, allowShrink, graphs: [graphTerm(options.namedGraph)], owner: '' },
+    inputs,
+    options.signal,
+  );
+  const withNamespaces = { ...graph, prefixes: { ...(await targetPrefixes(target)), ...graph.prefixes } };
+  const labels = {
+    source: redactSecrets(graph.properties['jdbc.url'] ?? graph.inputs.join(' ')),
+    target: target.kind === 'store' ? redactSecrets(target.url) : targetName(target),
+    graph: options.namedGraph,
+  };
+
+  const work = async (job: Job, engine: Engine) => {
+    const all = await materialize(job, engine, withNamespaces, options);
+    const made = await skipAlteredValues(job, engine, all, target, options);
+    const { quads, graphs, owner, prefixes, rows, triples, skipped, runs, rejects } = made;
+    const lineage = await lineageOf(job, {
+      ...options,
+      graph: graphTerm(options.namedGraph),
+      mapping: made.outline,
+      inputs: graph.inputs,
+    });
+    const write = { mode, allowShrink, graphs, owner, lineage, yields: made.yields } as const;
+    const { held, removed } = await deliver(job, engine, quads, target, write, { prefixes, inputs });
+    return { rows, triples, skipped, runs, rejects, held, removed };
+  };
+  return runJob({ operation: 'Materialization', subject: graph.name }, options, (job) =>
+    withEngine(job, { compute: options.compute, labels }, work),
+  );
+}
+
+function targetName(target: Target): string | undefined {
+  return 'name' in target ? target.name : target.kind === 'file' ? target.path : undefined;
+}
+
+async function refuseMisuse(
+  target: Target,
+  { name, database, mapping, properties }: VirtualGraph,
+  { limit, removeAll, compute }: ImportOptions,
+): Promise<void> {
+  if (target.kind === 'file' && !mapping && (await holdsMapping(target.path))) {
+    throw new QuadrilleError('not-a-target', 'The first argument is the target, but this file holds a mapping.', {
+      kind: 'usage',
+      place: { file: target.path },
+      hint: 'Put the target before it: a registered name such as local, a URL, a file or -.',
+    });
+  }
+  if (compute === undefined && dataSourceKind(properties) === 'compute' && !('jdbc.url' in properties)) {
+    throw usageError(
+      'The properties of a compute were given as the source.',
+      'To run on it, put --compute before its file or name. To run on this machine, pass --compute local.',
+    );
+  }
+  if (limit !== undefined && removeAll && target.kind !== 'file' && target.kind !== 'stdout') {
+    throw new QuadrilleError('limit-replace', "--limit cannot replace a store's graph: it would keep only a sample.", {
+      kind: 'usage',
+      hint: 'Leave out --limit or --remove-all, or write the sample to a file.',
+    });
+  }
+  const isDatabase = target.kind === 'store' && target.profile === 'stardog' && target.url.endsWith(`/${database}`);
+  if (database !== undefined && database !== '*' && database !== targetName(target) && !isDatabase) {
+    throw new QuadrilleError('wrong-database', `The virtual graph ${name} is registered for ${database} alone.`, {
+      hint: 'Import it there, or register it again without --database.',
+    });
+  }
+}

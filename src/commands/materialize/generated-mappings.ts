@@ -1,0 +1,24 @@
+import { withLocalEngine } from '../../compute/local-quads.js';
+import { usageError } from '../../errors/quadrille-error.js';
+import type { Job } from '../../jobs/job.js';
+import type { MappingDocument } from '../../mapping/mapping.js';
+import { parseMappings } from '../../mapping/parse-mappings.js';
+import { isCluster } from '../../sql/cluster-engine.js';
+import type { Engine } from '../../sql/engine.js';
+import { type Starter, starterMapping } from '../authoring/starter-mapping.js';
+import type { VirtualGraph } from './virtual-graph.js';
+
+/** Stardog's generated mapping for a delimited file, or the Direct Mapping for a database. */
+export async function generatedMappings(job: Job, engine: Engine, graph: VirtualGraph): Promise<MappingDocument> {
+  const generate = (local: Engine): Promise<Starter> =>
+    starterMapping(graph, { engine: local, signal: job.signal, sample: false });
+  const { source, text, notes } = await (isCluster(engine) ? withLocalEngine(job, generate) : generate(engine));
+  if (source === 'json') {
+    throw usageError(
+      'JSON cannot be imported without a mapping.',
+      'Start one with: quadrille mapping generate FILE > mapping.sms',
+    );
+  }
+  for (const message of notes) job.emit({ kind: 'notice', message });
+  return parseMappings(text, { file: 'the generated mapping', format: 'sms2' });
+}

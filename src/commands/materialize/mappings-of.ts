@@ -1,0 +1,38 @@
+import { readFile } from 'node:fs/promises';
+import { resolveSecrets } from '../../catalog/properties.js';
+import type { Job } from '../../jobs/job.js';
+import type { MappingDocument } from '../../mapping/mapping.js';
+import { parseMappings } from '../../mapping/parse-mappings.js';
+import type { Properties } from '../../sources/source.js';
+import type { Engine } from '../../sql/engine.js';
+import { refuseUnusedInputs } from './refuse-unused-inputs.js';
+import type { VirtualGraph } from './virtual-graph.js';
+
+/** The graph's own mappings, or else generated ones. They use every input and every `csv.*` property that it has. */
+export async function mappingsOf(job: Job, engine: Engine, graph: VirtualGraph): Promise<MappingDocument> {
+  const document = await documentOf(job, engine, graph);
+  await refuseUnusedInputs(graph, document.mappings);
+  return document;
+}
+
+async function documentOf(job: Job, engine: Engine, graph: VirtualGraph): Promise<MappingDocument> {
+  const { mapping, base, properties, prefixes, inputs } = graph;
+  if (!mapping) return (await import('./generated-mappings.js')).generatedMappings(job, engine, graph);
+  const { text, file, format } = mapping;
+  if (graph.registered && file !== undefined && (await readFile(file, 'utf8').catch(() => text)) !== text) {
+    const message = `virtual://${graph.name} keeps the mapping that it was registered with, and ${file} has changed since. To use the file, run virtual add again with --overwrite.`;
+    job.emit({ kind: 'notice', message });
+  }
+  const readsFiles = inputs.length > 0 && !('jdbc.url' in properties);
+  return parseMappings(text, { file, format, prefixes, readsFiles, base: base ?? properties.base });
+}
+
+/** A database that the mapping describes is read only if the graph names none, so a password never meets another's URL. */
+export function sourceProperties({ properties }: VirtualGraph, connection: MappingDocument['connection']): Properties {
+  const resolved = resolveSecrets(properties);
+  if (!connection || 'jdbc.url' in properties) return resolved;
+  return {
+    ...Object.fromEntries(Object.entries(resolved).filter(([key]) => !/^(jdbc|ext)\./.test(key))),
+    ...connection,
+  };
+}

@@ -1,0 +1,51 @@
+import type { Job } from '../../jobs/job.js';
+import type { Engine } from '../../sql/engine.js';
+import { type EarlierChoices, type MapOptions, type Materialized, mapSource } from './map-source.js';
+import { mappingsOf } from './mappings-of.js';
+import type { NodeOptions } from './plan-settings.js';
+import { refuseUnusedInputs } from './refuse-unused-inputs.js';
+import { isRdfFile, type VirtualGraph } from './virtual-graph.js';
+
+export type { Materialized };
+
+export interface MaterializeOptions extends MapOptions {
+  /** Pipeline steps to apply to the quads, such as `@smush @unique`. */
+  readonly pipe?: string;
+}
+
+/** A virtual graph's quads: its mappings over its source, or its RDF files, and then its `pipe`. */
+export async function materialize(
+  job: Job,
+  engine: Engine,
+  graph: VirtualGraph,
+  options: MaterializeOptions & NodeOptions & EarlierChoices = {},
+): Promise<Materialized> {
+  const { mapping, inputs, base = graph.properties.base, prefixes } = graph;
+  if (!mapping && inputs.length > 0 && inputs.every(isRdfFile)) {
+    await refuseUnusedInputs(graph, []);
+    const { readRdf } = await import('../pipe/apply-pipe.js');
+    return { ...(await readRdf(job, engine, inputs, { ...options, base, prefixes })), reads: [], stages: [] };
+  }
+  const document = await mappingsOf(job, engine, graph);
+  if (options.pipe === undefined) return mapSource(job, engine, graph, document, options);
+
+  const { applyPipe, parsePipe } = await import('../pipe/apply-pipe.js');
+  // Bad steps are refused before the source is read.
+  parsePipe(options.pipe, document.prefixes);
+  const mapped = await mapSource(job, engine, graph, document, options);
+  const piped = await applyPipe(job, engine, mapped.quads, options.pipe, {
+    ...options,
+    base,
+    prefixes: document.prefixes,
+  });
+  return {
+    ...mapped,
+    quads: piped.quads,
+    // The steps may give any graph and any predicate.
+    outline: mapped.outline && { ...mapped.outline, isPiped: true },
+    triples: piped.triples,
+    skipped: mapped.skipped + piped.skipped,
+    rejects: mapped.rejects ?? piped.rejects,
+    graphs: [...new Set([...mapped.graphs, ...piped.graphs])],
+  };
+}

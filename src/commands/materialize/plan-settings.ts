@@ -1,0 +1,54 @@
+import { randomBytes } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { withoutPasswords } from '../../errors/redact-secrets.js';
+import { digest } from '../../files/digest.js';
+import type { PlanSettings } from '../../plan/plan-mappings.js';
+import { skolemPrefix } from '../../rdf/skolem-prefix.js';
+import { currentDateTime } from '../../rdf/term.js';
+import type { Properties } from '../../sources/source.js';
+import { absoluteInput, type VirtualGraph } from './virtual-graph.js';
+
+export interface NodeOptions {
+  /** Mint stable IRIs in place of blank nodes. */
+  readonly skolemize?: boolean;
+  /** Label blank nodes as `skolemize` names them, for a later step that mints the IRIs. */
+  readonly stableLabels?: boolean;
+  /** The paths and globs that the inputs were found by, which stay the same when files come and go. */
+  readonly inputNames?: readonly string[];
+}
+
+/** `source` holds the properties in force, with `${ENV}` resolved. */
+export function planSettings(
+  graph: VirtualGraph,
+  source: Properties,
+  target: string,
+  { skolemize = false, stableLabels = false, inputNames = graph.inputs }: NodeOptions,
+): Omit<PlanSettings, 'namespace'> {
+  const base = graph.base ?? graph.properties.base;
+  const inputs = inputNames.map(absoluteInput).sort();
+  const sourceSeed = digest([withoutPasswords(source['jdbc.url'] ?? ''), source['sql.default.schema'], inputs]);
+  const given = new Set(inputs);
+  // The files of a glob or a folder share a seed, since an export may spread its records over them anew each time.
+  let patterns: string | undefined;
+  const seedOfFile = (path: string): string => {
+    const input = absoluteInput(graph.origins?.[path] ?? path);
+    if (given.has(input)) return digest(input);
+    patterns ??= digest(inputs.filter((one) => !statSync(one, { throwIfNoEntry: false })?.isFile()));
+    return patterns;
+  };
+  const { file } = graph.mapping ?? {};
+  const document = graph.registered || file === undefined ? graph.name : resolve(file);
+  return {
+    graph: target,
+    base,
+    skolemPrefix: skolemize ? skolemPrefix(base) : undefined,
+    percentEncode: graph.properties['percent.encode']?.toLowerCase() !== 'false',
+    now: currentDateTime(),
+    jobSeed: randomBytes(16).toString('hex'),
+    sourceSeed,
+    seedOfFile,
+    graphSeed: digest([sourceSeed, document]).slice(0, 12),
+    followsRecords: skolemize || stableLabels,
+  };
+}

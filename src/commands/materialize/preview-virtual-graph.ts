@@ -1,0 +1,50 @@
+import { withEngine } from '../../compute/with-engine.js';
+import type { JobResult } from '../../jobs/job.js';
+import { runJob } from '../../jobs/run-job.js';
+import type { Stage } from '../../plan/plan.js';
+import type { ColumnType } from '../../plan/table.js';
+import { quadLine } from '../../sql/quads.js';
+import type { ImportOptions } from '../import-virtual-graph.js';
+import { materialize } from './materialize.js';
+import type { VirtualGraph } from './virtual-graph.js';
+
+export interface Preview extends JobResult {
+  /** How many rows of each source the plan was made from. */
+  readonly limit: number;
+  readonly sources: readonly {
+    readonly relation: string;
+    readonly mappings: readonly string[];
+    /** `sql` is its name in the plan. Those that no mapping uses have none, and no type. */
+    readonly columns: readonly { readonly name: string; readonly sql?: string; readonly type?: ColumnType }[];
+  }[];
+  /** In order. The last gives the quads. */
+  readonly plan: readonly Stage[];
+  /** A few lines of N-Quads. */
+  readonly sample: readonly string[];
+}
+
+const defaultLimit = 10_000;
+const sampleSize = 10;
+
+/** Runs an import on the first rows, up to the point where it would write. */
+export function previewVirtualGraph(graph: VirtualGraph, options: ImportOptions = {}): Promise<Preview> {
+  const limit = options.limit ?? defaultLimit;
+  return runJob({ operation: 'DryRun', subject: graph.name }, options, (outer) =>
+    withEngine(outer, options, async (job, engine) => {
+      // A sample's rejects stay in the job's folder, and leave those of a real import alone.
+      const made = await materialize(job, engine, graph, { ...options, limit, rejects: undefined });
+      const { quads, reads, stages, rows, triples, skipped, runs, rejects } = made;
+      const lines = await engine.query(
+        `SELECT ${quadLine} AS line FROM (${quads.select}) AS quads LIMIT ${sampleSize}`,
+      );
+      const sources = reads.map(({ read: { relation, mappings }, table }) => ({
+        relation,
+        mappings,
+        columns: table.names.map((name) => table.columns.find((column) => column.name === name) ?? { name }),
+      }));
+      const plan = [...stages, { name: 'quads', purpose: 'build the terms', select: quads.select }];
+      const sample = lines.map(({ line }) => line ?? '');
+      return { rows, triples, skipped, runs, rejects, limit, sources, plan, sample };
+    }),
+  );
+}

@@ -1,0 +1,44 @@
+import { summarize } from '../../compute/write-snapshot.js';
+import type { Job } from '../../jobs/job.js';
+import type { Engine } from '../../sql/engine.js';
+import type { Target } from '../../writeback/target.js';
+import type { Materialized } from './materialize.js';
+import { collectRejects, type ErrorPolicy } from './rejects.js';
+
+/** Where data errors are skipped, leaves out the values that the target would change. Otherwise the write refuses them. */
+export async function skipAlteredValues(
+  job: Job,
+  engine: Engine,
+  made: Materialized,
+  target: Target,
+  policy: ErrorPolicy,
+): Promise<Materialized> {
+  const stores = target.kind === 'sharded' ? target.stores : target.kind === 'store' ? [target] : [];
+  if (stores.length === 0) return made;
+  const { profiles } = await import('../../writeback/store/profiles.js');
+  const limits = [...new Set(stores.flatMap(({ profile }) => profiles[profile].valueLimits ?? []))];
+  const rejects = collectRejects(job, policy, async () => [], made.skipped);
+  if (limits.length === 0 || rejects.stopsAtFirst) return made;
+
+  const { alteration, isAltered } = await import('../../writeback/store/altered-values.js');
+  const all = `(${made.quads.select}) AS quads`;
+  const altered = isAltered(limits, engine.dialect);
+  for await (const rows of engine.stream(`SELECT s, p, o FROM ${all} WHERE ${altered}`)) {
+    await rejects.sink(
+      rows.map(({ s, p, o }) => {
+        const { text, type, effect } = alteration(limits, o as string);
+        return { subject: s as string, value: text, reason: `is an xsd:${type} of ${p}, and the store ${effect}` };
+      }),
+    );
+  }
+  if (rejects.skipped() === made.skipped) return made;
+  const select = `SELECT s, p, o, g FROM ${all} WHERE NOT (${altered})`;
+  const summary = await summarize(engine, select);
+  return {
+    ...made,
+    quads: { select, summary },
+    triples: summary.quads,
+    skipped: rejects.skipped(),
+    rejects: rejects.file(),
+  };
+}

@@ -1,0 +1,121 @@
+import { readFile } from 'node:fs/promises';
+import { withLocalEngine } from '../../compute/local-quads.js';
+import type { Job, JobCounts, RunResult } from '../../jobs/job.js';
+import { applySteps, type Ports } from '../../pipeline/apply-steps.js';
+import type { Flow } from '../../pipeline/flow.js';
+import { type InputStep, inputsOf, type Pipeline } from '../../pipeline/pipeline.js';
+import type { Prefixes } from '../../rdf/vocabulary.js';
+import { splitFormat } from '../../sources/rdf/rdf-format.js';
+import { RdfReader } from '../../sources/rdf/rdf-reader.js';
+import { isCluster } from '../../sql/cluster-engine.js';
+import type { Sql } from '../../sql/dialect.js';
+import type { Engine } from '../../sql/engine.js';
+import type { ConnectionOptions } from '../../writeback/target.js';
+import { graphTerm } from '../graph-term.js';
+import { collectRejects, type ErrorPolicy } from '../materialize/rejects.js';
+import { localFiles } from '../materialize/virtual-graph.js';
+import { sendQuads, workspaceOf } from './workspace.js';
+
+export interface PipeRunOptions extends ErrorPolicy, ConnectionOptions {
+  readonly prefixes?: Prefixes;
+  /** What the relative IRIs of RDF files resolve against. Default: each file's own address. */
+  readonly base?: string;
+  /** Mint stable IRIs in place of blank nodes. */
+  readonly skolemize?: boolean;
+}
+
+/** Gives `@virtual` its quads. */
+export type VirtualInput = (name: string) => Promise<JobCounts & { quads: { select: Sql }; prefixes: Prefixes }>;
+
+export interface PipeRun {
+  /** Runs the steps on `input`, then `finish`, which must change nothing if it fails. A bad line starts both again. */
+  run<Result>(input: Flow, output: Ports['output'], finish: (flow: Flow) => Promise<Result>): Promise<Result>;
+  /** For a `finish` that changes a target: fails if an input file has changed since its read began. */
+  endReading(): void;
+  /** Those that the inputs read so far declare. */
+  prefixes(): Prefixes;
+  counts(): Omit<JobCounts, 'triples'>;
+}
+
+/** The files on this machine that the steps read, and so must never write. */
+export function pipeFiles(pipeline: Pipeline): Promise<string[]> {
+  const inputs = inputsOf(pipeline).flatMap((step) =>
+    step.kind === 'read' ? step.inputs : step.kind === 'download' ? (step.queryFile ?? []) : [],
+  );
+  return localFiles({ name: '', properties: {}, inputs: inputs.map((input) => splitFormat(input).location) });
+}
+
+/** Connects a pipeline to its inputs. Files are parsed on the client, and their quads go to a cluster as Parquet. */
+export function withPipeRun<Result>(
+  job: Job,
+  engine: Engine,
+  pipeline: Pipeline,
+  options: PipeRunOptions & { readonly virtual: VirtualInput; readonly hasOwnInput?: boolean },
+  use: (run: PipeRun) => Promise<Result>,
+): Promise<Result> {
+  const work = async (local: Engine): Promise<Result> => {
+    const { signal } = job;
+    const rejects = collectRejects(job, options, () => pipeFiles(pipeline));
+    await rejects.begin();
+    const reader = new RdfReader(local, { reject: rejects.sink, signal });
+    const virtuals: Awaited<ReturnType<VirtualInput>>[] = [];
+    const fetched = new Map<InputStep, Flow>();
+    const isAlone = !options.hasOwnInput && !options.skolemize && inputsOf(pipeline).length === 1;
+
+    const toEngine = async (flow: Flow): Promise<Flow> => {
+      if (local === engine) return flow;
+      return { select: await sendQuads(local, flow.select, engine), isSet: flow.isSet, isHeld: true };
+    };
+    const fetch = async (step: Exclude<InputStep, { kind: 'read' }>): Promise<Flow> => {
+      if (step.kind === 'virtual') {
+        const made = await options.virtual(step.name);
+        virtuals.push(made);
+        return { select: made.quads.select, isSet: true, isHeld: true };
+      }
+      const [{ download }, { resolveQueryable }] = await Promise.all([
+        import('./download.js'),
+        import('../targets/query-target.js'),
+      ]);
+      job.emit({ kind: 'phase', phase: 'downloading' });
+      const select = await download(local, reader, {
+        target: await resolveQueryable(step.db, { ...options, home: job.home, signal }),
+        graph: step.graph === undefined ? undefined : graphTerm(step.graph),
+        query: step.queryFile === undefined ? step.query : await readFile(step.queryFile, 'utf8'),
+        prefixes: options.prefixes,
+        signal,
+      });
+      return toEngine({ select, isSet: true, isHeld: true });
+    };
+    const input = async (step: InputStep): Promise<Flow> => {
+      if (step.kind !== 'read') return fetched.set(step, fetched.get(step) ?? (await fetch(step))).get(step) as Flow;
+      const base = step.base ?? options.base;
+      const files = (await reader.locate(step.inputs)).map((file) => ({ ...file, base: base ?? file.base }));
+      return toEngine(await reader.read(files, { keepLabels: isAlone && files.length === 1, limit: step.limit }));
+    };
+
+    const told = new Set<string>();
+    const notice = (message: string): void => {
+      if (!told.has(message)) job.emit({ kind: 'notice', message });
+      told.add(message);
+    };
+
+    const result = await use({
+      run: (start, output, finish) =>
+        reader.attempt(async () => {
+          job.emit({ kind: 'phase', phase: 'running the steps' });
+          return finish(await applySteps(pipeline, start, { ...workspaceOf(engine), input, output, notice }));
+        }),
+      endReading: () => reader.watch.end(),
+      prefixes: () => Object.assign({}, reader.prefixes, ...virtuals.map(({ prefixes }) => prefixes), options.prefixes),
+      counts: () => ({
+        rows: virtuals.reduce((sum, { rows }) => sum + rows, 0),
+        skipped: virtuals.reduce((sum, { skipped }) => sum + skipped, rejects.skipped()),
+        runs: virtuals.flatMap(({ runs }): readonly RunResult[] => runs),
+        rejects: rejects.file() ?? virtuals.find((made) => made.rejects)?.rejects,
+      }),
+    });
+    await rejects.end();
+    return result;
+  };
+  return isCluster(engine) ? withLocalEngine(job, work) : work(engine);
+}

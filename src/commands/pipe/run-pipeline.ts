@@ -1,0 +1,190 @@
+import { withEngine } from '../../compute/with-engine.js';
+import { digest } from '../../files/digest.js';
+import type { Job, JobCounts, JobOptions, JobResult } from '../../jobs/job.js';
+import { runJob } from '../../jobs/run-job.js';
+import { emptyFlow, type Flow, held } from '../../pipeline/flow.js';
+import {
+  allSteps,
+  constantGraphs,
+  inputsOf,
+  type OutputStep,
+  outputsOf,
+  type Pipeline,
+} from '../../pipeline/pipeline.js';
+import { parsePipeline } from '../../pipeline/syntax/parse-pipeline.js';
+import { shown, syntaxError } from '../../pipeline/syntax/words.js';
+import { VOID } from '../../pipeline/vocabulary.js';
+import { OWL, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
+import type { Engine } from '../../sql/engine.js';
+import { checkTarget, type Delivered, deliver } from '../../writeback/deliver/deliver.js';
+import { lineageOf, type OwnerOption } from '../../writeback/deliver/lineage-of.js';
+import { fileFormat } from '../../writeback/file/file-format.js';
+import { yieldsOf } from '../../writeback/mapping-rows.js';
+import { refuseUnusedConnection } from '../../writeback/refuse-unused-connection.js';
+import { sumRemovals } from '../../writeback/removal.js';
+import { resolveTarget } from '../../writeback/resolve-target.js';
+import type { Target } from '../../writeback/target.js';
+import type { MappingYield, Write } from '../../writeback/write.js';
+import { graphTerm } from '../graph-term.js';
+import { materialize } from '../materialize/materialize.js';
+import { registeredGraph } from '../materialize/registered-graph.js';
+import { refuseRejectsInTarget } from '../materialize/rejects-file.js';
+import { localFiles } from '../materialize/virtual-graph.js';
+import { type PipeRun, type PipeRunOptions, pipeFiles, withPipeRun } from './pipe-run.js';
+import { clearedGraphs, place, settle } from './settle.js';
+import { workspaceOf } from './workspace.js';
+
+export interface PipeOptions extends PipeRunOptions, JobOptions, OwnerOption {
+  /** A registered compute, or its properties file. Default: `local`. */
+  readonly compute?: string;
+  /** Replace the graphs of `@upload`, and the files of `@write` that exist. Default: add, and refuse such a file. */
+  readonly removeAll?: boolean;
+  /** Let a replace leave a file empty or under half of a graph, or a mapping that gave rows last time give none. */
+  readonly allowShrink?: boolean;
+  /** Variables of `@virtual` mappings that may name no column. */
+  readonly allowUnbound?: readonly string[];
+}
+
+interface Output {
+  readonly step: OutputStep;
+  readonly target: Target;
+  readonly write: Write;
+  readonly graph: string;
+}
+
+const isFile = ({ target }: Output): boolean => target.kind === 'file' || target.kind === 'stdout';
+
+/** `triples` counts what all the targets were given. */
+export async function runPipeline(steps: string | readonly string[], options: PipeOptions = {}): Promise<JobResult> {
+  const pipeline = parsePipeline(steps, options.prefixes);
+  const sources = inputsOf(pipeline);
+  if (sources.length === 0) syntaxError('The pipeline reads nothing.', 'Start it with @read, @virtual or @download.');
+  const stores = allSteps(pipeline).flatMap((step) =>
+    step.kind === 'download' || step.kind === 'upload' ? step.db : [],
+  );
+  await refuseUnusedConnection(stores, options);
+  const names = sources.flatMap((step) => (step.kind === 'virtual' ? step.name : []));
+  const graphs = await Promise.all(names.map((name) => registeredGraph(name, options)));
+  const inputs = [await pipeFiles(pipeline), ...(await Promise.all(graphs.map(localFiles)))].flat();
+  const outputs = await openOutputs(pipeline, inputs, options);
+
+  const work = (job: Job, engine: Engine): Promise<JobCounts> => {
+    const yields: MappingYield[] = [];
+    const virtual = async (name: string) => {
+      const graph = graphs[names.indexOf(name)] as (typeof graphs)[number];
+      const base = graph.base ?? graph.properties.base ?? options.base;
+      const made = await materialize(
+        job,
+        engine,
+        { ...graph, base, prefixes: { ...graph.prefixes, ...options.prefixes } },
+        options,
+      );
+      yields.push(...yieldsOf(`virtual://${graph.name}`, made.yields));
+      return made;
+    };
+    const withLineage = async (output: Output): Promise<Output> => {
+      const read = sources.flatMap((step) => (step.kind === 'read' ? step.inputs : []));
+      const lineage = await lineageOf(job, { ...options, graph: output.graph, inputs: read });
+      return { ...output, write: { ...output.write, lineage } };
+    };
+    return withPipeRun(job, engine, pipeline, { ...options, virtual }, async (pipe) => {
+      const skolemSeed = options.skolemize ? '' : undefined;
+      const writing = { job, engine, pipeline, inputs, skolemSeed, base: options.base, yields };
+      const delivered = await writeOutputs(writing, pipe, await Promise.all(outputs.map(withLineage)));
+      const triples = delivered.reduce((sum, output) => sum + output.triples, 0);
+      return { ...pipe.counts(), triples, ...sumRemovals(delivered) };
+    });
+  };
+  return runJob({ operation: 'Pipe', subject: graphs[0]?.name ?? '' }, options, (job) =>
+    withEngine(job, { compute: options.compute }, work),
+  );
+}
+
+async function openOutputs(pipeline: Pipeline, inputs: readonly string[], options: PipeOptions): Promise<Output[]> {
+  const { removeAll, allowShrink = false, signal } = options;
+  const outputs: Output[] = [];
+  for (const step of outputsOf(pipeline)) {
+    if (step.kind === 'write') fileFormat(step.db);
+    const target = await resolveTarget(step.db, step.kind === 'write' ? {} : options);
+    const graph = graphTerm(step.graph);
+    const write: Write = {
+      mode: removeAll ? 'replace' : 'add',
+      allowShrink,
+      graphs: [graph],
+      owner: digest([inputs, inputsOf(pipeline), graph]),
+    };
+    if (
+      target.kind === 'file' &&
+      outputs.some((other) => other.target.kind === 'file' && other.target.path === target.path)
+    ) {
+      syntaxError(`Two steps write ${shown(step.db)}.`, 'Merge the branches, and write once after them.');
+    }
+    if (target.kind === 'file') await refuseRejectsInTarget(options.rejects, target.path);
+    await checkTarget(target, write, inputs, signal);
+    outputs.push({ step, target, write, graph });
+  }
+  if (outputs.length === 0)
+    syntaxError('The pipeline writes nothing.', 'End it with @write FILE, @write - or @upload DB.');
+  if (outputs.filter((output) => !isFile(output)).length > 1) {
+    syntaxError(
+      'A pipeline can upload only once, since two uploads could not be atomic together.',
+      "To fill several graphs, give each branch a @transform '=c IRI', and upload after them.",
+    );
+  }
+  // A store comes last, so that a job which is resumed has nothing else left to write.
+  return outputs.sort((left, right) => Number(isFile(right)) - Number(isFile(left)));
+}
+
+interface Writing {
+  readonly job: Job;
+  readonly engine: Engine;
+  readonly pipeline: Pipeline;
+  readonly inputs: readonly string[];
+  readonly skolemSeed?: string;
+  readonly base?: string;
+  /** Complete once the steps have run. */
+  readonly yields: readonly MappingYield[];
+}
+
+/** A lone file is written by the pass that reads. Otherwise all is computed and checked before any target changes. */
+async function writeOutputs(
+  { job, engine, pipeline, inputs, skolemSeed, base, yields }: Writing,
+  pipe: PipeRun,
+  outputs: readonly Output[],
+): Promise<Delivered[]> {
+  const flows = new Map<OutputStep, Flow>();
+  const take = async (step: OutputStep, flow: Flow): Promise<Flow> => {
+    const taken = outputs.length > 1 ? await held(flow, workspaceOf(engine)) : flow;
+    flows.set(step, taken);
+    return taken;
+  };
+  const describes = allSteps(pipeline).some(({ kind }) => kind === 'stats');
+  const prepare = async (output: Output): Promise<() => Promise<Delivered>> => {
+    const { step, target, write, graph } = output;
+    const flow = place(flows.get(step) as Flow, { graph, skolemSeed, base }, engine);
+    const set = isFile(output) ? undefined : await settle(flow, engine);
+    const graphs = set ? clearedGraphs(set, graph, constantGraphs(pipeline)) : write.graphs;
+    const prefixes = { rdf: RDF, rdfs: RDFS, xsd: XSD, owl: OWL, ...(describes && { void: VOID }), ...pipe.prefixes() };
+    const quads = set ?? { select: flow.select, asRead: flow.lines };
+    return () =>
+      deliver(
+        job,
+        engine,
+        quads,
+        target,
+        { ...write, graphs, yields },
+        { prefixes, inputs, onceRead: pipe.endReading },
+      );
+  };
+  const [first] = outputs as [Output];
+  if (outputs.length === 1 && isFile(first))
+    return pipe.run(emptyFlow, take, async () => [await (await prepare(first))()]);
+  const deliveries = await pipe.run(emptyFlow, take, async () => {
+    const prepared = [];
+    for (const output of outputs) prepared.push(await prepare(output));
+    return prepared;
+  });
+  const delivered: Delivered[] = [];
+  for (const delivery of deliveries) delivered.push(await delivery());
+  return delivered;
+}

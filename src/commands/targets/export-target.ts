@@ -1,0 +1,71 @@
+import { withEngine } from '../../compute/with-engine.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Job, JobCounts, JobOptions, JobResult } from '../../jobs/job.js';
+import { runJob } from '../../jobs/run-job.js';
+import { OWL, type Prefixes, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
+import { RdfReader } from '../../sources/rdf/rdf-reader.js';
+import type { Sql } from '../../sql/dialect.js';
+import type { Engine } from '../../sql/engine.js';
+import { inGraph } from '../../sql/quad-selects.js';
+import { defaultGraph } from '../../sql/quads.js';
+import { checkTarget, deliver, targetPrefixes } from '../../writeback/deliver/deliver.js';
+import { readEmbedded } from '../../writeback/embedded/read-embedded.js';
+import { fileFormat } from '../../writeback/file/file-format.js';
+import { resolveTarget } from '../../writeback/resolve-target.js';
+import type { ConnectionOptions } from '../../writeback/target.js';
+import type { Write } from '../../writeback/write.js';
+import { graphTerm } from '../graph-term.js';
+import { collectRejects } from '../materialize/rejects.js';
+import { resolveQueryable } from './query-target.js';
+
+export interface ExportOptions extends ConnectionOptions, JobOptions {
+  /** The one graph to export, or `default`. Default: all. */
+  readonly namedGraph?: string;
+  /** Replace the file if it exists. */
+  readonly removeAll?: boolean;
+  /** Let an empty export replace a file. */
+  readonly allowShrink?: boolean;
+  /** For Turtle and TriG. */
+  readonly prefixes?: Prefixes;
+}
+
+export async function exportTarget(db: string, file: string, options: ExportOptions = {}): Promise<JobResult> {
+  const { holdsGraphs } = fileFormat(file);
+  const graph = options.namedGraph === undefined ? undefined : graphTerm(options.namedGraph);
+  const write: Write = {
+    mode: options.removeAll ? 'replace' : 'add',
+    allowShrink: options.allowShrink ?? false,
+    graphs: [],
+    owner: '',
+  };
+  const output = await resolveTarget(file);
+  await checkTarget(output, write);
+  const target = await resolveQueryable(db, options);
+  const prefixes = { rdf: RDF, rdfs: RDFS, xsd: XSD, owl: OWL, ...(await targetPrefixes(target)), ...options.prefixes };
+
+  const work = async (job: Job, engine: Engine): Promise<JobCounts> => {
+    const save = async (quads: Sql): Promise<JobCounts> => {
+      const select =
+        graph === undefined ? quads : inGraph(quads, engine.dialect.text(holdsGraphs ? graph : defaultGraph));
+      const { triples, removed } = await deliver(job, engine, { select }, output, write, { prefixes }).catch(
+        suggestGraph,
+      );
+      if (triples === 0)
+        job.emit({ kind: 'notice', message: `${graph ? `The graph ${graph}` : 'The store or graph'} is empty.` });
+      return { rows: 0, triples, removed, skipped: 0, runs: [] };
+    };
+    if (target.kind === 'embedded')
+      return readEmbedded(target.folder, (view) => save(view.quads(graph === undefined ? undefined : [graph]).select));
+    const { signal } = job;
+    const reader = new RdfReader(engine, { reject: collectRejects(job, {}, async () => []).sink, signal });
+    return save(await (await import('../pipe/download.js')).download(engine, reader, { target, graph, signal }));
+  };
+  return runJob({ operation: 'Export', subject: target.name ?? '' }, options, (job) => withEngine(job, {}, work));
+}
+
+function suggestGraph(error: unknown): never {
+  if (!(error instanceof QuadrilleError) || error.code !== 'named-graph-in-triples') throw error;
+  throw new QuadrilleError(error.code, error.message, {
+    hint: 'Export to .nq or .trig, or pick one graph with -g IRI or -g default.',
+  });
+}

@@ -1,0 +1,90 @@
+import { dirname } from 'node:path';
+import type { SparkEngine } from '../../compute/spark/spark-engine.js';
+import { uploadRows } from '../../compute/spark/upload-rows.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Read } from '../../plan/read.js';
+import type { Table } from '../../plan/table.js';
+import { expandInputs } from '../files/expand-inputs.js';
+import { FileWatch } from '../files/file-watch.js';
+import { loadFiles, onceForEachInput } from '../files/load-files.js';
+import type { LoadOptions, LoadTables } from '../source.js';
+import { type ClusterFile, clusterFiles, refuseChanged } from './cluster-files.js';
+import { fetchFiles } from './fetch-files.js';
+import { loadClusterCsv } from './load-cluster-csv.js';
+import { rowNumber } from './number-rows.js';
+
+type Options = LoadOptions & { readonly engine: SparkEngine };
+
+/** The executors read clean CSV that they can reach. Every other file is read by the client, which sends its rows. */
+export const loadClusterFiles: LoadTables = async (reads, options) => {
+  const { engine, inputs } = options as Options;
+  const watch = new FileWatch();
+  const found = await onceForEachInput(reads, inputs, async (patterns) => {
+    watch.add(await expandInputs(patterns).catch(() => []));
+    return clusterFiles(engine, patterns);
+  });
+  const remote = found.flatMap((files) => files ?? []).filter(({ isOnClient }) => !isOnClient);
+  return watch.around(async () => {
+    const tables: Table[] = [];
+    try {
+      for (const [at, read] of reads.entries()) tables.push(await loadRead(read, found[at], options as Options));
+    } catch (error) {
+      // A change explains the error. Any other failure of the listing would only hide it.
+      throw await refuseChanged(engine, remote).then(
+        () => error,
+        (cause: QuadrilleError) => (cause.code === 'source-changed' ? cause : error),
+      );
+    }
+    await refuseChanged(engine, remote);
+    return tables;
+  });
+};
+
+async function loadRead(read: Read, files: readonly ClusterFile[] | undefined, options: Options): Promise<Table> {
+  const isRemote = files?.some(({ isOnClient }) => !isOnClient);
+  // The client stops reading at the limit, and the executors would not.
+  if (files && read.from.kind === 'csv' && (isRemote || options.limit === undefined)) {
+    const table = await loadClusterCsv(read, files, options);
+    if (table) return table;
+    options.engine.notice(
+      `The input of mapping ${read.mappings[0]} is not plain CSV with one record to a line and no footer, so the client reads it.`,
+    );
+  }
+  return loadThroughClient(read, isRemote ? files : undefined, options);
+}
+
+async function loadThroughClient(
+  read: Read,
+  remote: readonly ClusterFile[] | undefined,
+  options: Options,
+): Promise<Table> {
+  const local = await options.engine.openLocal();
+  const originals = new Map<string, string>();
+  const original = <Path extends string | undefined>(path: Path): Path => (originals.get(path ?? '') ?? path) as Path;
+  const withOriginals = (message: string): string =>
+    [...originals].reduce((text, [copy, path]) => text.replaceAll(copy, path), message);
+  try {
+    let [own, { inputs }] = [read, options];
+    if (remote) {
+      inputs = await fetchFiles(options.engine, remote, local);
+      for (const [at, copy] of inputs.entries()) originals.set(copy, remote[at]?.path as string);
+      if ('path' in read.from)
+        own = { ...read, from: { ...read.from, path: `${dirname(dirname(inputs[0] as string))}/0*/*` } };
+    }
+    const reject: Options['reject'] = (rejects) =>
+      options.reject(rejects.map((one) => ({ ...one, file: original(one.file) })));
+    const onNotice = (message: string): void => options.onNotice?.(withOriginals(message));
+    const [table] = (await loadFiles([own], { ...options, engine: local, inputs, reject, onNotice })) as [Table];
+    const list = [...table.columns.map(({ sql }) => sql), `${table.rowNumber} AS ${rowNumber}`];
+    await uploadRows(local, `SELECT ${list.join(', ')} FROM ${table.relation}`, options.engine, read.relation);
+    const files = table.files?.map((file) => ({ ...file, path: original(file.path) }));
+    return { ...table, relation: read.relation, rowNumber, files };
+  } catch (error) {
+    if (!(error instanceof QuadrilleError) || originals.size === 0) throw error;
+    const { code, kind, hint, place } = error;
+    const message = withOriginals(error.message);
+    throw new QuadrilleError(code, message, { kind, hint, place: place && { ...place, file: original(place.file) } });
+  } finally {
+    await local.close();
+  }
+}

@@ -1,0 +1,24 @@
+import { homeId } from '../../files/home-id.js';
+import type { Job } from '../../jobs/job.js';
+import type { Lineage, MappingOutline } from '../lineage.js';
+
+export interface OwnerOption {
+  /** Names the job, so that a replace clears the graphs that any earlier job of this name and graph filled. */
+  readonly owner?: string;
+}
+
+interface Origin extends OwnerOption {
+  /** The `g` of the triples that name no graph. */
+  readonly graph: string;
+  readonly mapping?: MappingOutline;
+  readonly inputs?: readonly string[];
+}
+
+export async function lineageOf({ home }: Job, { owner, graph, mapping, inputs = [] }: Origin): Promise<Lineage> {
+  const readsStream = inputs.some((input) => /^(?:-|\/dev\/(?:stdin|fd\/\d+))$/.test(input));
+  return {
+    name: owner === undefined ? undefined : `${graph} ${owner}`,
+    mapping,
+    home: readsStream && !mapping ? undefined : await homeId(home),
+  };
+}

@@ -1,0 +1,63 @@
+import { flagOf } from '../errors/flag-of.js';
+import { usageError } from '../errors/quadrille-error.js';
+import type { HomeOption } from '../files/home.js';
+import { isFileTarget } from './file/file-format.js';
+import { localStore } from './resolve-target.js';
+import type { ConnectionOptions } from './target.js';
+
+/** Each takes the options of those before it, and more. */
+const reaches = ['local', 'shards', 'store', 'stardogServer'] as const;
+
+type Reach = (typeof reaches)[number];
+
+const needed: Readonly<Record<keyof ConnectionOptions, Reach>> = {
+  username: 'shards',
+  password: 'shards',
+  token: 'shards',
+  runAs: 'shards',
+  caFile: 'shards',
+  batchBytes: 'shards',
+  timeoutSeconds: 'shards',
+  retries: 'shards',
+  kind: 'store',
+  queryEndpoint: 'store',
+  updateEndpoint: 'store',
+  graphStoreEndpoint: 'store',
+  server: 'stardogServer',
+};
+
+const reasons: Readonly<Record<Exclude<Reach, 'stardogServer'>, readonly [reason: string, hint: string]>> = {
+  local: ['no store is reached over HTTP', "Leave it out, or give a store's URL, its registered name, or --server."],
+  shards: ['it differs from shard to shard', 'Register it with each store.'],
+  store: ["the store's URL is already given", "Leave it out, or give the database's name in place of the URL."],
+};
+
+/** Refuses a connection option that none of these DB arguments can use. It asks no store. */
+export async function refuseUnusedConnection(
+  dbs: readonly string[],
+  options: ConnectionOptions & HomeOption,
+): Promise<void> {
+  const given = givenConnection(options);
+  if (given.length === 0) return;
+  const found = await Promise.all(dbs.map((db) => reachOf(db, options)));
+  const reach = reaches.findLast((one) => found.includes(one)) ?? 'local';
+  const unused = given.find((name) => reaches.indexOf(needed[name]) > reaches.indexOf(reach));
+  if (unused === undefined || reach === 'stardogServer') return;
+  const [reason, hint] = reasons[reach];
+  throw usageError(`${flagOf(unused)} would have no effect, since ${reason}.`, hint);
+}
+
+export const givenConnection = (options: ConnectionOptions): (keyof ConnectionOptions)[] =>
+  (Object.keys(needed) as (keyof ConnectionOptions)[]).filter((name) => options[name] !== undefined);
+
+async function reachOf(db: string, { server, home }: ConnectionOptions & HomeOption): Promise<Reach> {
+  if (db === '-') return 'local';
+  if (/^https?:\/\//i.test(db)) return 'store';
+  if (server !== undefined) return 'stardogServer';
+  if (db === localStore || isFileTarget(db)) return 'local';
+  const { targets } = await import('../catalog/targets.js');
+  const registered = await targets.find(db, { home }).catch(() => undefined);
+  if (registered?.sharded) return 'shards';
+  // A name that leads nowhere has a better error coming.
+  return registered && registered.url === undefined ? 'local' : 'store';
+}

@@ -1,0 +1,54 @@
+import { targets } from '../../catalog/targets.js';
+import { withLocalEngine } from '../../compute/local-quads.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Job, JobOptions, JobResult } from '../../jobs/job.js';
+import { abandonedJobs, endJob } from '../../jobs/journal/end-job.js';
+import { runJob } from '../../jobs/run-job.js';
+import type { RequestOptions } from '../target.js';
+import type { ShardPoint } from './begin-round.js';
+import { holdTable } from './hold-table.js';
+import { type Balance, balanceOf, checkShardNames } from './manage-shards.js';
+import { rebalance, rebuild } from './rebalance.js';
+import { intendedShards } from './shard-table.js';
+
+export interface RebalanceOptions extends JobOptions, RequestOptions {
+  /** Registered stores. Default: those that it has, which finishes an interrupted swap or rebalance. */
+  readonly shards?: readonly string[];
+  /** Rewrite each store's graphs whole from the snapshots, and leave alone a store that leaves. */
+  readonly rebuild?: boolean;
+}
+
+/** `triples` is how many moved, or were rewritten. */
+export type RebalanceResult = JobResult & Balance;
+
+export async function rebalanceTarget(name: string, options: RebalanceOptions = {}): Promise<RebalanceResult> {
+  if (!(await targets.get(name, options)).sharded) {
+    throw new QuadrilleError('not-sharded', `The target "${name}" has no shards.`, {
+      kind: 'usage',
+      hint: 'To make one that has, run: quadrille target add NAME --shards A,B,C',
+    });
+  }
+  const result = await runJob({ operation: 'Rebalance', subject: name }, options, (job) =>
+    withLocalEngine(job, (engine) =>
+      holdTable(job, name, async (held) => {
+        const present = intendedShards(held.table);
+        const names = options.shards ?? present;
+        await checkShardNames(names, job, options.rebuild ? [] : present.filter((shard) => !names.includes(shard)));
+        const triples = await (options.rebuild ? rebuild : rebalance)(
+          { job, engine, held, connection: options },
+          names,
+        );
+        await endEarlierTries(job, name);
+        return { rows: 0, triples, skipped: 0, runs: [] };
+      }),
+    ),
+  );
+  return { ...result, ...(await balanceOf(name, options)) };
+}
+
+async function endEarlierTries({ home }: Job, target: string): Promise<void> {
+  for (const { name, resumePoint } of await abandonedJobs(home)) {
+    const point = resumePoint as ShardPoint | undefined;
+    if (point?.shards && point.name === target) await endJob(home, name, 'superseded', async () => '');
+  }
+}

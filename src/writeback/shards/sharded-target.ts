@@ -1,0 +1,40 @@
+import { targets } from '../../catalog/targets.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { type HomeOption, homeFolder } from '../../files/home.js';
+import { isLocked } from '../../files/lock.js';
+import { storeTarget } from '../store/store-target.js';
+import type { ConnectionOptions, ShardedTarget, StoreTarget } from '../target.js';
+import { isRebalancing, readShardTable, rebalancingError, tableLock } from './shard-table.js';
+
+export type ShardOptions = ConnectionOptions & HomeOption;
+
+/** What a caller may set for all the shards at once. The rest differs from store to store. */
+function shared(options: ConnectionOptions): ConnectionOptions {
+  const { username, password, token, runAs, caFile, batchBytes, timeoutSeconds, retries } = options;
+  return { username, password, token, runAs, caFile, batchBytes, timeoutSeconds, retries };
+}
+
+export async function shardStore(name: string, options: ShardOptions): Promise<StoreTarget> {
+  const registered = await targets.find(name, options);
+  if (registered?.url !== undefined) return storeTarget({ ...registered, url: registered.url }, shared(options));
+  throw new QuadrilleError('bad-shards', `"${name}" cannot be a shard, since no store with a URL has that name.`, {
+    kind: 'usage',
+    hint: 'Register each store first: quadrille target add NAME URL',
+  });
+}
+
+export const shardStores = (shards: readonly { name: string }[], options: ShardOptions): Promise<StoreTarget[]> =>
+  Promise.all(shards.map(({ name }) => shardStore(name, options)));
+
+export async function shardedTarget(name: string, options: ShardOptions): Promise<ShardedTarget> {
+  const { layout } = await readShardTable(name, options);
+  const stores = await shardStores(layout.shards, options);
+  return { kind: 'sharded', name, stores, home: homeFolder(options), connection: shared(options) };
+}
+
+/** A rebalance that is still running is waited for instead. */
+export async function refuseUnfinishedRebalance({ name, home }: ShardedTarget): Promise<void> {
+  if (isRebalancing(await readShardTable(name, { home })) && !(await isLocked(tableLock(name, { home })))) {
+    throw rebalancingError(name);
+  }
+}
