@@ -21,7 +21,11 @@ export interface Owned {
   readonly notice?: string;
 }
 
-type Kinship = 'same' | 'doubtful' | 'other';
+/**
+ * `refilled` is a job that may be this one in a fresh container, or another tenant's with the same mapping and path.
+ * Nothing tells those apart, so the write takes only the graphs that it has triples for.
+ */
+type Kinship = 'same' | 'refilled' | 'doubtful' | 'other';
 
 /** The graphs that earlier jobs of this write's mapping filled. Where that is in doubt, a graph is not among them. */
 export async function ownedGraphs(write: Write, written: readonly string[], target: Ownership): Promise<Owned> {
@@ -30,14 +34,15 @@ export async function ownedGraphs(write: Write, written: readonly string[], targ
   const named = new Set(write.graphs);
   const fresh = new Set(written);
   const own = ownerMark(key, lineage);
-  const found: Record<Kinship, string[]> = { same: [], doubtful: [], other: [] };
+  const found: Record<Exclude<Kinship, 'refilled'>, string[]> = { same: [], doubtful: [], other: [] };
   const unnamed = Object.keys(marks).filter((graph) => !named.has(graph));
   const refills = (graphs: readonly string[]): boolean =>
     graphs.filter((graph) => fresh.has(graph)).length * 2 >= graphs.length;
   for (const [mark, graphs] of groupBy(unnamed, (graph) => marks[graph] as string)) {
     const traits = readTraits(key, mark);
     if (lineage && traits) {
-      found[kinship(lineage, traits, refills(graphs))].push(...graphs);
+      const kin = kinship(lineage, traits, refills(graphs));
+      for (const graph of graphs) found[kin !== 'refilled' ? kin : fresh.has(graph) ? 'same' : 'doubtful'].push(graph);
     } else if (lineage?.mapping && !lineage.mapping.isPiped && mark === key) {
       const fitting = new Set(await couldHaveFilled(lineage.mapping, graphs, refills, holding));
       for (const graph of graphs) found[fitting.has(graph) ? 'same' : 'other'].push(graph);
@@ -63,7 +68,7 @@ function kinship(lineage: Lineage, earlier: Traits, refills: boolean): Kinship {
   // The same name and the same graphs leave little else to prove.
   const share = refills && lineage.mapping?.isNamed ? 0 : undefined;
   const saysAlike = agree(now.vocabulary, earlier.vocabulary, share) && agree(now.subjects, earlier.subjects, share);
-  if (namesAlike && saysAlike) return isHome || refills ? 'same' : 'doubtful';
+  if (namesAlike && saysAlike) return isHome ? 'same' : refills ? 'refilled' : 'doubtful';
   // A large edit changes one of the two, and leaves the file, its source and its machine as they were.
   if (!lineage.mapping?.isNamed || !isSource || !(namesAlike || saysAlike)) return 'other';
   return isHome && (saysAlike || refills) ? 'same' : 'doubtful';

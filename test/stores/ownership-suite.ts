@@ -86,14 +86,37 @@ export function ownershipSuite(open: () => Promise<Ownable>, { isShared = false,
     await expect(replace('text', 'b', ':price ?id', '1', { owner: ' ' })).rejects.toMatchObject({ code: 'bad-option' });
   });
 
-  it.runIf(isShared)('keeps apart two teams with one path, and follows a job from home to home', async () => {
+  it.runIf(isShared)(
+    'keeps apart two teams with one path, and lets a job from another home refill its graphs',
+    async () => {
+      const { replace, filled, elsewhere } = await setUp();
+      await replace('file', 'a', ':name ?id', '12', elsewhere());
+      await replace('file', 'b', ':name ?id', '12', elsewhere());
+      const refilled = await replace('file', 'a', ':name ?id ; :more ?id', '123', elsewhere());
+      expect([await filled(), refilled.notices]).toEqual(['a1 a2 a3 b1 b2', []]);
+      const { notices } = await replace('file', 'b', ':name ?id', '3', elsewhere());
+      expect([await filled(), notices]).toEqual(['a1 a2 a3 b1 b2 b3', [expect.stringContaining('--owner')]]);
+    },
+  );
+
+  it.runIf(isShared)(
+    "leaves a tenant's other graphs to a second with the same mapping, path and some graphs",
+    async () => {
+      const { replace, filled, elsewhere } = await setUp();
+      const [first, second] = [elsewhere(), elsewhere()];
+      await replace('file', 'a', ':name ?id', '12', first);
+      const { notices } = await replace('file', 'a', ':name ?id', '23', second);
+      expect([await filled(), notices]).toEqual(['a1 a2 a3', [expect.stringContaining('--owner')]]);
+      await replace('file', 'a', ':name ?id', '24', first);
+      expect(await filled()).toBe('a2 a3 a4');
+    },
+  );
+
+  it.runIf(isShared)('follows --owner from home to home', async () => {
     const { replace, filled, elsewhere } = await setUp();
-    await replace('file', 'a', ':name ?id', '12', elsewhere());
-    await replace('file', 'b', ':name ?id', '12', elsewhere());
-    await replace('file', 'a', ':name ?id ; :more ?id', '23', elsewhere());
-    expect(await filled()).toBe('a2 a3 b1 b2');
-    const { notices } = await replace('file', 'b', ':name ?id', '3', elsewhere());
-    expect([await filled(), notices]).toEqual(['a2 a3 b1 b2 b3', [expect.stringContaining('--owner')]]);
+    await replace('file', 'a', ':name ?id', '12', { ...elsewhere(), owner: 'sales' });
+    await replace('file', 'a', ':name ?id', '3', { ...elsewhere(), owner: 'sales' });
+    expect(await filled()).toBe('a3');
   });
 
   it.runIf(ages)('follows a file that is edited at the upgrade', async () => {
