@@ -112,7 +112,7 @@ export async function virtualGraphMappings(
 export async function virtualGraphProperties(name: string, options: HomeOption = {}): Promise<Properties> {
   checkArgument('name', name, text);
   checkOptions(options, groups.home);
-  const { registeredGraph } = await import('../commands/materialize/registered-graph.js');
+  const { registeredGraph } = await import('../commands/graph/registered-graph.js');
   return redactProperties((await registeredGraph(name, options)).properties);
 }
 

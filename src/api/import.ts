@@ -1,9 +1,9 @@
+import { readPrefixes as readPrefixFile } from '../commands/graph/read-prefixes.js';
+import type { VirtualGraph, VirtualGraphOptions } from '../commands/graph/virtual-graph.js';
+import { type GraphArgument, virtualGraphOf } from '../commands/graph/virtual-graph-of.js';
 import { type ImportOptions, importVirtualGraph as importGraph } from '../commands/import-virtual-graph.js';
-import type { Preview } from '../commands/materialize/preview-virtual-graph.js';
-import { readPrefixes as readPrefixFile } from '../commands/materialize/read-prefixes.js';
 import { refuseUnusedPartitions } from '../commands/materialize/refuse-unused-partitions.js';
-import type { VirtualGraph, VirtualGraphOptions } from '../commands/materialize/virtual-graph.js';
-import { type GraphArgument, virtualGraphOf } from '../commands/materialize/virtual-graph-of.js';
+import type { Preview } from '../commands/preview-virtual-graph.js';
 import { rethrow } from '../errors/describe-error.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { JobResult } from '../jobs/job.js';
@@ -13,10 +13,10 @@ import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
 import { nonBlank, text, wholeFrom } from './value-rules.js';
 
+export type { MappingText, VirtualGraph, VirtualGraphOptions } from '../commands/graph/virtual-graph.js';
+export type { GraphArgument } from '../commands/graph/virtual-graph-of.js';
 export type { ImportOptions } from '../commands/import-virtual-graph.js';
-export type { Preview } from '../commands/materialize/preview-virtual-graph.js';
-export type { MappingText, VirtualGraph, VirtualGraphOptions } from '../commands/materialize/virtual-graph.js';
-export type { GraphArgument } from '../commands/materialize/virtual-graph-of.js';
+export type { Preview } from '../commands/preview-virtual-graph.js';
 export type { Prefixes } from '../rdf/vocabulary.js';
 
 /**
@@ -52,7 +52,7 @@ export async function previewVirtualGraph(
   options: ImportOptions & VirtualGraphOptions = {},
 ): Promise<Preview> {
   checkOptions(options, importing);
-  const preview = await import('../commands/materialize/preview-virtual-graph.js');
+  const preview = await import('../commands/preview-virtual-graph.js');
   return preview.previewVirtualGraph(await graphToRead(graph, options), options);
 }
 

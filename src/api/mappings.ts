@@ -1,6 +1,6 @@
 import type { CheckOptions, MappingCheck } from '../commands/authoring/check-mapping.js';
-import type { VirtualGraphOptions } from '../commands/materialize/virtual-graph.js';
-import { type GraphArgument, virtualGraphOf } from '../commands/materialize/virtual-graph-of.js';
+import type { VirtualGraphOptions } from '../commands/graph/virtual-graph.js';
+import { type GraphArgument, virtualGraphOf } from '../commands/graph/virtual-graph-of.js';
 import { rethrow } from '../errors/describe-error.js';
 import { checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';

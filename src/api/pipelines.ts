@@ -1,4 +1,4 @@
-import type { PipeOptions } from '../commands/pipe/run-pipeline.js';
+import type { PipeOptions } from '../commands/run-pipeline.js';
 import { rethrow } from '../errors/describe-error.js';
 import type { JobResult } from '../jobs/job.js';
 import { checkArgument, checkOptions } from './check-options.js';
@@ -24,5 +24,5 @@ export async function pipe(steps: string | readonly string[], options: PipeOptio
     prefixes: textsByName,
     skolemize: flag,
   });
-  return (await import('../commands/pipe/run-pipeline.js')).runPipeline(steps, options).catch(rethrow);
+  return (await import('../commands/run-pipeline.js')).runPipeline(steps, options).catch(rethrow);
 }

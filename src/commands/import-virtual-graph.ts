@@ -9,12 +9,12 @@ import { checkTarget, deliver, targetPrefixes } from '../writeback/deliver/deliv
 import { lineageOf, type OwnerOption } from '../writeback/deliver/lineage-of.js';
 import { resolveTarget } from '../writeback/resolve-target.js';
 import type { ConnectionOptions, Target } from '../writeback/target.js';
+import { holdsMapping } from './graph/graph-from-files.js';
+import { localFiles, type VirtualGraph } from './graph/virtual-graph.js';
 import { graphTerm } from './graph-term.js';
-import { holdsMapping } from './materialize/graph-from-files.js';
 import { type MaterializeOptions, materialize } from './materialize/materialize.js';
-import { refuseRejectsInTarget } from './materialize/rejects-file.js';
 import { skipAlteredValues } from './materialize/skip-altered-values.js';
-import { localFiles, type VirtualGraph } from './materialize/virtual-graph.js';
+import { refuseRejectsInTarget } from './rejects/rejects-file.js';
 
 export interface ImportOptions extends MaterializeOptions, JobOptions, ConnectionOptions, OwnerOption {
   /** A registered compute, or its properties file. Default: `local`. */

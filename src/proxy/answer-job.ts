@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dataSources } from '../catalog/data-sources.js';
+import { registeredGraph } from '../commands/graph/registered-graph.js';
 import { importVirtualGraph } from '../commands/import-virtual-graph.js';
-import { registeredGraph } from '../commands/materialize/registered-graph.js';
 import { isLocalCompute } from '../compute/open-engine.js';
 import { findJournal } from '../jobs/journal/journal.js';
 import { defaultPrefixes } from '../rdf/vocabulary.js';

@@ -1,4 +1,4 @@
-import { newRelation, sendQuads } from '../commands/pipe/workspace.js';
+import { newRelation, sendQuads } from '../commands/workspace.js';
 import type { LocalEngine } from '../compute/local-engine.js';
 import { withLocalEngine } from '../compute/local-quads.js';
 import { withEngine } from '../compute/with-engine.js';

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { ErrorPolicy } from '../commands/materialize/rejects.js';
+import type { ErrorPolicy } from '../commands/rejects/rejects.js';
 import type { LocalEngine } from '../compute/local-engine.js';
 import { partitionOf } from '../snapshot/virtual-nodes.js';
 import type { Sql } from '../sql/dialect.js';

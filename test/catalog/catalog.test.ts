@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { caches } from '../../src/catalog/caches.js';
 import { dataSources } from '../../src/catalog/data-sources.js';
-import { registeredGraph } from '../../src/commands/materialize/registered-graph.js';
+import { registeredGraph } from '../../src/commands/graph/registered-graph.js';
 import * as quadrille from '../../src/index.js';
 import { runCli } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';

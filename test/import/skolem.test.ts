@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { planSettings } from '../../src/commands/materialize/plan-settings.js';
+import { planSettings } from '../../src/commands/graph/plan-settings.js';
 import { pipe } from '../../src/index.js';
 import { sourceIdentity } from '../../src/plan/source-identity.js';
 import { importToText } from '../support/fixtures.js';

@@ -10,11 +10,11 @@ import { matchColumn } from '../../plan/match-column.js';
 import { planReads } from '../../plan/plan-reads.js';
 import { loadTables } from '../../sources/load-tables.js';
 import type { Engine } from '../../sql/engine.js';
+import type { VirtualGraph } from '../graph/virtual-graph.js';
 import type { ImportOptions } from '../import-virtual-graph.js';
 import { mappingsOf, sourceProperties } from '../materialize/mappings-of.js';
 import { materialize } from '../materialize/materialize.js';
-import { describeReject } from '../materialize/rejects.js';
-import type { VirtualGraph } from '../materialize/virtual-graph.js';
+import { describeReject } from '../rejects/rejects.js';
 
 export type CheckOptions = Pick<
   ImportOptions,

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openLocalEngine } from '../../compute/local-engine.js';
 import { usageError } from '../../errors/quadrille-error.js';
-import type { VirtualGraph } from '../materialize/virtual-graph.js';
-import { starterMapping } from './starter-mapping.js';
+import type { VirtualGraph } from '../graph/virtual-graph.js';
+import { starterMapping } from '../starter/starter-mapping.js';
 
 export async function generateMapping(
   graph: VirtualGraph,

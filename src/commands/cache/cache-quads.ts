@@ -6,9 +6,9 @@ import type { Quads } from '../../sql/quads.js';
 import { targetPrefixes } from '../../writeback/deliver/deliver.js';
 import { mappingRows } from '../../writeback/mapping-rows.js';
 import type { Write } from '../../writeback/write.js';
+import type { VirtualGraph } from '../graph/virtual-graph.js';
 import { type MaterializeOptions, materialize } from '../materialize/materialize.js';
 import { skipAlteredValues } from '../materialize/skip-altered-values.js';
-import type { VirtualGraph } from '../materialize/virtual-graph.js';
 import type { LiveTarget } from './target-state.js';
 
 export interface CacheSource {

@@ -12,7 +12,7 @@ import { updateEmbedded } from '../../writeback/embedded/update-embedded.js';
 import { refuseShrink } from '../../writeback/refuse-shrink.js';
 import { updateOnce } from '../../writeback/store/sparql.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
-import { registeredGraph } from '../materialize/registered-graph.js';
+import { registeredGraph } from '../graph/registered-graph.js';
 import { type CacheSource, cacheQuads } from './cache-quads.js';
 import { cacheFolder } from './hold-cache.js';
 import { removeGraph } from './remove-graph.js';

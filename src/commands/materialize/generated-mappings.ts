@@ -5,8 +5,8 @@ import type { MappingDocument } from '../../mapping/mapping.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
 import { isCluster } from '../../sql/cluster-engine.js';
 import type { Engine } from '../../sql/engine.js';
-import { type Starter, starterMapping } from '../authoring/starter-mapping.js';
-import type { VirtualGraph } from './virtual-graph.js';
+import type { VirtualGraph } from '../graph/virtual-graph.js';
+import { type Starter, starterMapping } from '../starter/starter-mapping.js';
 
 /** Stardog's generated mapping for a delimited file, or the Direct Mapping for a database. */
 export async function generatedMappings(job: Job, engine: Engine, graph: VirtualGraph): Promise<MappingDocument> {

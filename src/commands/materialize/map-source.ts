@@ -17,15 +17,15 @@ import type { Engine } from '../../sql/engine.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
 import type { MappingOutline } from '../../writeback/lineage.js';
 import type { MappingYield } from '../../writeback/write.js';
+import { type NodeOptions, planSettings } from '../graph/plan-settings.js';
+import { type Choice, choicesToKeep, describeSettled, evidenceFiles } from '../graph/settled-choices.js';
+import { localFiles, unnamedGraph, type VirtualGraph } from '../graph/virtual-graph.js';
 import { graphTerm } from '../graph-term.js';
+import { collectRejects, type ErrorPolicy } from '../rejects/rejects.js';
 import { describeRows } from './describe-rows.js';
 import { mappingYields } from './mapping-yields.js';
 import { sourceProperties } from './mappings-of.js';
 import { namingLine } from './naming-line.js';
-import { type NodeOptions, planSettings } from './plan-settings.js';
-import { collectRejects, type ErrorPolicy } from './rejects.js';
-import { type Choice, choicesToKeep, describeSettled, evidenceFiles } from './settled-choices.js';
-import { localFiles, unnamedGraph, type VirtualGraph } from './virtual-graph.js';
 
 export interface MapOptions extends ErrorPolicy, Pick<NodeOptions, 'skolemize'> {
   /** The graph of the triples for which the mapping names none. Default: the default graph. */

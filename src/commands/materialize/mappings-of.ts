@@ -5,8 +5,8 @@ import type { MappingDocument } from '../../mapping/mapping.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
 import type { Properties } from '../../sources/source.js';
 import type { Engine } from '../../sql/engine.js';
-import { refuseUnusedInputs } from './refuse-unused-inputs.js';
-import type { VirtualGraph } from './virtual-graph.js';
+import { refuseUnusedInputs } from '../graph/refuse-unused-inputs.js';
+import type { VirtualGraph } from '../graph/virtual-graph.js';
 
 /** The graph's own mappings, or else generated ones. They use every input and every `csv.*` property that it has. */
 export async function mappingsOf(job: Job, engine: Engine, graph: VirtualGraph): Promise<MappingDocument> {

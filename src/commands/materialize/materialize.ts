@@ -1,10 +1,10 @@
 import type { Job } from '../../jobs/job.js';
 import type { Engine } from '../../sql/engine.js';
+import type { NodeOptions } from '../graph/plan-settings.js';
+import { refuseUnusedInputs } from '../graph/refuse-unused-inputs.js';
+import { isRdfFile, type VirtualGraph } from '../graph/virtual-graph.js';
 import { type EarlierChoices, type MapOptions, type Materialized, mapSource } from './map-source.js';
 import { mappingsOf } from './mappings-of.js';
-import type { NodeOptions } from './plan-settings.js';
-import { refuseUnusedInputs } from './refuse-unused-inputs.js';
-import { isRdfFile, type VirtualGraph } from './virtual-graph.js';
 
 export type { Materialized };
 

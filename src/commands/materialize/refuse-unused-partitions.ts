@@ -2,8 +2,8 @@ import { flagOf } from '../../errors/flag-of.js';
 import { usageError } from '../../errors/quadrille-error.js';
 import { isSqlSource } from '../../mapping/logical-source.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
+import type { VirtualGraph } from '../graph/virtual-graph.js';
 import type { MapOptions } from './map-source.js';
-import type { VirtualGraph } from './virtual-graph.js';
 
 /** For where the options are given. A refresh does not ask, since a cache that has them saved must go on working. */
 export async function refuseUnusedPartitions(graph: VirtualGraph, options: MapOptions): Promise<void> {

@@ -2,8 +2,8 @@ import { summarize } from '../../compute/write-snapshot.js';
 import type { Job } from '../../jobs/job.js';
 import type { Engine } from '../../sql/engine.js';
 import type { Target } from '../../writeback/target.js';
+import { collectRejects, type ErrorPolicy } from '../rejects/rejects.js';
 import type { Materialized } from './materialize.js';
-import { collectRejects, type ErrorPolicy } from './rejects.js';
 
 /** Where data errors are skipped, leaves out the values that the target would change. Otherwise the write refuses them. */
 export async function skipAlteredValues(

@@ -11,10 +11,10 @@ import { isCluster } from '../../sql/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import type { Engine } from '../../sql/engine.js';
 import type { ConnectionOptions } from '../../writeback/target.js';
+import { localFiles } from '../graph/virtual-graph.js';
 import { graphTerm } from '../graph-term.js';
-import { collectRejects, type ErrorPolicy } from '../materialize/rejects.js';
-import { localFiles } from '../materialize/virtual-graph.js';
-import { sendQuads, workspaceOf } from './workspace.js';
+import { collectRejects, type ErrorPolicy } from '../rejects/rejects.js';
+import { sendQuads, workspaceOf } from '../workspace.js';
 
 export interface PipeRunOptions extends ErrorPolicy, ConnectionOptions {
   readonly prefixes?: Prefixes;
@@ -73,7 +73,7 @@ export function withPipeRun<Result>(
         return { select: made.quads.select, isSet: true, isHeld: true };
       }
       const [{ download }, { resolveQueryable }] = await Promise.all([
-        import('./download.js'),
+        import('../targets/download.js'),
         import('../targets/query-target.js'),
       ]);
       job.emit({ kind: 'phase', phase: 'downloading' });

@@ -5,7 +5,7 @@ import type { Sql } from '../../sql/dialect.js';
 import type { Engine } from '../../sql/engine.js';
 import { inGraph, skolemized } from '../../sql/quad-selects.js';
 import { defaultGraph, type QuadSummary, type Quads } from '../../sql/quads.js';
-import { workspaceOf } from './workspace.js';
+import { workspaceOf } from '../workspace.js';
 
 export interface Placement {
   /** The `g` that the default graph's triples go to. */

@@ -8,9 +8,9 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { HomeOption } from '../../files/home.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
 import type { Properties } from '../../sources/source.js';
-import { graphFromFiles } from '../materialize/graph-from-files.js';
-import type { VirtualGraph, VirtualGraphOptions } from '../materialize/virtual-graph.js';
-import { refuseUnusedFormat, sharedSource } from '../materialize/virtual-graph-of.js';
+import { graphFromFiles } from '../graph/graph-from-files.js';
+import type { VirtualGraph, VirtualGraphOptions } from '../graph/virtual-graph.js';
+import { refuseUnusedFormat, sharedSource } from '../graph/virtual-graph-of.js';
 
 export interface AddOptions extends HomeOption {
   /** Default: the stem of the properties file, else of the mapping. */

@@ -3,7 +3,7 @@ import { withoutPasswords } from '../../errors/redact-secrets.js';
 import type { HomeOption } from '../../files/home.js';
 import { detectLanguage } from '../../mapping/detect-language.js';
 import { generateMapping } from '../authoring/generate-mapping.js';
-import { registeredGraph } from '../materialize/registered-graph.js';
+import { registeredGraph } from '../graph/registered-graph.js';
 
 /** An RML mapping can hold its database's login. */
 const passwordStatement = /([:#]password>?\s+)("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/g;

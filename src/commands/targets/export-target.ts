@@ -15,7 +15,7 @@ import { resolveTarget } from '../../writeback/resolve-target.js';
 import type { ConnectionOptions } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
 import { graphTerm } from '../graph-term.js';
-import { collectRejects } from '../materialize/rejects.js';
+import { collectRejects } from '../rejects/rejects.js';
 import { resolveQueryable } from './query-target.js';
 
 export interface ExportOptions extends ConnectionOptions, JobOptions {
@@ -58,7 +58,7 @@ export async function exportTarget(db: string, file: string, options: ExportOpti
       return readEmbedded(target.folder, (view) => save(view.quads(graph === undefined ? undefined : [graph]).select));
     const { signal } = job;
     const reader = new RdfReader(engine, { reject: collectRejects(job, {}, async () => []).sink, signal });
-    return save(await (await import('../pipe/download.js')).download(engine, reader, { target, graph, signal }));
+    return save(await (await import('./download.js')).download(engine, reader, { target, graph, signal }));
   };
   return runJob({ operation: 'Export', subject: target.name ?? '' }, options, (job) => withEngine(job, {}, work));
 }

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isRdfFile } from '../../commands/graph/virtual-graph.js';
 import { graphTerm } from '../../commands/graph-term.js';
-import { isRdfFile } from '../../commands/materialize/virtual-graph.js';
 import { clearedGraphs, place, settle } from '../../commands/pipe/settle.js';
 import { summarize } from '../../compute/write-snapshot.js';
 import { digest } from '../../files/digest.js';

@@ -1,9 +1,9 @@
 import { mkdir } from 'node:fs/promises';
+import { localFiles, type VirtualGraph } from '../../commands/graph/virtual-graph.js';
+import { virtualGraphOf } from '../../commands/graph/virtual-graph-of.js';
 import { graphTerm } from '../../commands/graph-term.js';
 import { materialize as materializeGraph } from '../../commands/materialize/materialize.js';
 import { refuseUnusedPartitions } from '../../commands/materialize/refuse-unused-partitions.js';
-import { localFiles, type VirtualGraph } from '../../commands/materialize/virtual-graph.js';
-import { virtualGraphOf } from '../../commands/materialize/virtual-graph-of.js';
 import { digest } from '../../files/digest.js';
 import type { HomeOption } from '../../files/home.js';
 import { isSqlSource } from '../../mapping/logical-source.js';

@@ -1,5 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { collectRejects } from '../../commands/materialize/rejects.js';
+import { collectRejects } from '../../commands/rejects/rejects.js';
 import { digest } from '../../files/digest.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import { relabelled } from '../../sql/quad-selects.js';

@@ -8,9 +8,9 @@ import { XSD } from '../../rdf/vocabulary.js';
 import { loadFiles } from '../../sources/files/load-files.js';
 import type { LoadOptions } from '../../sources/source.js';
 import type { Engine } from '../../sql/engine.js';
-import { planSettings } from '../materialize/plan-settings.js';
-import { evidenceFiles } from '../materialize/settled-choices.js';
-import type { VirtualGraph } from '../materialize/virtual-graph.js';
+import { planSettings } from '../graph/plan-settings.js';
+import { evidenceFiles } from '../graph/settled-choices.js';
+import type { VirtualGraph } from '../graph/virtual-graph.js';
 
 /** What the first rows show of each column. */
 export async function sampleColumns(

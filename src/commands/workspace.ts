@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import type { SparkEngine } from '../../compute/spark/spark-engine.js';
-import type { Workspace } from '../../pipeline/flow.js';
-import { isCluster } from '../../sql/cluster-engine.js';
-import type { Sql } from '../../sql/dialect.js';
-import type { Engine } from '../../sql/engine.js';
+import type { SparkEngine } from '../compute/spark/spark-engine.js';
+import type { Workspace } from '../pipeline/flow.js';
+import { isCluster } from '../sql/cluster-engine.js';
+import type { Sql } from '../sql/dialect.js';
+import type { Engine } from '../sql/engine.js';
 
 export const newRelation = (): string => `pipe_${randomUUID().replaceAll('-', '')}`;
 
@@ -26,7 +26,7 @@ export function workspaceOf(engine: Engine): Workspace {
 /** Keeps the quads of a local SELECT on a cluster, and gives their SELECT there. */
 export async function sendQuads(local: Engine, select: Sql, cluster: Engine): Promise<Sql> {
   const name = newRelation();
-  const { uploadRows } = await import('../../compute/spark/upload-rows.js');
+  const { uploadRows } = await import('../compute/spark/upload-rows.js');
   await uploadRows(local, select, cluster as SparkEngine, name);
   return `SELECT s, p, o, g FROM ${name}`;
 }

@@ -10,7 +10,7 @@ import { describeFiles, type FileDescription } from '../../sources/files/describ
 import { expandInputs } from '../../sources/files/expand-inputs.js';
 import type { LoadOptions, Properties } from '../../sources/source.js';
 import type { Engine } from '../../sql/engine.js';
-import { isRdfFile, type VirtualGraph } from '../materialize/virtual-graph.js';
+import { isRdfFile, type VirtualGraph } from '../graph/virtual-graph.js';
 import { sampleColumns } from './sample-columns.js';
 
 export interface Starter {

@@ -17,8 +17,8 @@ import { graphName } from '../../writeback/sizes.js';
 import { countGraphs } from '../../writeback/store/graphs.js';
 import { asStored, listGraphs, openGraph } from '../../writeback/store/read-graphs.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
-import { openWholeQuery, type Queryable } from '../targets/query-target.js';
-import { workspaceOf } from './workspace.js';
+import { workspaceOf } from '../workspace.js';
+import { openWholeQuery, type Queryable } from './query-target.js';
 
 export interface Download {
   readonly target: Queryable;

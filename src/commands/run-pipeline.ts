@@ -1,37 +1,30 @@
-import { withEngine } from '../../compute/with-engine.js';
-import { digest } from '../../files/digest.js';
-import type { Job, JobCounts, JobOptions, JobResult } from '../../jobs/job.js';
-import { runJob } from '../../jobs/run-job.js';
-import { emptyFlow, type Flow, held } from '../../pipeline/flow.js';
-import {
-  allSteps,
-  constantGraphs,
-  inputsOf,
-  type OutputStep,
-  outputsOf,
-  type Pipeline,
-} from '../../pipeline/pipeline.js';
-import { parsePipeline } from '../../pipeline/syntax/parse-pipeline.js';
-import { shown, syntaxError } from '../../pipeline/syntax/words.js';
-import { VOID } from '../../pipeline/vocabulary.js';
-import { OWL, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
-import type { Engine } from '../../sql/engine.js';
-import { checkTarget, type Delivered, deliver } from '../../writeback/deliver/deliver.js';
-import { lineageOf, type OwnerOption } from '../../writeback/deliver/lineage-of.js';
-import { fileFormat } from '../../writeback/file/file-format.js';
-import { yieldsOf } from '../../writeback/mapping-rows.js';
-import { refuseUnusedConnection } from '../../writeback/refuse-unused-connection.js';
-import { sumRemovals } from '../../writeback/removal.js';
-import { resolveTarget } from '../../writeback/resolve-target.js';
-import type { Target } from '../../writeback/target.js';
-import type { MappingYield, Write } from '../../writeback/write.js';
-import { graphTerm } from '../graph-term.js';
-import { materialize } from '../materialize/materialize.js';
-import { registeredGraph } from '../materialize/registered-graph.js';
-import { refuseRejectsInTarget } from '../materialize/rejects-file.js';
-import { localFiles } from '../materialize/virtual-graph.js';
-import { type PipeRun, type PipeRunOptions, pipeFiles, withPipeRun } from './pipe-run.js';
-import { clearedGraphs, place, settle } from './settle.js';
+import { withEngine } from '../compute/with-engine.js';
+import { digest } from '../files/digest.js';
+import type { Job, JobCounts, JobOptions, JobResult } from '../jobs/job.js';
+import { runJob } from '../jobs/run-job.js';
+import { emptyFlow, type Flow, held } from '../pipeline/flow.js';
+import { allSteps, constantGraphs, inputsOf, type OutputStep, outputsOf, type Pipeline } from '../pipeline/pipeline.js';
+import { parsePipeline } from '../pipeline/syntax/parse-pipeline.js';
+import { shown, syntaxError } from '../pipeline/syntax/words.js';
+import { VOID } from '../pipeline/vocabulary.js';
+import { OWL, RDF, RDFS, XSD } from '../rdf/vocabulary.js';
+import type { Engine } from '../sql/engine.js';
+import { checkTarget, type Delivered, deliver } from '../writeback/deliver/deliver.js';
+import { lineageOf, type OwnerOption } from '../writeback/deliver/lineage-of.js';
+import { fileFormat } from '../writeback/file/file-format.js';
+import { yieldsOf } from '../writeback/mapping-rows.js';
+import { refuseUnusedConnection } from '../writeback/refuse-unused-connection.js';
+import { sumRemovals } from '../writeback/removal.js';
+import { resolveTarget } from '../writeback/resolve-target.js';
+import type { Target } from '../writeback/target.js';
+import type { MappingYield, Write } from '../writeback/write.js';
+import { registeredGraph } from './graph/registered-graph.js';
+import { localFiles } from './graph/virtual-graph.js';
+import { graphTerm } from './graph-term.js';
+import { materialize } from './materialize/materialize.js';
+import { type PipeRun, type PipeRunOptions, pipeFiles, withPipeRun } from './pipe/pipe-run.js';
+import { clearedGraphs, place, settle } from './pipe/settle.js';
+import { refuseRejectsInTarget } from './rejects/rejects-file.js';
 import { workspaceOf } from './workspace.js';
 
 export interface PipeOptions extends PipeRunOptions, JobOptions, OwnerOption {
