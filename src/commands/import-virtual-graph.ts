@@ -1,10 +1,10 @@
 import { dataSourceKind } from '../catalog/data-sources.js';
+import type { Engine } from '../compute/engine.js';
 import { withEngine } from '../compute/with-engine.js';
 import { QuadrilleError, usageError } from '../errors/quadrille-error.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
 import type { Job, JobOptions, JobResult } from '../jobs/job.js';
 import { runJob } from '../jobs/run-job.js';
-import type { Engine } from '../sql/engine.js';
 import { checkTarget, deliver, targetPrefixes } from '../writeback/deliver/deliver.js';
 import { lineageOf, type OwnerOption } from '../writeback/deliver/lineage-of.js';
 import { resolveTarget } from '../writeback/resolve-target.js';

@@ -1,3 +1,4 @@
+import type { Engine } from '../compute/engine.js';
 import { withEngine } from '../compute/with-engine.js';
 import { digest } from '../files/digest.js';
 import type { Job, JobCounts, JobOptions, JobResult } from '../jobs/job.js';
@@ -8,7 +9,6 @@ import { parsePipeline } from '../pipeline/syntax/parse-pipeline.js';
 import { shown, syntaxError } from '../pipeline/syntax/words.js';
 import { VOID } from '../pipeline/vocabulary.js';
 import { OWL, RDF, RDFS, XSD } from '../rdf/vocabulary.js';
-import type { Engine } from '../sql/engine.js';
 import { checkTarget, type Delivered, deliver } from '../writeback/deliver/deliver.js';
 import { lineageOf, type OwnerOption } from '../writeback/deliver/lineage-of.js';
 import { fileFormat } from '../writeback/file/file-format.js';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { isCluster } from '../compute/cluster-engine.js';
+import type { Engine } from '../compute/engine.js';
 import type { SparkEngine } from '../compute/spark/spark-engine.js';
 import type { Workspace } from '../pipeline/flow.js';
-import { isCluster } from '../sql/cluster-engine.js';
 import type { Sql } from '../sql/dialect.js';
-import type { Engine } from '../sql/engine.js';
 
 export const newRelation = (): string => `pipe_${randomUUID().replaceAll('-', '')}`;
 

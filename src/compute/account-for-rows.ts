@@ -1,6 +1,6 @@
 import type { RowAccount, RowCounts } from '../plan/row-account.js';
-import type { Engine } from '../sql/engine.js';
 import { type Answers, type Count, countRows, total } from './count-rows.js';
+import type { Engine } from './engine.js';
 
 /** The rows of a mapping that gave less than all their triples. None counts twice. */
 export interface RowsLeftOut {

@@ -1,6 +1,6 @@
 import type { Sql } from '../sql/dialect.js';
-import type { Engine } from '../sql/engine.js';
 import { hasBlankNode } from '../sql/quads.js';
+import type { Engine } from './engine.js';
 
 /** What turns one set of quads into another. The selects last until the engine's next comparison. */
 export interface Difference {

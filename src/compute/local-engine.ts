@@ -6,10 +6,11 @@ import type { DuckDBConnection, DuckDBInstance, DuckDBMaterializedResult } from 
 import type { QuadrilleError } from '../errors/quadrille-error.js';
 import type { Dialect, Sql } from '../sql/dialect.js';
 import { duckdb } from '../sql/duckdb-dialect.js';
-import type { Engine, TextRow } from '../sql/engine.js';
-import { localEngineError } from './local-engine-error.js';
+import type { TextRow } from '../sql/text-row.js';
+import type { Engine } from './engine.js';
+import { localEngineError } from './local/local-engine-error.js';
+import { registerHashes } from './local/register-hashes.js';
 import { parseSize } from './parse-size.js';
-import { registerHashes } from './register-hashes.js';
 
 export interface LocalEngineOptions {
   /** The folder under which the engine makes its scratch folder. */
@@ -35,7 +36,7 @@ export async function openLocalEngine({ workDir, memoryLimit, signal }: LocalEng
   const threads = Math.max(1, Math.min(availableParallelism(), Math.floor(memoryBytes / bytesPerThread)));
   await mkdir(workDir, { recursive: true, mode: 0o700 });
   const scratch = await mkdtemp(join(workDir, 'engine-'));
-  const { DuckDBInstance } = await import('./duckdb.js');
+  const { DuckDBInstance } = await import('./local/duckdb.js');
   const instance = await DuckDBInstance.create(':memory:', {
     memory_limit: `${memoryBytes}B`,
     threads: String(threads),

@@ -5,7 +5,7 @@ import { dataSources } from '../catalog/data-sources.js';
 import { readProperties, resolveSecrets } from '../catalog/properties.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { Job } from '../jobs/job.js';
-import type { Settings } from '../sql/cluster-engine.js';
+import type { Settings } from './cluster-engine.js';
 import { openSparkEngine } from './spark/open-spark-engine.js';
 import type { ComputeOrigin, JobLabels } from './spark/session.js';
 import type { SparkEngine } from './spark/spark-engine.js';

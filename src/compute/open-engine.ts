@@ -1,5 +1,5 @@
 import type { Job } from '../jobs/job.js';
-import type { Engine } from '../sql/engine.js';
+import type { Engine } from './engine.js';
 import { openLocalEngine } from './local-engine.js';
 import type { JobLabels } from './spark/session.js';
 

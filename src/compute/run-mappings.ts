@@ -9,10 +9,11 @@ import type { FaultCheck, Plan, QuadRule, Stage } from '../plan/plan.js';
 import { type LoadedRead, type MappingsPlan, type PlanSettings, planMappings } from '../plan/plan-mappings.js';
 import type { Table } from '../plan/table.js';
 import { countWhere } from '../sql/conditions.js';
-import type { Engine, TextRow } from '../sql/engine.js';
 import type { QuadSummary, Quads } from '../sql/quads.js';
+import type { TextRow } from '../sql/text-row.js';
 import { accountForRows, countsOf, type RowsLeftOut } from './account-for-rows.js';
 import { type Count, countRows, total } from './count-rows.js';
+import type { Engine } from './engine.js';
 import { type Findings, surveyed } from './survey.js';
 import { readTally, tallyCounts } from './tally-quads.js';
 

@@ -2,8 +2,8 @@ import type { Witness } from '../plan/expression/spelling/evidence.js';
 import type { Surveys } from '../plan/surveys.js';
 import { countWhere } from '../sql/conditions.js';
 import type { Sql } from '../sql/dialect.js';
-import type { Engine } from '../sql/engine.js';
 import { countRows, total } from './count-rows.js';
+import type { Engine } from './engine.js';
 import { findWitnesses } from './find-witnesses.js';
 
 /** What is known of one read's rows. */

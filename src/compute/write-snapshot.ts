@@ -1,7 +1,7 @@
 import { commitSnapshot, quadsFolder, type Snapshot } from '../snapshot/snapshot.js';
 import type { Sql } from '../sql/dialect.js';
-import type { Engine } from '../sql/engine.js';
 import { hasBlankNode, type QuadSummary, type Quads } from '../sql/quads.js';
+import type { Engine } from './engine.js';
 
 export async function summarize(engine: Engine, select: Sql): Promise<QuadSummary> {
   const rows = await engine.query(

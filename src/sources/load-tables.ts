@@ -1,8 +1,8 @@
+import { isCluster } from '../compute/cluster-engine.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { isSqlSource } from '../mapping/logical-source.js';
 import type { Read } from '../plan/read.js';
 import type { Table } from '../plan/table.js';
-import { isCluster } from '../sql/cluster-engine.js';
 import { fileSettings } from './files/file-settings.js';
 import type { LoadOptions, LoadTables } from './source.js';
 

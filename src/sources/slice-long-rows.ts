@@ -1,5 +1,5 @@
+import type { Engine } from '../compute/engine.js';
 import type { Table } from '../plan/table.js';
-import type { Engine } from '../sql/engine.js';
 
 const vectorRows = 2048;
 const sliceBytes = 16e6;

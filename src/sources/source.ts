@@ -1,7 +1,7 @@
+import type { Engine } from '../compute/engine.js';
 import type { RejectSink } from '../errors/reject.js';
 import type { Read } from '../plan/read.js';
 import type { Table } from '../plan/table.js';
-import type { Engine } from '../sql/engine.js';
 
 /** The keys of a Stardog properties file, with `${ENV}` references already replaced. */
 export type Properties = Readonly<Record<string, string>>;

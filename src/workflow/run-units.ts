@@ -1,12 +1,12 @@
 import { newRelation, sendQuads } from '../commands/workspace.js';
+import { isCluster } from '../compute/cluster-engine.js';
+import type { Engine } from '../compute/engine.js';
 import type { LocalEngine } from '../compute/local-engine.js';
 import { withLocalEngine } from '../compute/local-quads.js';
 import { withEngine } from '../compute/with-engine.js';
 import { digest } from '../files/digest.js';
 import type { Job } from '../jobs/job.js';
-import { isCluster } from '../sql/cluster-engine.js';
 import type { Sql } from '../sql/dialect.js';
-import type { Engine } from '../sql/engine.js';
 import { finalPath, finishedUnit, remakeUnit, removeOtherUnits } from './step-folder.js';
 import type { MadeUnit, Step, StepContext, Unit } from './workflow.js';
 

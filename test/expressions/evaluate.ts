@@ -1,4 +1,5 @@
 import { afterAll, beforeAll } from 'vitest';
+import type { Engine } from '../../src/compute/engine.js';
 import { openLocalEngine } from '../../src/compute/local-engine.js';
 import { surveyed } from '../../src/compute/survey.js';
 import type { Expression } from '../../src/mapping/mapping.js';
@@ -12,7 +13,6 @@ import { Scope } from '../../src/plan/scope.js';
 import { surveysOf } from '../../src/plan/surveys.js';
 import type { ColumnType } from '../../src/plan/table.js';
 import { XSD } from '../../src/rdf/vocabulary.js';
-import type { Engine } from '../../src/sql/engine.js';
 import { scratch } from '../support/scratch.js';
 
 /** A `term` column holds N-Triples. */

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { sqlFrame } from '../../src/compute/cluster-engine.js';
 import { launchConnect } from '../../src/compute/spark/connect/connect-session.js';
 import { importVirtualGraph } from '../../src/index.js';
-import { sqlFrame } from '../../src/sql/cluster-engine.js';
 import { useServer } from '../databases/load.js';
 import { password } from '../services/database.js';
 import { mariadb } from '../services/mariadb.js';

@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Engine } from '../../compute/engine.js';
 import { type Disagreement, findDisagreements } from '../../compute/find-disagreements.js';
 import { withEngine } from '../../compute/with-engine.js';
 import { type Place, QuadrilleError } from '../../errors/quadrille-error.js';
@@ -9,7 +10,6 @@ import { runJob } from '../../jobs/run-job.js';
 import { matchColumn } from '../../plan/match-column.js';
 import { planReads } from '../../plan/plan-reads.js';
 import { loadTables } from '../../sources/load-tables.js';
-import type { Engine } from '../../sql/engine.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
 import type { ImportOptions } from '../import-virtual-graph.js';
 import { mappingsOf, sourceProperties } from '../materialize/mappings-of.js';

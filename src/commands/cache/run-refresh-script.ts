@@ -1,11 +1,11 @@
 import { type Cache, cacheIri, type Refreshed, type SourceRead } from '../../catalog/caches.js';
 import { virtualGraphName } from '../../catalog/virtual-graphs.js';
+import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Turn } from '../../files/lock.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
 import { type GraphReference, graphReferences, replaceGraphs } from '../../rdf/graph-references.js';
 import { defaultPrefixes } from '../../rdf/vocabulary.js';
-import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
 import { deliver, targetPrefixes } from '../../writeback/deliver/deliver.js';
 import { updateEmbedded } from '../../writeback/embedded/update-embedded.js';

@@ -1,10 +1,10 @@
+import { isCluster } from '../../compute/cluster-engine.js';
+import type { Engine } from '../../compute/engine.js';
 import { withLocalEngine } from '../../compute/local-quads.js';
 import { usageError } from '../../errors/quadrille-error.js';
 import type { Job } from '../../jobs/job.js';
 import type { MappingDocument } from '../../mapping/mapping.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
-import { isCluster } from '../../sql/cluster-engine.js';
-import type { Engine } from '../../sql/engine.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
 import { type Starter, starterMapping } from '../starter/starter-mapping.js';
 

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Engine } from '../../compute/engine.js';
 import { runMappings } from '../../compute/run-mappings.js';
 import { digest } from '../../files/digest.js';
 import type { Job, JobCounts, RunResult } from '../../jobs/job.js';
@@ -13,7 +14,6 @@ import type { Table } from '../../plan/table.js';
 import { termText } from '../../rdf/term.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { loadTables } from '../../sources/load-tables.js';
-import type { Engine } from '../../sql/engine.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
 import type { MappingOutline } from '../../writeback/lineage.js';
 import type { MappingYield } from '../../writeback/write.js';

@@ -1,5 +1,5 @@
+import type { Engine } from '../../compute/engine.js';
 import type { Job } from '../../jobs/job.js';
-import type { Engine } from '../../sql/engine.js';
 import type { NodeOptions } from '../graph/plan-settings.js';
 import { refuseUnusedInputs } from '../graph/refuse-unused-inputs.js';
 import { isRdfFile, type VirtualGraph } from '../graph/virtual-graph.js';

@@ -1,6 +1,6 @@
+import type { Engine } from '../../compute/engine.js';
 import { summarize } from '../../compute/write-snapshot.js';
 import type { Job } from '../../jobs/job.js';
-import type { Engine } from '../../sql/engine.js';
 import type { Target } from '../../writeback/target.js';
 import { collectRejects, type ErrorPolicy } from '../rejects/rejects.js';
 import type { Materialized } from './materialize.js';

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Engine } from '../../compute/engine.js';
 import { digest } from '../../files/digest.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
 import { emptyFlow, type Flow } from '../../pipeline/flow.js';
@@ -7,7 +8,6 @@ import { parsePipeline } from '../../pipeline/syntax/parse-pipeline.js';
 import { syntaxError } from '../../pipeline/syntax/words.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
-import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
 import { graphTerm } from '../graph-term.js';
 import { type PipeRunOptions, withPipeRun } from './pipe-run.js';

@@ -1,4 +1,6 @@
 import { readFile } from 'node:fs/promises';
+import { isCluster } from '../../compute/cluster-engine.js';
+import type { Engine } from '../../compute/engine.js';
 import { withLocalEngine } from '../../compute/local-quads.js';
 import type { Job, JobCounts, RunResult } from '../../jobs/job.js';
 import { applySteps, type Ports } from '../../pipeline/apply-steps.js';
@@ -7,9 +9,7 @@ import { type InputStep, inputsOf, type Pipeline } from '../../pipeline/pipeline
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
-import { isCluster } from '../../sql/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
-import type { Engine } from '../../sql/engine.js';
 import type { ConnectionOptions } from '../../writeback/target.js';
 import { localFiles } from '../graph/virtual-graph.js';
 import { graphTerm } from '../graph-term.js';

@@ -1,3 +1,4 @@
+import type { Engine } from '../../compute/engine.js';
 import { runMappings } from '../../compute/run-mappings.js';
 import { type ColumnSample, likelyDatatype } from '../../mapping/generate/csv-starter.js';
 import type { Expression, Mapping } from '../../mapping/mapping.js';
@@ -7,7 +8,6 @@ import type { Table } from '../../plan/table.js';
 import { XSD } from '../../rdf/vocabulary.js';
 import { loadFiles } from '../../sources/files/load-files.js';
 import type { LoadOptions } from '../../sources/source.js';
-import type { Engine } from '../../sql/engine.js';
 import { planSettings } from '../graph/plan-settings.js';
 import { evidenceFiles } from '../graph/settled-choices.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';

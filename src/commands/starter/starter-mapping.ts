@@ -1,4 +1,5 @@
 import { resolveSecrets } from '../../catalog/properties.js';
+import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError, usageError } from '../../errors/quadrille-error.js';
 import { csvStarter } from '../../mapping/generate/csv-starter.js';
 import { directMapping } from '../../mapping/generate/direct-mapping.js';
@@ -9,7 +10,6 @@ import type { Read } from '../../plan/read.js';
 import { describeFiles, type FileDescription } from '../../sources/files/describe-files.js';
 import { expandInputs } from '../../sources/files/expand-inputs.js';
 import type { LoadOptions, Properties } from '../../sources/source.js';
-import type { Engine } from '../../sql/engine.js';
 import { isRdfFile, type VirtualGraph } from '../graph/virtual-graph.js';
 import { sampleColumns } from './sample-columns.js';
 

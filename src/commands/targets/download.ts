@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Engine } from '../../compute/engine.js';
 import { summarize } from '../../compute/write-snapshot.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
@@ -8,7 +9,6 @@ import { acceptRdf, formatOfMediaType, nQuads } from '../../sources/rdf/rdf-form
 import type { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import { unionAll } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/dialect.js';
-import type { Engine } from '../../sql/engine.js';
 import { distinctQuads, inGraph, noQuads, relabelled } from '../../sql/quad-selects.js';
 import { defaultGraph } from '../../sql/quads.js';
 import { queryEmbedded } from '../../writeback/embedded/query-embedded.js';

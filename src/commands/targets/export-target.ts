@@ -1,3 +1,4 @@
+import type { Engine } from '../../compute/engine.js';
 import { withEngine } from '../../compute/with-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts, JobOptions, JobResult } from '../../jobs/job.js';
@@ -5,7 +6,6 @@ import { runJob } from '../../jobs/run-job.js';
 import { OWL, type Prefixes, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import type { Sql } from '../../sql/dialect.js';
-import type { Engine } from '../../sql/engine.js';
 import { inGraph } from '../../sql/quad-selects.js';
 import { defaultGraph } from '../../sql/quads.js';
 import { checkTarget, deliver, targetPrefixes } from '../../writeback/deliver/deliver.js';

@@ -1,8 +1,8 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import type { ClusterEngine } from '../../sql/cluster-engine.js';
 import { escapeHadoopGlob, spark } from '../../sql/spark-dialect.js';
+import type { ClusterEngine } from '../cluster-engine.js';
 import type { Shelf } from './shelf.js';
 
 const parallelCopies = 4;

@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ClusterEngine, Field, Frame } from '../../sql/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
-import type { TextRow } from '../../sql/engine.js';
 import { spark } from '../../sql/spark-dialect.js';
+import type { TextRow } from '../../sql/text-row.js';
+import type { ClusterEngine, Field, Frame } from '../cluster-engine.js';
 import { openLocalEngine } from '../local-engine.js';
 
 export interface Slicing {

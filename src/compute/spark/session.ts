@@ -1,6 +1,6 @@
-import type { Frame, Settings } from '../../sql/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
-import type { TextRow } from '../../sql/engine.js';
+import type { TextRow } from '../../sql/text-row.js';
+import type { Frame, Settings } from '../cluster-engine.js';
 import type { Staging } from './shelf.js';
 
 /** What every launcher can do. The runner module reads these as JSON, and Spark Connect as protocol buffers. */

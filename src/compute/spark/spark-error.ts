@@ -1,6 +1,6 @@
 import { type ErrorKind, QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
-import type { Settings } from '../../sql/cluster-engine.js';
+import type { Settings } from '../cluster-engine.js';
 
 interface Known {
   readonly pattern: RegExp;

@@ -2,8 +2,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
-import type { Engine } from '../../sql/engine.js';
 import { spark } from '../../sql/spark-dialect.js';
+import type { Engine } from '../engine.js';
 import type { SparkEngine } from './spark-engine.js';
 
 const sparkTypes: Readonly<Record<string, string>> = { VARCHAR: 'STRING', 'VARCHAR[]': 'ARRAY<STRING>' };

@@ -1,6 +1,6 @@
+import type { Engine } from '../../compute/engine.js';
 import type { RejectSink } from '../../errors/reject.js';
 import type { Sql } from '../../sql/dialect.js';
-import type { Engine } from '../../sql/engine.js';
 import type { QuadLines } from '../../sql/quad-lines.js';
 import { allSigns, checkFiles, checkStream } from './check-lines.js';
 import { convertDocument, type PrefixListener } from './convert-document.js';

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { RejectSink } from '../../errors/reject.js';
 import { uniqueNames } from '../../mapping/unique-names.js';
@@ -7,7 +8,6 @@ import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { unionAll } from '../../sql/conditions.js';
 import type { Sql } from '../../sql/dialect.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
-import type { Engine } from '../../sql/engine.js';
 import { joinLines, type QuadLines, relabelledLines, splitLines } from '../../sql/quad-lines.js';
 import { noQuads, relabelled } from '../../sql/quad-selects.js';
 import { FileWatch } from '../files/file-watch.js';

@@ -1,4 +1,4 @@
-import type { Engine } from '../../sql/engine.js';
+import type { Engine } from '../../compute/engine.js';
 import type { Connection } from '../sql/connection.js';
 import { badParameter } from '../sql/parameters/sort-parameters.js';
 

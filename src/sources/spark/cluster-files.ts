@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import type { ClusterEngine, Frame, Settings } from '../../compute/cluster-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { ClusterEngine, Frame, Settings } from '../../sql/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import { escapeHadoopGlob } from '../../sql/spark-dialect.js';
 import { expandInputs } from '../files/expand-inputs.js';

@@ -1,4 +1,4 @@
-import type { Settings } from '../../sql/cluster-engine.js';
+import type { Settings } from '../../compute/cluster-engine.js';
 import type { Connection } from '../sql/connection.js';
 import type { JdbcDriver } from '../sql/parameters/parameter-table.js';
 import { badParameter, type GivenParameter } from '../sql/parameters/sort-parameters.js';

@@ -2,9 +2,9 @@ import { createWriteStream } from 'node:fs';
 import { mkdir, rm, truncate } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { Engine } from '../../compute/engine.js';
 import type { SparkEngine } from '../../compute/spark/spark-engine.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
-import type { Engine } from '../../sql/engine.js';
 import { type ClusterFile, fileKey, readFiles, sparkPaths } from './cluster-files.js';
 import { rowId } from './number-rows.js';
 

@@ -1,4 +1,4 @@
-import type { ClusterEngine } from '../../sql/cluster-engine.js';
+import type { ClusterEngine } from '../../compute/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import { inputFile, readHead, readTail } from '../files/input-file.js';
 import { maxFooterBytes, maxHeadBytes } from '../files/limits.js';

@@ -1,4 +1,4 @@
-import type { Frame, Settings } from '../../sql/cluster-engine.js';
+import type { Frame, Settings } from '../../compute/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import type { Properties } from '../source.js';
 import { driverLogin } from './driver-login.js';

@@ -1,9 +1,9 @@
+import type { Field } from '../../compute/cluster-engine.js';
 import { nearestName } from '../../errors/nearest-name.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { fittingColumns, neededPositions } from '../../plan/match-column.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
-import type { Field } from '../../sql/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import { spark } from '../../sql/spark-dialect.js';
 import { selectOf } from '../sql/describe-read.js';

@@ -1,8 +1,8 @@
+import { type ClusterEngine, sqlFrame } from '../../compute/cluster-engine.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
-import { type ClusterEngine, sqlFrame } from '../../sql/cluster-engine.js';
-import type { TextRow } from '../../sql/engine.js';
 import { spark } from '../../sql/spark-dialect.js';
+import type { TextRow } from '../../sql/text-row.js';
 import { alignColumns } from '../files/align-columns.js';
 import { isStandard } from '../files/csv/csv-dialect.js';
 import { mayEndInFooter } from '../files/csv/footer.js';

@@ -1,7 +1,7 @@
+import { type Field, sqlFrame } from '../../compute/cluster-engine.js';
 import { neededPositions } from '../../plan/match-column.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
-import { type Field, sqlFrame } from '../../sql/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import { spark } from '../../sql/spark-dialect.js';
 import type { Properties } from '../source.js';

@@ -1,5 +1,5 @@
-import type { ClusterEngine } from '../../sql/cluster-engine.js';
-import { sqlFrame } from '../../sql/cluster-engine.js';
+import type { ClusterEngine } from '../../compute/cluster-engine.js';
+import { sqlFrame } from '../../compute/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import type { LoadOptions } from '../source.js';
 

@@ -1,5 +1,5 @@
+import type { Field } from '../../compute/cluster-engine.js';
 import type { ColumnType } from '../../plan/table.js';
-import type { Field } from '../../sql/cluster-engine.js';
 
 const types: Readonly<Record<string, ColumnType>> = {
   byte: 'integer',

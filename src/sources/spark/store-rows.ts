@@ -1,4 +1,4 @@
-import type { Frame } from '../../sql/cluster-engine.js';
+import type { Frame } from '../../compute/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import { type ClusterLoadOptions, numberRows, rowId } from './number-rows.js';
 

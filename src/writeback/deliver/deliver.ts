@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { isCluster } from '../../compute/cluster-engine.js';
+import type { Engine } from '../../compute/engine.js';
 import { LocalEngine } from '../../compute/local-engine.js';
 import { localSnapshot, withLocalQuads } from '../../compute/local-quads.js';
 import type { SparkEngine } from '../../compute/spark/spark-engine.js';
 import type { Job } from '../../jobs/job.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import { isCluster } from '../../sql/cluster-engine.js';
-import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
 import { checkFileTarget, statIfPresent } from '../file/check-file-target.js';
 import { fileFormat } from '../file/file-format.js';

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type Frame, sqlFrame } from '../../compute/cluster-engine.js';
 import type { SparkEngine } from '../../compute/spark/spark-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { type Frame, sqlFrame } from '../../sql/cluster-engine.js';
 import type { Sql } from '../../sql/dialect.js';
 import { hasBlankNode, tripleLine } from '../../sql/quads.js';
 import { networkError, refusalError } from '../store/store-error.js';

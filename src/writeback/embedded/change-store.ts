@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { open, readdir, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Engine } from '../../compute/engine.js';
 import { writeSnapshot } from '../../compute/write-snapshot.js';
 import { isUnshared, type LockOptions, type Turn, tryLock, withLock, withSharedLock } from '../../files/lock.js';
 import { quadsFolder } from '../../snapshot/snapshot.js';
-import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
 import { type Contents, commitContents, contentsFile, readContents, type Segment, segmentsFolder } from './contents.js';
 

@@ -1,4 +1,4 @@
-import type { Engine } from '../../sql/engine.js';
+import type { Engine } from '../../compute/engine.js';
 import { writeSegment } from './change-store.js';
 import { graphSizes, liveQuads, type Segment, selectSegments } from './contents.js';
 

@@ -1,4 +1,4 @@
-import type { Engine } from '../../sql/engine.js';
+import type { Engine } from '../../compute/engine.js';
 import { readEmbedded } from './read-embedded.js';
 import { disguise, exactText } from './sparql/exact-literals.js';
 import { loadReach, selectReach } from './sparql/load-reach.js';

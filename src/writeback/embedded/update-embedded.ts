@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { GraphRef } from '@traqula/rules-sparql-1-1';
+import type { Engine } from '../../compute/engine.js';
 import { summarize } from '../../compute/write-snapshot.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { LockOptions } from '../../files/lock.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
-import type { Engine } from '../../sql/engine.js';
 import { distinctQuads } from '../../sql/quad-selects.js';
 import { defaultGraph } from '../../sql/quads.js';
 import { changeStore, writeSegment } from './change-store.js';

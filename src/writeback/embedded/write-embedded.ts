@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
+import type { Engine } from '../../compute/engine.js';
 import { summarize } from '../../compute/write-snapshot.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { LockOptions } from '../../files/lock.js';
-import type { Engine } from '../../sql/engine.js';
 import { relabelled } from '../../sql/quad-selects.js';
 import type { QuadSummary, Quads } from '../../sql/quads.js';
 import { ownerMark } from '../lineage.js';

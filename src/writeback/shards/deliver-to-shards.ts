@@ -1,9 +1,9 @@
+import type { Engine } from '../../compute/engine.js';
 import { withLocalQuads } from '../../compute/local-quads.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job } from '../../jobs/job.js';
 import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { duckdb } from '../../sql/duckdb-dialect.js';
-import type { Engine } from '../../sql/engine.js';
 import type { Quads } from '../../sql/quads.js';
 import { ownerMark } from '../lineage.js';
 import { rowsToKeep } from '../mapping-rows.js';

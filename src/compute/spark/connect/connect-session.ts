@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import { type Frame, type Settings, sqlFrame } from '../../../sql/cluster-engine.js';
-import type { TextRow } from '../../../sql/engine.js';
+import type { TextRow } from '../../../sql/text-row.js';
+import { type Frame, type Settings, sqlFrame } from '../../cluster-engine.js';
 import { runnerModule, runnerPath } from '../runner.js';
 import type { Launch, SessionOptions, SparkSession, Step } from '../session.js';
 import { arrowRows } from './arrow-rows.js';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Engine } from '../../../compute/engine.js';
 import type { TableFile } from '../../../plan/table.js';
-import type { Engine } from '../../../sql/engine.js';
 import { alignColumns } from '../align-columns.js';
 import type { FileLoad, LoadedFiles } from '../file-load.js';
 import { emptyInput } from '../input-file.js';

@@ -1,9 +1,9 @@
+import type { Engine } from '../../../compute/engine.js';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import { groupBy } from '../../../plan/group-by.js';
 import { allOf, anyOf, countWhere } from '../../../sql/conditions.js';
 import type { Sql } from '../../../sql/dialect.js';
 import { duckdb } from '../../../sql/duckdb-dialect.js';
-import type { Engine } from '../../../sql/engine.js';
 import { defaultGraph, hasBlankNode, quadLine } from '../../../sql/quads.js';
 import type { EmbeddedView } from '../read-embedded.js';
 import { disguise, disguisedObject, needsDisguise } from './exact-literals.js';

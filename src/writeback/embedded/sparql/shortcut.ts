@@ -1,5 +1,5 @@
+import type { Engine } from '../../../compute/engine.js';
 import type { Sql } from '../../../sql/dialect.js';
-import type { Engine } from '../../../sql/engine.js';
 import type { Operation } from './parse-operation.js';
 
 /**

@@ -1,7 +1,5 @@
-import type { Dialect, Sql } from './dialect.js';
-
-/** Every value arrives as text, so none is rounded on its way. Booleans are `true` and `false`. */
-export type TextRow = Readonly<Record<string, string | null>>;
+import type { Dialect, Sql } from '../sql/dialect.js';
+import type { TextRow } from '../sql/text-row.js';
 
 /** One job's session on DuckDB or Spark. Calls run one at a time, and stop when the job's signal aborts. */
 export interface Engine {

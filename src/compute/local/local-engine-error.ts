@@ -1,4 +1,4 @@
-import { QuadrilleError } from '../errors/quadrille-error.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
 
 const known: readonly { readonly pattern: RegExp; readonly code: string; readonly hint: string }[] = [
   {

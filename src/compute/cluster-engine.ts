@@ -1,5 +1,6 @@
-import type { Sql } from './dialect.js';
-import type { Engine, TextRow } from './engine.js';
+import type { Sql } from '../sql/dialect.js';
+import type { TextRow } from '../sql/text-row.js';
+import type { Engine } from './engine.js';
 
 export type Settings = Readonly<Record<string, string>>;
 
