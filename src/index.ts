@@ -1,5 +1,6 @@
 export * from './api/caches.js';
 export * from './api/catalog.js';
+export * from './api/errors.js';
 export * from './api/import.js';
 export * from './api/jobs.js';
 export * from './api/mappings.js';
@@ -10,7 +11,5 @@ export * from './api/query.js';
 export * from './api/targets.js';
 export * from './api/workflows.js';
 export type { Disagreement } from './compute/find-disagreements.js';
-export { describeError, toQuadrilleError } from './errors/describe-error.js';
-export { type ErrorKind, type Place, QuadrilleError } from './errors/quadrille-error.js';
 export type { Reject } from './errors/reject.js';
 export type { JobEvent, JobOptions, JobResult, RunResult } from './jobs/job.js';

@@ -74,6 +74,7 @@ export interface Cache extends CacheDefinition {
 
 export const caches = catalogSection<Cache>({
   noun: 'cache',
+  unknownCode: 'unknown-cache',
   addCommand: 'cache create cache://NAME --graph virtual://NAME --target NAME',
   takenHint: 'Refresh it, or drop it first.',
   isWhole: ({ graph, target, history, last }) =>

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { ErrorCode } from '../errors/error-code.js';
 import { nearestName } from '../errors/nearest-name.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
@@ -44,8 +45,10 @@ const nameOf = (entry: Named | null): string | undefined => (isText(entry?.name)
 export interface SectionRules<Entry> {
   /** Whether an entry has what its readers count on. */
   isWhole(entry: Entry): boolean;
-  /** Such as `data source`. The file and the error codes are named after it. */
+  /** Such as `data source`. The file is named after it. */
   readonly noun: string;
+  /** For a name that is not registered. */
+  readonly unknownCode: ErrorCode;
   /** The command that registers one. */
   readonly addCommand: string;
   /** What to do about a name that is taken. */
@@ -54,6 +57,7 @@ export interface SectionRules<Entry> {
 
 export function catalogSection<Entry extends Named>({
   noun,
+  unknownCode,
   addCommand,
   takenHint,
   isWhole,
@@ -93,7 +97,7 @@ export function catalogSection<Entry extends Named>({
     const entry = entries.find((known) => nameOf(known) === name);
     if (entry) return entry;
     if (isUrl(name)) {
-      throw new QuadrilleError(`unknown-${slug}`, `This takes the name of a registered ${noun}, not a URL.`, {
+      throw new QuadrilleError(unknownCode, `This takes the name of a registered ${noun}, not a URL.`, {
         hint: `To register one, run: quadrille ${addCommand}`,
       });
     }
@@ -101,7 +105,7 @@ export function catalogSection<Entry extends Named>({
       name,
       entries.flatMap((known) => nameOf(known) ?? []),
     );
-    throw new QuadrilleError(`unknown-${slug}`, `No ${noun} is named ${JSON.stringify(name)}.`, {
+    throw new QuadrilleError(unknownCode, `No ${noun} is named ${JSON.stringify(name)}.`, {
       hint: `${nearest ? `Did you mean "${nearest}"? ` : ''}To register one, run: quadrille ${addCommand}`,
     });
   };

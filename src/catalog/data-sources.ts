@@ -10,6 +10,7 @@ export interface DataSource {
 
 export const dataSources = catalogSection<DataSource>({
   noun: 'data source',
+  unknownCode: 'unknown-data-source',
   addCommand: 'data-source add -n NAME PROPERTIES',
   isWhole: ({ properties }) => isTextsByName(properties),
 });

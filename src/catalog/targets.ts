@@ -13,6 +13,7 @@ export interface RegisteredTarget extends Omit<ConnectionOptions, 'server'> {
 
 export const targets = catalogSection<RegisteredTarget>({
   noun: 'target',
+  unknownCode: 'unknown-target',
   addCommand: 'target add NAME [URL]',
   isWhole: ({ url, kind }) => (url === undefined ? kind === undefined : isText(url)),
 });

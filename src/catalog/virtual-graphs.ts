@@ -21,6 +21,7 @@ export interface RegisteredGraph {
 
 export const virtualGraphs = catalogSection<RegisteredGraph>({
   noun: 'virtual graph',
+  unknownCode: 'unknown-virtual-graph',
   addCommand: 'virtual add -n NAME ...',
   isWhole: ({ properties, inputs, mapping }) =>
     isTextsByName(properties) &&

@@ -1,3 +1,4 @@
+import type { ErrorCode } from './error-code.js';
 import { mask, redactSecrets, secretsInLine } from './redact-secrets.js';
 
 /** `usage` exits with status 2, and only `transient` is worth a retry. */
@@ -24,12 +25,12 @@ export interface ErrorDetails {
 export class QuadrilleError extends Error {
   override readonly name = 'QuadrilleError';
   /** A kebab-case name that programs can test, such as `unknown-column`. */
-  readonly code: string;
+  readonly code: ErrorCode;
   readonly kind: ErrorKind;
   readonly place: Place | undefined;
   readonly hint: string | undefined;
 
-  constructor(code: string, message: string, details: ErrorDetails = {}) {
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
     const secrets = secretsInLine(details.place?.excerpt ?? '');
     super(shown(message, secrets), details.cause === undefined ? undefined : { cause: details.cause });
     this.code = code;

@@ -1,8 +1,9 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { describeError, toQuadrilleError } from '../errors/describe-error.js';
+import type { ErrorCode } from '../errors/error-code.js';
 import { type ErrorKind, QuadrilleError } from '../errors/quadrille-error.js';
 
-const statusByCode: Readonly<Record<string, number>> = {
+const statusByCode: Readonly<Partial<Record<ErrorCode, number>>> = {
   'login-needed': 401,
   'login-refused': 401,
   'foreign-request': 403,
@@ -28,7 +29,7 @@ const headersByStatus: Readonly<Record<number, Record<string, string>>> = {
   429: { 'retry-after': '5' },
 };
 
-export const refusal = (code: string, message: string, hint?: string): QuadrilleError =>
+export const refusal = (code: ErrorCode, message: string, hint?: string): QuadrilleError =>
   new QuadrilleError(code, message, { kind: 'usage', hint });
 
 /** The proxy's own answer to a failure: text, or Stardog's JSON shape for a client that asks for JSON. */

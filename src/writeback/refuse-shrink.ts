@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../errors/error-code.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { MappingRows } from './mapping-rows.js';
 import { graphName, type Sizes, totalOf } from './sizes.js';
@@ -10,7 +11,7 @@ export interface Held {
   readonly rows: readonly MappingRows[];
 }
 
-export const shrinkCodes = ['shrink', 'empty-replace'] as const;
+export const shrinkCodes: readonly ErrorCode[] = ['shrink', 'empty-replace'] as const;
 
 /**
  * The one guard against a broken export, which every target applies before it changes. `after` has the sizes of the new

@@ -16,7 +16,10 @@ async function packed() {
 }
 
 const program = `
-import { importVirtualGraph, type JobResult } from 'quadrille';
+import { importVirtualGraph, type JobResult, QuadrilleError, toQuadrilleError } from 'quadrille';
+class OwnError extends QuadrilleError {}
+const own: unknown = new OwnError('own-code', 'A program may have codes of its own.');
+if (!(own instanceof QuadrilleError && own.code === 'own-code' && toQuadrilleError(own).code === 'own-code')) throw own;
 const result: JobResult = await importVirtualGraph('people.ttl', ${JSON.stringify([example('people.sms'), example('people.csv')])});
 console.log(result.triples);
 `;

@@ -1,6 +1,7 @@
+import type { ErrorCode } from '../../errors/error-code.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 
-const known: readonly { readonly pattern: RegExp; readonly code: string; readonly hint: string }[] = [
+const known: readonly { readonly pattern: RegExp; readonly code: ErrorCode; readonly hint: string }[] = [
   {
     pattern: /No space left on device|Disk quota exceeded|max_temp_directory_size/,
     code: 'disk-full',

@@ -1,10 +1,11 @@
+import type { ErrorCode } from '../../errors/error-code.js';
 import { type ErrorKind, QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
 import type { Settings } from '../cluster-engine.js';
 
 interface Known {
   readonly pattern: RegExp;
-  readonly code: string;
+  readonly code: ErrorCode;
   readonly kind?: ErrorKind;
   readonly hint: string;
 }

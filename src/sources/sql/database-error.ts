@@ -1,9 +1,10 @@
+import type { ErrorCode } from '../../errors/error-code.js';
 import { type Place, QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Connection } from './connection.js';
 import type { Failure, Vendor } from './vendor.js';
 
 interface Explanation {
-  readonly code: string;
+  readonly code: ErrorCode;
   readonly hint: string;
   readonly transient?: boolean;
 }

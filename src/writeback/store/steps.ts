@@ -1,4 +1,5 @@
 import { toQuadrilleError } from '../../errors/describe-error.js';
+import type { ErrorCode } from '../../errors/error-code.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { shrinkCodes } from '../refuse-shrink.js';
 import { begin } from './begin.js';
@@ -119,8 +120,8 @@ export function outcomeOf({ client, state }: Ledger): string {
 /** Whether a write that failed so could succeed if it were resumed. */
 export function canResume(cause: unknown): boolean {
   const error = toQuadrilleError(cause);
-  const refused = ['superseded', 'stale-baseline', 'foreign-graph', 'needs-skolemize', 'no-default-graph'];
-  const hopeless = ['data-error', 'reserved-graph', 'too-many-graphs', 'count-mismatch', 'unconfirmed'];
+  const refused: ErrorCode[] = ['superseded', 'stale-baseline', 'foreign-graph', 'needs-skolemize', 'no-default-graph'];
+  const hopeless: ErrorCode[] = ['data-error', 'reserved-graph', 'too-many-graphs', 'count-mismatch', 'unconfirmed'];
   return (
     !hasCode(error, ...refused, ...hopeless, ...shrinkCodes) &&
     !(error instanceof StoreError && [400, 415, 422].includes(error.status))

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../errors/error-code.js';
 import { type ErrorDetails, QuadrilleError } from '../../errors/quadrille-error.js';
 import type { StoreTarget } from '../target.js';
 import { profiles } from './profiles.js';
@@ -7,7 +8,7 @@ export const retryStatuses: readonly number[] = [408, 429, 502, 503, 504];
 /** A store's answer that is not a success. It never holds the request, which has the login. */
 export class StoreError extends QuadrilleError {
   constructor(
-    code: string,
+    code: ErrorCode,
     message: string,
     details: ErrorDetails,
     readonly status: number,
@@ -26,7 +27,7 @@ export interface Refusal {
   readonly location?: string;
 }
 
-type Advice = readonly [code: string, what: string, hint: string];
+type Advice = readonly [code: ErrorCode, what: string, hint: string];
 
 const checkUrl =
   "Check --kind, that the store allows updates, and the URL. It is the dataset's own, such as http://HOST:3030/DATASET on Fuseki or http://HOST:7200/repositories/NAME on GraphDB.";
@@ -116,5 +117,5 @@ export function networkError({ url }: StoreTarget, { code = '', message }: NodeJ
 
 export const isTransient = (error: unknown): boolean => error instanceof QuadrilleError && error.kind === 'transient';
 
-export const hasCode = (error: unknown, ...codes: string[]): boolean =>
+export const hasCode = (error: unknown, ...codes: ErrorCode[]): boolean =>
   error instanceof QuadrilleError && codes.includes(error.code);
