@@ -1,0 +1,5 @@
+-- distinct_0: drop repeated quads
+SELECT DISTINCT 1 AS one FROM source_0 WHERE true;
+
+-- quads: build the terms
+SELECT '' AS s, '' AS p, '' AS o, '' AS g WHERE false;
