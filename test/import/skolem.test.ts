@@ -50,6 +50,15 @@ describe('the IRIs of a mapping', () => {
     expect([shared(before, after).length, nodes(after).size]).toEqual([4, 8]);
   });
 
+  test('stay for a node with a value, however the files of its folder are named', async () => {
+    const text = 'MAPPING FROM CSV TO { ?k <e:city> ?city } WHERE { BIND(BNODE(?city) AS ?k) }';
+    const path = scratch({ 'm.sms': text, 'a.csv': csv(rows), 'b.csv': csv(rows) });
+    const before = await minted([path('m.sms'), path('b.csv')]);
+    expect(nodes(before).size).toBe(2);
+    expect(await minted([path('m.sms'), path('a.csv'), path('b.csv')])).toEqual(before);
+    expect(await minted([path('m.sms'), path('*.csv')])).toEqual(before);
+  });
+
   test('differ for equal sites and equal mappings', async () => {
     const twice = 'MAPPING FROM CSV TO { [] <e:v> ?id . [] <e:v> ?id } WHERE {}';
     const path = scratch({ 'm.sms': `${twice} ; ${twice}`, 'in.csv': csv(rows) });

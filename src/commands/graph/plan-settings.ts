@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { withoutPasswords } from '../../errors/redact-secrets.js';
 import { digest } from '../../files/digest.js';
 import type { PlanSettings } from '../../plan/plan-mappings.js';
@@ -27,7 +27,8 @@ export function planSettings(
 ): Omit<PlanSettings, 'namespace'> {
   const base = graph.base ?? graph.properties.base;
   const inputs = inputNames.map(absoluteInput).sort();
-  const sourceSeed = digest([withoutPasswords(source['jdbc.url'] ?? ''), source['sql.default.schema'], inputs]);
+  const database = [withoutPasswords(source['jdbc.url'] ?? ''), source['sql.default.schema']];
+  const sourceSeed = digest([...database, inputs]);
   const given = new Set(inputs);
   // The files of a glob or a folder share a seed, since an export may spread its records over them anew each time.
   let patterns: string | undefined;
@@ -37,6 +38,8 @@ export function planSettings(
     patterns ??= digest(inputs.filter((one) => !statSync(one, { throwIfNoEntry: false })?.isFile()));
     return patterns;
   };
+  // A node with a value spans files, so it follows only their folders, which stay when a shell's glob finds one more.
+  const folders = inputs.map((one) => (statSync(one, { throwIfNoEntry: false })?.isDirectory() ? one : dirname(one)));
   const { file } = graph.mapping ?? {};
   const document = graph.registered || file === undefined ? graph.name : resolve(file);
   return {
@@ -48,7 +51,7 @@ export function planSettings(
     jobSeed: randomBytes(16).toString('hex'),
     sourceSeed,
     seedOfFile,
-    graphSeed: digest([sourceSeed, document]).slice(0, 12),
+    graphSeed: digest([database, [...new Set(folders)].sort(), document]).slice(0, 12),
     followsRecords: skolemize || stableLabels,
   };
 }
