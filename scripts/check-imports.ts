@@ -6,7 +6,7 @@ const rooms = [
   'cli',
   'src/index.ts',
   ...['api', 'proxy', 'workflow', 'commands', 'writeback', 'sources', 'compute', 'jobs', 'catalog', 'pipeline', 'plan']
-    .concat(['mapping', 'snapshot', 'relation', 'sql', 'rdf', 'files', 'errors'])
+    .concat(['mapping', 'snapshot', 'sql', 'relation', 'rdf', 'files', 'errors', 'collections'])
     .map((room) => `src/${room}`),
 ];
 const roomsWithoutIo = ['src/pipeline', 'src/plan', 'src/mapping', 'src/relation'];

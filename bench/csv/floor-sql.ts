@@ -1,5 +1,5 @@
 import { RDF, XSD } from '../../src/rdf/vocabulary.js';
-import { duckdb } from '../../src/sql/duckdb-dialect.js';
+import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { base, type Datatype, type Entity, type Property, type Workload } from './workload.js';
 
 /** What one would write by hand for just these inputs: strict checks and canonical forms, with no other spellings. */

@@ -1,7 +1,7 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RDF } from '../../src/rdf/vocabulary.js';
-import { duckdb } from '../../src/sql/duckdb-dialect.js';
+import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { textMacros } from '../csv/floor-sql.js';
 import { type Contender, fileWriter } from '../harness/compare.js';
 import { copyLines, sqlCommand } from '../harness/plain-sql.js';

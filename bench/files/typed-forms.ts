@@ -5,7 +5,7 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { replaceFile } from '../../src/files/write-atomically.js';
-import { duckdb } from '../../src/sql/duckdb-dialect.js';
+import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { floorSql } from '../csv/floor-sql.js';
 import type { Workload } from '../csv/workload.js';
 import { workloadFiles } from '../csv/workload-files.js';

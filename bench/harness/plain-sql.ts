@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { replaceFile } from '../../src/files/write-atomically.js';
-import { duckdb } from '../../src/sql/duckdb-dialect.js';
+import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { type Contender, fileWriter } from './compare.js';
 import { runFolder } from './quadrille.js';
 

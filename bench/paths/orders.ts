@@ -1,4 +1,4 @@
-import { duckdb } from '../../src/sql/duckdb-dialect.js';
+import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { textMacros } from '../csv/floor-sql.js';
 import { cells, ex, load, plain, type Shape, table, times } from '../shapes/shape.js';
 

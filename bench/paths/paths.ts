@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { duckdb } from '../../src/relation/duckdb-dialect.js';
+import { splitLines } from '../../src/relation/quads/quad-lines.js';
+import { tripleLine } from '../../src/relation/quads/quads.js';
 import { partitionOf } from '../../src/snapshot/virtual-nodes.js';
 import { canonicalLine } from '../../src/sources/rdf/line-grammar.js';
 import { scanLines } from '../../src/sources/rdf/parse-lines.js';
-import { duckdb } from '../../src/sql/duckdb-dialect.js';
-import { splitLines } from '../../src/sql/quad-lines.js';
-import { tripleLine } from '../../src/sql/quads.js';
 import { freePort, launch, serviceFolder } from '../../test/services/service.js';
 import { fetchText } from '../../test/services/store.js';
 import { type Contender, fileWriter } from '../harness/compare.js';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { duckdb } from '../../src/sql/duckdb-dialect.js';
+import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { textMacros } from '../csv/floor-sql.js';
 import { generateFile } from '../harness/plain-sql.js';
 import { benchFolder } from '../harness/suite.js';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { openLocalEngine } from '../../src/compute/local-engine.js';
-import { duckdb } from '../../src/sql/duckdb-dialect.js';
+import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import type { Contender } from '../harness/compare.js';
 import { runFolder } from '../harness/quadrille.js';
 import { timeProcess } from '../harness/time-process.js';

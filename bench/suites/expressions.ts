@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { XSD } from '../../src/rdf/vocabulary.js';
-import { duckdb } from '../../src/sql/duckdb-dialect.js';
+import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { compare } from '../harness/compare.js';
 import { generateFile, handWrittenSql } from '../harness/plain-sql.js';
 import { quadrilleImport } from '../harness/quadrille.js';

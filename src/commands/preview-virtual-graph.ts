@@ -3,7 +3,7 @@ import type { JobResult } from '../jobs/job.js';
 import { runJob } from '../jobs/run-job.js';
 import type { Stage } from '../plan/plan.js';
 import type { ColumnType } from '../plan/table.js';
-import { quadLine } from '../sql/quads.js';
+import { quadLine } from '../relation/quads/quads.js';
 import type { VirtualGraph } from './graph/virtual-graph.js';
 import type { ImportOptions } from './import-virtual-graph.js';
 import { materialize } from './materialize/materialize.js';

@@ -4,7 +4,7 @@ import { isCluster } from '../compute/cluster-engine.js';
 import type { Engine } from '../compute/engine.js';
 import type { SparkEngine } from '../compute/spark/spark-engine.js';
 import type { Workspace } from '../pipeline/flow.js';
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 
 export const newRelation = (): string => `pipe_${randomUUID().replaceAll('-', '')}`;
 

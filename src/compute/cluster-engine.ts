@@ -1,4 +1,4 @@
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 import type { TextRow } from '../sql/text-row.js';
 import type { Engine } from './engine.js';
 

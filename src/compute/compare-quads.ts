@@ -1,5 +1,5 @@
-import type { Sql } from '../sql/dialect.js';
-import { hasBlankNode } from '../sql/quads.js';
+import type { Sql } from '../relation/dialect.js';
+import { hasBlankNode } from '../relation/quads/quads.js';
 import type { Engine } from './engine.js';
 
 /** What turns one set of quads into another. The selects last until the engine's next comparison. */

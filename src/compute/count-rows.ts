@@ -1,6 +1,6 @@
-import { groupBy } from '../plan/group-by.js';
-import { unionAll } from '../sql/conditions.js';
-import type { Sql } from '../sql/dialect.js';
+import { groupBy } from '../collections/group-by.js';
+import { unionAll } from '../relation/conditions.js';
+import type { Sql } from '../relation/dialect.js';
 import type { Engine } from './engine.js';
 
 /** An aggregate that gives a whole number: over all of a FROM item, or for each value of the text `by`. */

@@ -1,6 +1,6 @@
 import type { QuadRule } from '../plan/plan.js';
 import { concatSql } from '../plan/term-sql.js';
-import { allPresent, unionAll } from '../sql/conditions.js';
+import { allPresent, unionAll } from '../relation/conditions.js';
 import type { Engine } from './engine.js';
 
 /** Rows of one mapping that share a subject and give it different values of a property. Terms are N-Triples. */

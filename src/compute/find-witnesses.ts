@@ -1,6 +1,6 @@
 import { byFile, type Witness } from '../plan/expression/spelling/evidence.js';
 import type { Inquiry } from '../plan/surveys.js';
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 import type { Engine } from './engine.js';
 
 /** Finds, in one pass, the first value of each file that has each label. The result is by each question's `label`. */

@@ -1,15 +1,15 @@
+import { groupBy } from '../collections/group-by.js';
 import type { Reject, RejectSink } from '../errors/reject.js';
 import type { Mapping } from '../mapping/mapping.js';
 import { deduplicate } from '../plan/deduplicate.js';
 import { emitQuads } from '../plan/emit-quads.js';
 import { type Choice, choiceKey, Evidence, type EvidenceFile } from '../plan/expression/spelling/evidence.js';
-import { groupBy } from '../plan/group-by.js';
 import { keyCandidates, planEntities, withKeys } from '../plan/keys.js';
 import type { FaultCheck, Plan, QuadRule, Stage } from '../plan/plan.js';
 import { type LoadedRead, type MappingsPlan, type PlanSettings, planMappings } from '../plan/plan-mappings.js';
 import type { Table } from '../plan/table.js';
-import { countWhere } from '../sql/conditions.js';
-import type { QuadSummary, Quads } from '../sql/quads.js';
+import { countWhere } from '../relation/conditions.js';
+import type { QuadSummary, Quads } from '../relation/quads/quads.js';
 import type { TextRow } from '../sql/text-row.js';
 import { accountForRows, countsOf, type RowsLeftOut } from './account-for-rows.js';
 import { type Count, countRows, total } from './count-rows.js';

@@ -1,7 +1,7 @@
 import type { Witness } from '../plan/expression/spelling/evidence.js';
 import type { Surveys } from '../plan/surveys.js';
-import { countWhere } from '../sql/conditions.js';
-import type { Sql } from '../sql/dialect.js';
+import { countWhere } from '../relation/conditions.js';
+import type { Sql } from '../relation/dialect.js';
 import { countRows, total } from './count-rows.js';
 import type { Engine } from './engine.js';
 import { findWitnesses } from './find-witnesses.js';

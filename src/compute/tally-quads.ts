@@ -1,10 +1,10 @@
-import { groupBy } from '../plan/group-by.js';
+import { groupBy } from '../collections/group-by.js';
 import type { QuadRule, VaryingTerm } from '../plan/plan.js';
 import { columnsOf, concatSql, startOf, varyingTerms } from '../plan/term-sql.js';
 import { literalEscapes } from '../rdf/term.js';
-import { allOf, allPresent, anyOf, countWhere, isName, unionAll } from '../sql/conditions.js';
-import type { Dialect, Sql } from '../sql/dialect.js';
-import type { QuadSummary } from '../sql/quads.js';
+import { allOf, allPresent, anyOf, countWhere, isName, unionAll } from '../relation/conditions.js';
+import type { Dialect, Sql } from '../relation/dialect.js';
+import type { QuadSummary } from '../relation/quads/quads.js';
 import { type Answers, type Count, total } from './count-rows.js';
 
 export interface Tally {

@@ -1,6 +1,6 @@
+import type { Sql } from '../relation/dialect.js';
+import { hasBlankNode, type QuadSummary, type Quads } from '../relation/quads/quads.js';
 import { commitSnapshot, quadsFolder, type Snapshot } from '../snapshot/snapshot.js';
-import type { Sql } from '../sql/dialect.js';
-import { hasBlankNode, type QuadSummary, type Quads } from '../sql/quads.js';
 import type { Engine } from './engine.js';
 
 export async function summarize(engine: Engine, select: Sql): Promise<QuadSummary> {

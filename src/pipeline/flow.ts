@@ -1,6 +1,6 @@
-import type { Dialect, Sql } from '../sql/dialect.js';
-import { type QuadLines, splitLines } from '../sql/quad-lines.js';
-import { distinctQuads, noQuads } from '../sql/quad-selects.js';
+import type { Dialect, Sql } from '../relation/dialect.js';
+import { type QuadLines, splitLines } from '../relation/quads/quad-lines.js';
+import { distinctQuads, noQuads } from '../relation/quads/quad-selects.js';
 import type { TextRow } from '../sql/text-row.js';
 
 /** The quads between two steps. Nothing is computed until a step holds them or a target takes them. */

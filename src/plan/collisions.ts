@@ -1,4 +1,4 @@
-import { groupBy } from './group-by.js';
+import { groupBy } from '../collections/group-by.js';
 import type { QuadRule, QuadTerm } from './plan.js';
 import { startOf } from './term-sql.js';
 

@@ -1,7 +1,7 @@
-import { allOf, allPresent, anyOf, unionAll } from '../sql/conditions.js';
-import type { Dialect, Sql } from '../sql/dialect.js';
+import { groupBy } from '../collections/group-by.js';
+import { allOf, allPresent, anyOf, unionAll } from '../relation/conditions.js';
+import type { Dialect, Sql } from '../relation/dialect.js';
 import { collisionGroups, mayCollide } from './collisions.js';
-import { groupBy } from './group-by.js';
 import type { Plan, QuadRule, QuadTerm } from './plan.js';
 import { columnsOf, concatSql, varyingTerms } from './term-sql.js';
 

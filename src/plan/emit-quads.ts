@@ -1,9 +1,9 @@
-import { allPresent, anyOf, unionAll } from '../sql/conditions.js';
-import type { Dialect, Sql } from '../sql/dialect.js';
-import { noQuads } from '../sql/quad-selects.js';
-import { defaultGraph, type Quads } from '../sql/quads.js';
+import { groupBy } from '../collections/group-by.js';
+import { allPresent, anyOf, unionAll } from '../relation/conditions.js';
+import type { Dialect, Sql } from '../relation/dialect.js';
+import { noQuads } from '../relation/quads/quad-selects.js';
+import { defaultGraph, type Quads } from '../relation/quads/quads.js';
 import { emitTurtle } from './emit-turtle.js';
-import { groupBy } from './group-by.js';
 import { type Pass, passesOf, whereItFires } from './passes.js';
 import type { QuadRule, QuadTerm } from './plan.js';
 import { concatSql } from './term-sql.js';

@@ -1,6 +1,7 @@
-import { allPresent, anyOf, unionAll } from '../sql/conditions.js';
-import type { Sql } from '../sql/dialect.js';
-import { duckdb } from '../sql/duckdb-dialect.js';
+import { groupBy } from '../collections/group-by.js';
+import { allPresent, anyOf, unionAll } from '../relation/conditions.js';
+import type { Sql } from '../relation/dialect.js';
+import { duckdb } from '../relation/duckdb-dialect.js';
 import {
   type Declaration,
   predicateBreak,
@@ -9,8 +10,7 @@ import {
   shortIri,
   shortObject,
   shortPredicate,
-} from '../sql/turtle-terms.js';
-import { groupBy } from './group-by.js';
+} from '../relation/quads/turtle-terms.js';
 import { type Pass, passesOf, whereItFires } from './passes.js';
 import type { QuadRule, QuadTerm } from './plan.js';
 import { concatSql } from './term-sql.js';

@@ -1,4 +1,4 @@
-import { groupBy } from './group-by.js';
+import { groupBy } from '../collections/group-by.js';
 import type { KeyCandidate, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
 import { columnsOf, usedColumns } from './term-sql.js';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type LogicalSource, ownPath } from '../mapping/logical-source.js';
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 import type { ExpressionContext } from './expression/context.js';
 import { byFile } from './expression/spelling/evidence.js';
 import { fittingColumns } from './match-column.js';

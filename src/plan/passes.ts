@@ -1,7 +1,7 @@
-import { allPresent } from '../sql/conditions.js';
-import type { Sql } from '../sql/dialect.js';
+import { groupBy } from '../collections/group-by.js';
+import { allPresent } from '../relation/conditions.js';
+import type { Sql } from '../relation/dialect.js';
 import { when } from './expression/primitives.js';
-import { groupBy } from './group-by.js';
 import type { QuadRule } from './plan.js';
 
 /** The engine builds 2,048 rows of text at a time, so this bounds its memory for mappings with many rules. */

@@ -1,5 +1,5 @@
 import type { Mapping } from '../mapping/mapping.js';
-import type { Dialect } from '../sql/dialect.js';
+import type { Dialect } from '../relation/dialect.js';
 import { type CompileSettings, compileMapping, type SourceRows } from './compile-mapping.js';
 import type { Evidence, Settled } from './expression/spelling/evidence.js';
 import { fittingColumns } from './match-column.js';

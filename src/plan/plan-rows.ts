@@ -1,7 +1,7 @@
-import { allOf, allPresent, anyOf } from '../sql/conditions.js';
-import type { Sql } from '../sql/dialect.js';
+import { groupBy } from '../collections/group-by.js';
+import { allOf, allPresent, anyOf } from '../relation/conditions.js';
+import type { Sql } from '../relation/dialect.js';
 import type { CompiledFault, CompiledMapping, CompiledRule, SourceRows } from './compile-mapping.js';
-import { groupBy } from './group-by.js';
 import type { FaultCheck, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
 import { planAccount, type RowAccount } from './row-account.js';
 import { columnsOf, concatSql, usedColumns } from './term-sql.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 import type { Fault } from './expression/value.js';
 
 /** `prefix || column || suffix`, where `escapes` are the characters of the column that may need an N-Triples escape. */

@@ -1,5 +1,5 @@
 import type { Expression } from '../mapping/mapping.js';
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 import type { ExpressionContext } from './expression/context.js';
 
 /** The calls with which R2RML and RML build terms. */

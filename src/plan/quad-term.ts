@@ -1,6 +1,6 @@
 import { escapeLiteral, literalEscapes } from '../rdf/term.js';
 import { XSD } from '../rdf/vocabulary.js';
-import { allPresent } from '../sql/conditions.js';
+import { allPresent } from '../relation/conditions.js';
 import { textSql } from './expression/text.js';
 import type { Fault, TermType, Text, Value, Variant } from './expression/value.js';
 import type { QuadTerm } from './plan.js';

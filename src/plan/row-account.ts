@@ -1,7 +1,7 @@
-import { allOf, allPresent, anyOf, countWhere, unionAll } from '../sql/conditions.js';
-import type { Sql } from '../sql/dialect.js';
+import { groupBy } from '../collections/group-by.js';
+import { allOf, allPresent, anyOf, countWhere, unionAll } from '../relation/conditions.js';
+import type { Sql } from '../relation/dialect.js';
 import type { ExpressionContext } from './expression/context.js';
-import { groupBy } from './group-by.js';
 
 /** What can keep a row of one mapping from giving its triples. */
 export interface RowTests {

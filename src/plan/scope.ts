@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { isName } from '../sql/conditions.js';
-import type { Dialect, DialectName, Sql } from '../sql/dialect.js';
+import { isName } from '../relation/conditions.js';
+import type { Dialect, DialectName, Sql } from '../relation/dialect.js';
 
 /** What surveys have found: for each condition, whether any row meets it. */
 export type Facts = ReadonlyMap<Sql, boolean>;

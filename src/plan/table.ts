@@ -1,4 +1,4 @@
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 
 /**
  * Every column reaches the planner as text. Its type says what the text means, and the planner makes it canonical.

@@ -1,6 +1,6 @@
 import { literalEscapes } from '../rdf/term.js';
-import { anyOf } from '../sql/conditions.js';
-import type { Dialect, Sql } from '../sql/dialect.js';
+import { anyOf } from '../relation/conditions.js';
+import type { Dialect, Sql } from '../relation/dialect.js';
 import type { QuadTerm, VaryingTerm } from './plan.js';
 
 /** `contains` is several times faster than `replace`, and most text needs no escape. */

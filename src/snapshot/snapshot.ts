@@ -3,8 +3,8 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { Turn } from '../files/lock.js';
 import { readVersioned } from '../files/read-versioned.js';
 import { writePrivateJson } from '../files/write-atomically.js';
-import type { Dialect } from '../sql/dialect.js';
-import type { QuadSummary, Quads } from '../sql/quads.js';
+import type { Dialect } from '../relation/dialect.js';
+import type { QuadSummary, Quads } from '../relation/quads/quads.js';
 
 const snapshotVersion = 1;
 

@@ -1,4 +1,4 @@
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 
 export const virtualNodes = 4096;
 

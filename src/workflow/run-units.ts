@@ -6,7 +6,7 @@ import { withLocalEngine } from '../compute/local-quads.js';
 import { withEngine } from '../compute/with-engine.js';
 import { digest } from '../files/digest.js';
 import type { Job } from '../jobs/job.js';
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 import { finalPath, finishedUnit, remakeUnit, removeOtherUnits } from './step-folder.js';
 import type { MadeUnit, Step, StepContext, Unit } from './workflow.js';
 

@@ -2,10 +2,10 @@ import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { ErrorPolicy } from '../commands/rejects/rejects.js';
 import type { LocalEngine } from '../compute/local-engine.js';
+import type { Sql } from '../relation/dialect.js';
+import { duckdb } from '../relation/duckdb-dialect.js';
+import { noQuads } from '../relation/quads/quad-selects.js';
 import { partitionOf } from '../snapshot/virtual-nodes.js';
-import type { Sql } from '../sql/dialect.js';
-import { duckdb } from '../sql/duckdb-dialect.js';
-import { noQuads } from '../sql/quad-selects.js';
 import type { MadeUnit, Step } from './workflow.js';
 
 export type ShardingStep = Step<'parse' | 'materialize' | 'pipe'>;

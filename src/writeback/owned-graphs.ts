@@ -1,6 +1,6 @@
+import { groupBy } from '../collections/group-by.js';
 import type { Engine } from '../compute/engine.js';
-import { groupBy } from '../plan/group-by.js';
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 import { agree, type Lineage, type MappingOutline, ownerMark, readTraits, type Traits, traitsOf } from './lineage.js';
 import { graphName } from './sizes.js';
 import type { Write } from './write.js';

@@ -1,5 +1,5 @@
 import type { Engine } from '../compute/engine.js';
-import type { Sql } from '../sql/dialect.js';
+import type { Sql } from '../relation/dialect.js';
 import { type Sizes, totalOf } from './sizes.js';
 
 /** What a replace took out. An add has neither figure. */

@@ -1,4 +1,4 @@
-import { defaultGraph } from '../sql/quads.js';
+import { defaultGraph } from '../relation/quads/quads.js';
 
 /** How many triples each graph has, by its `g`. */
 export type Sizes = Readonly<Record<string, number>>;

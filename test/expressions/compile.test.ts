@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { compileExpression } from '../../src/plan/expression/compile-expression.js';
 import { Scope } from '../../src/plan/scope.js';
-import { duckdb } from '../../src/sql/duckdb-dialect.js';
-import { spark } from '../../src/sql/spark-dialect.js';
+import { duckdb } from '../../src/relation/duckdb-dialect.js';
+import { spark } from '../../src/relation/spark-dialect.js';
 import { evaluate, parseExpression, testContext, useLocalEngine } from './evaluate.js';
 import { example, expectExamples, no, yes } from './example.js';
 

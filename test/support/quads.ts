@@ -1,6 +1,6 @@
 import { afterAll } from 'vitest';
 import { openLocalEngine } from '../../src/compute/local-engine.js';
-import { quadLine } from '../../src/sql/quads.js';
+import { quadLine } from '../../src/relation/quads/quads.js';
 import { scratch } from './scratch.js';
 
 /** A local engine that lasts for the test file. */

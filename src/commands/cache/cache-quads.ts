@@ -2,7 +2,7 @@ import type { Cache, SourceRead } from '../../catalog/caches.js';
 import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
-import type { Quads } from '../../sql/quads.js';
+import type { Quads } from '../../relation/quads/quads.js';
 import { targetPrefixes } from '../../writeback/deliver/deliver.js';
 import { mappingRows } from '../../writeback/mapping-rows.js';
 import type { Write } from '../../writeback/write.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { withLocalEngine } from '../../compute/local-quads.js';
 import { writeSnapshot } from '../../compute/write-snapshot.js';
 import type { Job } from '../../jobs/job.js';
-import { noQuads } from '../../sql/quad-selects.js';
+import { noQuads } from '../../relation/quads/quad-selects.js';
 import { deliverSnapshot } from '../../writeback/deliver/deliver-snapshot.js';
 import { dropEmbeddedGraphs } from '../../writeback/embedded/write-embedded.js';
 import { deliverToShards } from '../../writeback/shards/deliver-to-shards.js';

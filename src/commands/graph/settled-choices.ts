@@ -1,3 +1,4 @@
+import { groupBy } from '../../collections/group-by.js';
 import { digest } from '../../files/digest.js';
 import { orderNames } from '../../plan/expression/spelling/date-order.js';
 import { markNames } from '../../plan/expression/spelling/decimal-mark.js';
@@ -8,7 +9,6 @@ import {
   type EvidenceFile,
   type Settled,
 } from '../../plan/expression/spelling/evidence.js';
-import { groupBy } from '../../plan/group-by.js';
 import type { LoadedRead } from '../../plan/plan-mappings.js';
 import { sourceKey } from '../../plan/plan-reads.js';
 import { absoluteInput, type VirtualGraph } from './virtual-graph.js';

@@ -7,8 +7,8 @@ import { allSteps, constantGraphs, type Pipeline, type Step } from '../../pipeli
 import { parsePipeline } from '../../pipeline/syntax/parse-pipeline.js';
 import { syntaxError } from '../../pipeline/syntax/words.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
+import type { Quads } from '../../relation/quads/quads.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
-import type { Quads } from '../../sql/quads.js';
 import { graphTerm } from '../graph-term.js';
 import { type PipeRunOptions, withPipeRun } from './pipe-run.js';
 import { clearedGraphs, place, type QuadSet, settle } from './settle.js';

@@ -2,9 +2,9 @@ import type { Engine } from '../../compute/engine.js';
 import { summarize } from '../../compute/write-snapshot.js';
 import { type Flow, held, unique } from '../../pipeline/flow.js';
 import { skolemPrefix } from '../../rdf/skolem-prefix.js';
-import type { Sql } from '../../sql/dialect.js';
-import { inGraph, skolemized } from '../../sql/quad-selects.js';
-import { defaultGraph, type QuadSummary, type Quads } from '../../sql/quads.js';
+import type { Sql } from '../../relation/dialect.js';
+import { inGraph, skolemized } from '../../relation/quads/quad-selects.js';
+import { defaultGraph, type QuadSummary, type Quads } from '../../relation/quads/quads.js';
 import { workspaceOf } from '../workspace.js';
 
 export interface Placement {

@@ -1,7 +1,7 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { escapeHadoopGlob, spark } from '../../sql/spark-dialect.js';
+import { escapeHadoopGlob, spark } from '../../relation/spark-dialect.js';
 import type { ClusterEngine } from '../cluster-engine.js';
 import type { Shelf } from './shelf.js';
 

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
-import { spark } from '../../sql/spark-dialect.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import { spark } from '../../relation/spark-dialect.js';
 import type { TextRow } from '../../sql/text-row.js';
 import type { ClusterEngine, Field, Frame } from '../cluster-engine.js';
 import { openLocalEngine } from '../local-engine.js';

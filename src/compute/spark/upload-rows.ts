@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
-import { spark } from '../../sql/spark-dialect.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import { spark } from '../../relation/spark-dialect.js';
 import type { Engine } from '../engine.js';
 import type { SparkEngine } from './spark-engine.js';
 

@@ -1,4 +1,4 @@
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { Workspace } from '../flow.js';
 
 /**

@@ -6,8 +6,8 @@ import { effectiveBoolean } from '../../plan/expression/effective-boolean.js';
 import { termValue } from '../../plan/expression/term-value.js';
 import { Scope } from '../../plan/scope.js';
 import { currentDateTime } from '../../rdf/term.js';
-import { countWhere } from '../../sql/conditions.js';
-import type { Sql } from '../../sql/dialect.js';
+import { countWhere } from '../../relation/conditions.js';
+import type { Sql } from '../../relation/dialect.js';
 import { type Flow, held, kept, type Workspace } from '../flow.js';
 
 const columns = { s: 's', p: 'p', o: 'o', c: 'g' };

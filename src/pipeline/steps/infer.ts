@@ -1,6 +1,6 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { unionAll } from '../../sql/conditions.js';
-import type { Dialect, Sql } from '../../sql/dialect.js';
+import { unionAll } from '../../relation/conditions.js';
+import type { Dialect, Sql } from '../../relation/dialect.js';
 import { type Flow, held, type Notices, type Workspace } from '../flow.js';
 import type { InferStep } from '../pipeline.js';
 import { sum } from './merge.js';

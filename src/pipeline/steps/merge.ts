@@ -1,6 +1,6 @@
-import { unionAll } from '../../sql/conditions.js';
-import type { Sql } from '../../sql/dialect.js';
-import { joinLines } from '../../sql/quad-lines.js';
+import { unionAll } from '../../relation/conditions.js';
+import type { Sql } from '../../relation/dialect.js';
+import { joinLines } from '../../relation/quads/quad-lines.js';
 import { emptyFlow, type Flow, setOfLines, unique } from '../flow.js';
 import type { Merge } from '../pipeline.js';
 

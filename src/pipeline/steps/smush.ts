@@ -1,5 +1,5 @@
-import { countWhere } from '../../sql/conditions.js';
-import type { Sql } from '../../sql/dialect.js';
+import { countWhere } from '../../relation/conditions.js';
+import type { Sql } from '../../relation/dialect.js';
 import { type Flow, held, type Workspace } from '../flow.js';
 import { owl } from '../vocabulary.js';
 import { components } from './components.js';

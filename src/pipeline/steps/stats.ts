@@ -1,6 +1,6 @@
 import { XSD } from '../../rdf/vocabulary.js';
-import { countWhere, unionAll } from '../../sql/conditions.js';
-import type { Sql } from '../../sql/dialect.js';
+import { countWhere, unionAll } from '../../relation/conditions.js';
+import type { Sql } from '../../relation/dialect.js';
 import { type Flow, held, type Workspace } from '../flow.js';
 import type { Step } from '../pipeline.js';
 import { rdf, VOID } from '../vocabulary.js';

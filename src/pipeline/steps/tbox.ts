@@ -1,4 +1,4 @@
-import type { Dialect } from '../../sql/dialect.js';
+import type { Dialect } from '../../relation/dialect.js';
 import type { Flow } from '../flow.js';
 import { owl, rdf, rdfs } from '../vocabulary.js';
 import { isAmong } from './term-tests.js';

@@ -1,4 +1,4 @@
-import type { Dialect, Sql } from '../../sql/dialect.js';
+import type { Dialect, Sql } from '../../relation/dialect.js';
 
 export const isLiteral = (term: Sql, dialect: Dialect): Sql => startsWith(term, '"', dialect);
 

@@ -1,6 +1,6 @@
-import { groupBy } from '../../plan/group-by.js';
-import { allOf, anyOf } from '../../sql/conditions.js';
-import type { Dialect, Sql } from '../../sql/dialect.js';
+import { groupBy } from '../../collections/group-by.js';
+import { allOf, anyOf } from '../../relation/conditions.js';
+import type { Dialect, Sql } from '../../relation/dialect.js';
 import { type Flow, kept } from '../flow.js';
 import type { Component, TermPattern, TransformRule } from '../pipeline.js';
 import { isAmong, isLiteral, startsWith } from './term-tests.js';

@@ -1,5 +1,5 @@
 import { OWL } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { Flow, Workspace } from '../flow.js';
 import { owl, rdf } from '../vocabulary.js';
 import { isAmong } from './term-tests.js';

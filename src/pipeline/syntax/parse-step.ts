@@ -2,7 +2,7 @@ import { nearestName } from '../../errors/nearest-name.js';
 import type { Expression } from '../../mapping/mapping.js';
 import { parseExpression } from '../../mapping/parse-expression.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import { defaultGraph } from '../../sql/quads.js';
+import { defaultGraph } from '../../relation/quads/quads.js';
 import type { Step } from '../pipeline.js';
 import { rdfsRuleNames } from '../steps/rdfs-rules.js';
 import { parseTransform } from './parse-transform.js';

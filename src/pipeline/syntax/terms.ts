@@ -3,7 +3,7 @@ import { isIri } from '../../plan/expression/iri/iri-syntax.js';
 import { unescapeCodePoints } from '../../rdf/scan-sparql.js';
 import { literal, taggedLiteral, termText } from '../../rdf/term.js';
 import { defaultPrefixes, type Prefixes, XSD } from '../../rdf/vocabulary.js';
-import { defaultGraph } from '../../sql/quads.js';
+import { defaultGraph } from '../../relation/quads/quads.js';
 import type { TermPattern } from '../pipeline.js';
 import { rdf, VOID } from '../vocabulary.js';
 import { shown, syntaxError } from './words.js';

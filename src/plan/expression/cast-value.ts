@@ -1,4 +1,4 @@
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { ExpressionContext } from './context.js';
 import { convertText } from './convert-text.js';
 import { truthOf } from './effective-boolean.js';

@@ -1,5 +1,5 @@
 import type { ColumnReference } from '../../mapping/mapping.js';
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { Scope } from '../scope.js';
 import type { Column } from '../table.js';
 import type { Evidence } from './spelling/evidence.js';

@@ -1,5 +1,5 @@
-import { allOf } from '../../sql/conditions.js';
-import type { Sql } from '../../sql/dialect.js';
+import { allOf } from '../../relation/conditions.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { Scope } from '../scope.js';
 import { provenBounds } from './numbers/bounded.js';
 import { primitives, when } from './primitives.js';

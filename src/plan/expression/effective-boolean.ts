@@ -1,4 +1,4 @@
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { ExpressionContext } from './context.js';
 import { type Family, type Operand, operandsOf, typeError } from './operands.js';
 import { when } from './primitives.js';

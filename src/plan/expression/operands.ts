@@ -1,6 +1,6 @@
 import { XSD } from '../../rdf/vocabulary.js';
-import { allOf, isName } from '../../sql/conditions.js';
-import type { Sql } from '../../sql/dialect.js';
+import { allOf, isName } from '../../relation/conditions.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { Scope } from '../scope.js';
 import { cases, primitives, when } from './primitives.js';
 import { isPresent, textSql, varying } from './text.js';

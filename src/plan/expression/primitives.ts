@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { isName } from '../../sql/conditions.js';
-import type { Dialect, DialectName, Sql } from '../../sql/dialect.js';
+import { isName } from '../../relation/conditions.js';
+import type { Dialect, DialectName, Sql } from '../../relation/dialect.js';
 
 export type FloatType = 'FLOAT' | 'DOUBLE';
 

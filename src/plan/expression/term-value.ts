@@ -1,6 +1,6 @@
 import { literalEscapes } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { ExpressionContext } from './context.js';
 import { type Primitives, primitives, when } from './primitives.js';
 import { varying } from './text.js';

@@ -1,4 +1,4 @@
-import type { Dialect, Sql } from '../../sql/dialect.js';
+import type { Dialect, Sql } from '../../relation/dialect.js';
 import type { Scope } from '../scope.js';
 import type { Text } from './value.js';
 

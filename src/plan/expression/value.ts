@@ -1,4 +1,4 @@
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 
 /** A term's type, settled at plan time, so that rows carry only its text. */
 export type TermType =

@@ -1,7 +1,7 @@
+import { groupBy } from '../../collections/group-by.js';
 import { escapeLiteral } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../sql/dialect.js';
-import { groupBy } from '../group-by.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { Scope } from '../scope.js';
 import { inCommonSize } from './numbers/bounded.js';
 import { firstText, isPresent, textWhere, varying } from './text.js';

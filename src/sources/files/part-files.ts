@@ -1,7 +1,7 @@
 import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb, escapeGlob } from '../../sql/duckdb-dialect.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
 
 /** One thread's share. It mostly fills a row group of the engine, and keeping rows in order then costs no copy. */
 export const partBytes = 2 ** 24;

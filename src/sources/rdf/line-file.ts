@@ -1,7 +1,7 @@
 import type { Engine } from '../../compute/engine.js';
 import type { RejectSink } from '../../errors/reject.js';
-import type { Sql } from '../../sql/dialect.js';
-import type { QuadLines } from '../../sql/quad-lines.js';
+import type { Sql } from '../../relation/dialect.js';
+import type { QuadLines } from '../../relation/quads/quad-lines.js';
 import { allSigns, checkFiles, checkStream } from './check-lines.js';
 import { convertDocument, type PrefixListener } from './convert-document.js';
 import { numberLines } from './number-lines.js';

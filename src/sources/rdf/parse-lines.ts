@@ -1,8 +1,8 @@
 import { literalEscapes } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
-import { allOf } from '../../sql/conditions.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb, escapeGlob } from '../../sql/duckdb-dialect.js';
+import { allOf } from '../../relation/conditions.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
 import { anyLine, canonicalLine, canonicalTerm, codePointEscape, emptyLine, termOrComment } from './line-grammar.js';
 
 const { text, matches } = duckdb;

@@ -2,8 +2,8 @@ import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { ClusterEngine, Frame, Settings } from '../../compute/cluster-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Sql } from '../../sql/dialect.js';
-import { escapeHadoopGlob } from '../../sql/spark-dialect.js';
+import type { Sql } from '../../relation/dialect.js';
+import { escapeHadoopGlob } from '../../relation/spark-dialect.js';
 import { expandInputs } from '../files/expand-inputs.js';
 import { changedSource } from '../files/file-watch.js';
 

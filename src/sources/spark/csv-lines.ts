@@ -1,5 +1,5 @@
-import type { Sql } from '../../sql/dialect.js';
-import { spark } from '../../sql/spark-dialect.js';
+import type { Sql } from '../../relation/dialect.js';
+import { spark } from '../../relation/spark-dialect.js';
 import { literally } from '../files/csv/csv-dialect.js';
 import type { FileSettings } from '../files/file-settings.js';
 

@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Engine } from '../../compute/engine.js';
 import type { SparkEngine } from '../../compute/spark/spark-engine.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
 import { type ClusterFile, fileKey, readFiles, sparkPaths } from './cluster-files.js';
 import { rowId } from './number-rows.js';
 

@@ -1,5 +1,5 @@
 import type { ClusterEngine } from '../../compute/cluster-engine.js';
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import { inputFile, readHead, readTail } from '../files/input-file.js';
 import { maxFooterBytes, maxHeadBytes } from '../files/limits.js';
 import { type ClusterFile, fileKey, readFiles, sparkPaths } from './cluster-files.js';

@@ -1,5 +1,5 @@
 import type { Frame, Settings } from '../../compute/cluster-engine.js';
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { Properties } from '../source.js';
 import { driverLogin } from './driver-login.js';
 

@@ -1,7 +1,7 @@
 import type { Settings } from '../../compute/cluster-engine.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import { type Connection, listItems } from '../sql/connection.js';
 import type { VendorName } from '../sql/database-url.js';
 import { type DescribedRead, describeRead } from '../sql/describe-read.js';

@@ -1,6 +1,6 @@
 import type { ClusterEngine, Field, Frame, Settings } from '../../compute/cluster-engine.js';
-import type { Sql } from '../../sql/dialect.js';
-import { spark } from '../../sql/spark-dialect.js';
+import type { Sql } from '../../relation/dialect.js';
+import { spark } from '../../relation/spark-dialect.js';
 import type { TextRow } from '../../sql/text-row.js';
 import type { Connection } from '../sql/connection.js';
 import { mysqlGeometry } from '../sql/mysql/mysql-geometry.js';

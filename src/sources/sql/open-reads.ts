@@ -1,6 +1,6 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Read } from '../../plan/read.js';
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { TextRow } from '../../sql/text-row.js';
 import type { LoadOptions } from '../source.js';
 import { parseConnection } from './connection.js';

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { unionAll } from '../../sql/conditions.js';
-import type { Sql } from '../../sql/dialect.js';
+import { unionAll } from '../../relation/conditions.js';
+import type { Sql } from '../../relation/dialect.js';
 import { pathList } from '../files/part-files.js';
 import type { DescribedRead } from './describe-read.js';
 import type { PartitionedRead } from './partition-reads.js';

@@ -1,5 +1,5 @@
 import type { Column, Table } from '../../plan/table.js';
-import type { Sql } from '../../sql/dialect.js';
+import type { Sql } from '../../relation/dialect.js';
 import type { DescribedRead } from './describe-read.js';
 import type { ResultColumn, Vendor } from './vendor.js';
 

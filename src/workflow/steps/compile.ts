@@ -1,9 +1,9 @@
 import { chmod } from 'node:fs/promises';
+import { groupBy } from '../../collections/group-by.js';
 import { summarize } from '../../compute/write-snapshot.js';
-import { groupBy } from '../../plan/group-by.js';
+import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
+import { distinctQuads, inGraph } from '../../relation/quads/quad-selects.js';
 import { commitSnapshot } from '../../snapshot/snapshot.js';
-import { duckdb, escapeGlob } from '../../sql/duckdb-dialect.js';
-import { distinctQuads, inGraph } from '../../sql/quad-selects.js';
 import { badWorkflow } from '../read-workflow.js';
 import { type Engines, runOnEngines } from '../run-units.js';
 import { quadFiles, quadsIn, type ShardingStep, shardOf } from '../shards.js';

@@ -9,7 +9,7 @@ import type { HomeOption } from '../../files/home.js';
 import { isSqlSource } from '../../mapping/logical-source.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
 import { planReads } from '../../plan/plan-reads.js';
-import { relabelled } from '../../sql/quad-selects.js';
+import { relabelled } from '../../relation/quads/quad-selects.js';
 import { inputFiles, inputNames } from '../input-files.js';
 import { type Engines, runOnEngines } from '../run-units.js';
 import { errorPolicy, writeShards } from '../shards.js';

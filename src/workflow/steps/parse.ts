@@ -1,8 +1,8 @@
 import { mkdir } from 'node:fs/promises';
 import { collectRejects } from '../../commands/rejects/rejects.js';
 import { digest } from '../../files/digest.js';
+import { relabelled } from '../../relation/quads/quad-selects.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
-import { relabelled } from '../../sql/quad-selects.js';
 import { inputFiles, unitName } from '../input-files.js';
 import { type Engines, runOnEngines } from '../run-units.js';
 import { errorPolicy, writeShards } from '../shards.js';

@@ -7,7 +7,7 @@ import { localSnapshot, withLocalQuads } from '../../compute/local-quads.js';
 import type { SparkEngine } from '../../compute/spark/spark-engine.js';
 import type { Job } from '../../jobs/job.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import type { Quads } from '../../sql/quads.js';
+import type { Quads } from '../../relation/quads/quads.js';
 import { checkFileTarget, statIfPresent } from '../file/check-file-target.js';
 import { fileFormat } from '../file/file-format.js';
 import { writeFileTarget } from '../file/write-file-target.js';

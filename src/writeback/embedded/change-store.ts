@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { Engine } from '../../compute/engine.js';
 import { writeSnapshot } from '../../compute/write-snapshot.js';
 import { isUnshared, type LockOptions, type Turn, tryLock, withLock, withSharedLock } from '../../files/lock.js';
+import type { Quads } from '../../relation/quads/quads.js';
 import { quadsFolder } from '../../snapshot/snapshot.js';
-import type { Quads } from '../../sql/quads.js';
 import { type Contents, commitContents, contentsFile, readContents, type Segment, segmentsFolder } from './contents.js';
 
 const writerLock = (folder: string): string => join(folder, 'writer');

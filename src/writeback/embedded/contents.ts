@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { Turn } from '../../files/lock.js';
 import { readVersioned } from '../../files/read-versioned.js';
+import { unionAll } from '../../relation/conditions.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import { noQuads } from '../../relation/quads/quad-selects.js';
 import { quadsFolder } from '../../snapshot/snapshot.js';
-import { unionAll } from '../../sql/conditions.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
-import { noQuads } from '../../sql/quad-selects.js';
 import type { RowsByGraph } from '../mapping-rows.js';
 import { type Sizes, sumSizes, totalOf } from '../sizes.js';
 

@@ -1,4 +1,4 @@
-import type { Quads } from '../../sql/quads.js';
+import type { Quads } from '../../relation/quads/quads.js';
 import { holdContents } from './change-store.js';
 import { type Contents, graphSizes, keepGraphs, readContents, selectSegments } from './contents.js';
 

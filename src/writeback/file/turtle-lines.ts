@@ -1,7 +1,13 @@
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
-import { type Declaration, declarations, shortIri, shortObject, shortPredicate } from '../../sql/turtle-terms.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import {
+  type Declaration,
+  declarations,
+  shortIri,
+  shortObject,
+  shortPredicate,
+} from '../../relation/quads/turtle-terms.js';
 
 /** A phrase is what one row says of a subject: `g`, `s`, a `verb` and the `rest`, as in `Quads.turtle`. */
 export const turtlePhrases = (select: Sql, declared: readonly Declaration[]): Sql =>

@@ -7,7 +7,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { replaceFile } from '../../files/write-atomically.js';
 import { writeOutput } from '../../files/write-output.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import { defaultGraph, type Quads, quadLine, tripleLine } from '../../sql/quads.js';
+import { defaultGraph, type Quads, quadLine, tripleLine } from '../../relation/quads/quads.js';
 import { refuseShrink } from '../refuse-shrink.js';
 import type { Write } from '../write.js';
 import { checkFileTarget, statIfPresent } from './check-file-target.js';

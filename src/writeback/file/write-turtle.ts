@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import type { Compression, LocalEngine } from '../../compute/local-engine.js';
 import type { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
-import type { Quads } from '../../sql/quads.js';
-import { declarations } from '../../sql/turtle-terms.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import type { Quads } from '../../relation/quads/quads.js';
+import { declarations } from '../../relation/quads/turtle-terms.js';
 import { groupedTurtle, turtleHeader, turtlePhrases, turtleStatements } from './turtle-lines.js';
 
 /** How many phrases each thread of a sort holds: several copies of a vector, and more once it merges from disk. */

@@ -1,5 +1,5 @@
+import type { Sql } from '../../relation/dialect.js';
 import { virtualNode, virtualNodes } from '../../snapshot/virtual-nodes.js';
-import type { Sql } from '../../sql/dialect.js';
 
 /** The first and the last of a run of virtual nodes. */
 export type NodeRange = readonly [number, number];

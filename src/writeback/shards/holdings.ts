@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import { noQuads } from '../../relation/quads/quad-selects.js';
 import { quadsFolder, type Snapshot } from '../../snapshot/snapshot.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
-import { noQuads } from '../../sql/quad-selects.js';
 import { type Sizes, sumSizes, totalOf } from '../sizes.js';
 import type { Assignment } from './assign-nodes.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { noQuads } from '../../relation/quads/quad-selects.js';
 import { openSnapshot, type Snapshot } from '../../snapshot/snapshot.js';
-import { noQuads } from '../../sql/quad-selects.js';
 import { readMarkers } from '../store/bookkeeping.js';
 import { StoreClient } from '../store/store-client.js';
 import type { StoreTarget } from '../target.js';

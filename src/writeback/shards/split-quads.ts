@@ -4,10 +4,10 @@ import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LocalEngine } from '../../compute/local-engine.js';
 import { summarize, writeSnapshot } from '../../compute/write-snapshot.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import { noQuads } from '../../relation/quads/quad-selects.js';
 import { commitSnapshot, quadsFolder, type Snapshot } from '../../snapshot/snapshot.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
-import { noQuads } from '../../sql/quad-selects.js';
 import { type Assignment, shardOfSubject } from './assign-nodes.js';
 
 /** A snapshot in a new folder under `parent`. */

@@ -1,5 +1,5 @@
 import { XSD } from '../../rdf/vocabulary.js';
-import type { Dialect, Sql } from '../../sql/dialect.js';
+import type { Dialect, Sql } from '../../relation/dialect.js';
 import type { ValueLimit } from './value-limits.js';
 
 const literalPattern = (limits: readonly ValueLimit[]): string =>

@@ -1,4 +1,4 @@
-import { defaultGraph } from '../../sql/quads.js';
+import { defaultGraph } from '../../relation/quads/quads.js';
 import { inChunks } from './in-chunks.js';
 import { type Row, select } from './sparql.js';
 import type { StoreClient } from './store-client.js';

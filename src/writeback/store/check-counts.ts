@@ -1,10 +1,10 @@
 import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { XSD } from '../../rdf/vocabulary.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import type { Quads } from '../../relation/quads/quads.js';
 import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
-import type { Quads } from '../../sql/quads.js';
 import { graphName, type Sizes } from '../sizes.js';
 import type { StoreWrite } from './store-write.js';
 

@@ -1,7 +1,7 @@
 import type { LocalEngine } from '../../compute/local-engine.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
-import { tripleLine } from '../../sql/quads.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import { tripleLine } from '../../relation/quads/quads.js';
 import { turtleLines } from '../file/turtle-lines.js';
 
 /** How quads are written between the braces of an update's data or template. */

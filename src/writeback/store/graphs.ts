@@ -1,4 +1,4 @@
-import { defaultGraph } from '../../sql/quads.js';
+import { defaultGraph } from '../../relation/quads/quads.js';
 import type { Sizes } from '../sizes.js';
 import { belowDataset } from './below-dataset.js';
 import { inChunks } from './in-chunks.js';

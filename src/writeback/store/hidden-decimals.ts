@@ -1,6 +1,6 @@
 import { XSD } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
 import { within } from './graphs.js';
 import type { Profile } from './profiles.js';
 

@@ -1,5 +1,5 @@
-import type { Sql } from '../../sql/dialect.js';
-import { defaultGraph } from '../../sql/quads.js';
+import type { Sql } from '../../relation/dialect.js';
+import { defaultGraph } from '../../relation/quads/quads.js';
 import { belowDataset } from './below-dataset.js';
 import { ownPrefix } from './bookkeeping.js';
 import { within } from './graphs.js';

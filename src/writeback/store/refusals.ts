@@ -1,5 +1,5 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { defaultGraph } from '../../sql/quads.js';
+import { defaultGraph } from '../../relation/quads/quads.js';
 import { graphName } from '../sizes.js';
 import { liveTriple } from './bookkeeping.js';
 import { allOf } from './slices.js';

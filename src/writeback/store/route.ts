@@ -1,7 +1,7 @@
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import { hasBlankNode, quadLine, tripleLine } from '../../relation/quads/quads.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
-import { hasBlankNode, quadLine, tripleLine } from '../../sql/quads.js';
 import type { Call, Profile } from './profiles.js';
 import type { StoreWrite } from './store-write.js';
 

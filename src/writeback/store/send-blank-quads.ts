@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { rm, stat } from 'node:fs/promises';
+import { hasBlankNode } from '../../relation/quads/quads.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
-import { hasBlankNode } from '../../sql/quads.js';
 import { skolemizeError } from './refusals.js';
 import { contentType, partsOf, type Route, withScopedLabels } from './route.js';
 import { allOf, spoolLines } from './slices.js';

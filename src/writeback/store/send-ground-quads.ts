@@ -1,8 +1,8 @@
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import pLimit from 'p-limit';
+import type { Sql } from '../../relation/dialect.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
-import type { Sql } from '../../sql/dialect.js';
 import { inChunks } from './in-chunks.js';
 import type { Call } from './profiles.js';
 import { contentType, groundOf, linesOf, partsOf, type Route } from './route.js';

@@ -3,9 +3,9 @@ import { createReadStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LocalEngine } from '../../compute/local-engine.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
 import { quadsFolder, type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb, escapeGlob } from '../../sql/duckdb-dialect.js';
 
 /** DuckDB's row group, so that each of our own is read once. */
 const sliceRows = 122_880;

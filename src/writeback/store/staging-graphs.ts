@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Sql } from '../../sql/dialect.js';
-import { duckdb } from '../../sql/duckdb-dialect.js';
+import type { Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
 import { inBooks, ownPrefix, q, writeIri } from './bookkeeping.js';
 import { countGraphs, into } from './graphs.js';
 import { inChunks } from './in-chunks.js';

@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Engine } from '../../compute/engine.js';
 import type { LocalEngine } from '../../compute/local-engine.js';
+import type { QuadSummary, Quads } from '../../relation/quads/quads.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
-import type { QuadSummary, Quads } from '../../sql/quads.js';
 import type { Removal } from '../removal.js';
 import type { Write } from '../write.js';
 import type { StoreClient } from './store-client.js';

@@ -1,4 +1,4 @@
-import { defaultGraph } from '../../sql/quads.js';
+import { defaultGraph } from '../../relation/quads/quads.js';
 import { totalOf } from '../sizes.js';
 import { guardOf, inBooks } from './bookkeeping.js';
 import { countGraphs, into, within } from './graphs.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Scope } from '../../scope.js';
 import { parseBounded } from '../numbers/bounded.js';
 import { castAdvice, type Family, failure, mapOperands, type Operand, typeError } from '../operands.js';

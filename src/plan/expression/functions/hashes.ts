@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Scope } from '../../scope.js';
 import { primitives } from '../primitives.js';
 import { varying } from '../text.js';

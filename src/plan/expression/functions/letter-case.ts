@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import { cases, type Primitives, when } from '../primitives.js';
 
 // XPath and Spark use Unicode's full case mapping. DuckDB maps one character to one, so the rest is added here.

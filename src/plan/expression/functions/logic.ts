@@ -1,5 +1,5 @@
-import { allOf } from '../../../sql/conditions.js';
-import type { Sql } from '../../../sql/dialect.js';
+import { allOf } from '../../../relation/conditions.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { ExpressionContext } from '../context.js';
 import { effectiveBoolean } from '../effective-boolean.js';
 import { when } from '../primitives.js';

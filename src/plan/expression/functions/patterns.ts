@@ -1,6 +1,6 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import { allPresent } from '../../../sql/conditions.js';
-import type { DialectName, Sql } from '../../../sql/dialect.js';
+import { allPresent } from '../../../relation/conditions.js';
+import type { DialectName, Sql } from '../../../relation/dialect.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { type Pattern, translatePattern } from '../regex/translate-pattern.js';
 import type { Evaluated, Fault, Value } from '../value.js';

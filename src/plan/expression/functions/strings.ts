@@ -1,5 +1,5 @@
-import { allOf } from '../../../sql/conditions.js';
-import type { Sql } from '../../../sql/dialect.js';
+import { allOf } from '../../../relation/conditions.js';
+import type { Sql } from '../../../relation/dialect.js';
 import { castAdvice, operandsOf, typeError } from '../operands.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { joinStrings } from '../template-value.js';

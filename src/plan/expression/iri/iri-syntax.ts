@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Primitives } from '../primitives.js';
 
 // RFC 3987, section 2.2. Only character classes repeat, since Java overflows its stack on a long repeated group.

@@ -1,5 +1,5 @@
 import { hasScheme } from '../../../mapping/check-constants.js';
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { ExpressionContext } from '../context.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { textSql, varying } from '../text.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import { type Primitives, trimStart, when, zeros } from '../primitives.js';
 import { fractionPart, isNegative, placePoint, signOf, unsigned, wholePart } from '../xsd/decimals.js';
 

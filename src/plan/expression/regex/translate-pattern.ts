@@ -1,4 +1,4 @@
-import type { DialectName } from '../../../sql/dialect.js';
+import type { DialectName } from '../../../relation/dialect.js';
 import {
   bracketed,
   type CharacterSet,

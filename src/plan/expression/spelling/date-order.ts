@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { ExpressionContext } from '../context.js';
 import { cases, primitives } from '../primitives.js';
 import type { Datatype } from '../xsd/datatype.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import { cases, type Primitives, when, whole } from '../primitives.js';
 import type { Datatype } from '../xsd/datatype.js';
 import type { DateFormat, DateOrder } from './date-format.js';

@@ -1,5 +1,5 @@
-import type { Sql } from '../../../sql/dialect.js';
-import { groupBy } from '../../group-by.js';
+import { groupBy } from '../../../collections/group-by.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { ExpressionContext } from '../context.js';
 import { cases } from '../primitives.js';
 import {

@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Primitives } from '../primitives.js';
 import type { Fault } from '../value.js';
 import type { Question } from './evidence.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Primitives } from '../primitives.js';
 
 /** The primitive type whose operators a datatype has. */

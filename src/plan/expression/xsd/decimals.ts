@@ -1,5 +1,5 @@
-import { allOf } from '../../../sql/conditions.js';
-import type { Sql } from '../../../sql/dialect.js';
+import { allOf } from '../../../relation/conditions.js';
+import type { Sql } from '../../../relation/dialect.js';
 import { cases, type Primitives, trimEnd, trimStart, when, zeros } from '../primitives.js';
 import type { Datatype } from './datatype.js';
 

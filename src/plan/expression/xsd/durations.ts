@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import { cases, type Primitives, when } from '../primitives.js';
 import type { Datatype } from './datatype.js';
 import { dropTrailingZeros, isNegative } from './decimals.js';

@@ -1,4 +1,4 @@
-import type { DialectName, Sql } from '../../../sql/dialect.js';
+import type { DialectName, Sql } from '../../../relation/dialect.js';
 import { cases, type FloatType, type Primitives, trimEnd, trimStart, when } from '../primitives.js';
 import type { Datatype } from './datatype.js';
 import { decimalPattern, isNegative } from './decimals.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import { type Primitives, when } from '../primitives.js';
 import { zoneOf } from './dates.js';
 

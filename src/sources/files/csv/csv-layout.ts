@@ -1,5 +1,5 @@
-import type { Sql } from '../../../sql/dialect.js';
-import { duckdb } from '../../../sql/duckdb-dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
+import { duckdb } from '../../../relation/duckdb-dialect.js';
 import type { FileSettings } from '../file-settings.js';
 import { bufferOptions, pathList } from '../part-files.js';
 import { selectList } from '../table-filler.js';

@@ -1,5 +1,5 @@
-import type { Sql } from '../../../sql/dialect.js';
-import { duckdb } from '../../../sql/duckdb-dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
+import { duckdb } from '../../../relation/duckdb-dialect.js';
 import { bufferOptions, pathList } from '../part-files.js';
 import { type Cell, cellSeparator, valueSeparator } from './cell.js';
 import type { Extraction } from './extraction.js';

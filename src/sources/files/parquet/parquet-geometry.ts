@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import { northFirstBounds } from '../../sql/north-first-systems.js';
 
 /** Longitude and latitude on WGS 84, which is what WKT with no system means. Parquet always stores x first. */

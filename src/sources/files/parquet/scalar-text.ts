@@ -1,5 +1,5 @@
 import type { ColumnType } from '../../../plan/table.js';
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import { geometryText } from './parquet-geometry.js';
 
 export interface ParquetText {

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import mysql, { type FieldPacket, type PrepareStatementInfo } from 'mysql2';
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { TextRow } from '../../../sql/text-row.js';
 import type { Connection } from '../connection.js';
 import { isOn } from '../parameters/parameter-table.js';

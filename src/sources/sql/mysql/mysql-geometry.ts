@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { NaturalType } from '../vendor.js';
 import { wktLiteral } from '../wkt-literal.js';
 

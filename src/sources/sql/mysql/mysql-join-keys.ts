@@ -1,5 +1,5 @@
 import type { ColumnType } from '../../../plan/table.js';
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Client, JoinSide, KeyOf, Vendor } from '../vendor.js';
 
 const numbers: readonly ColumnType[] = ['integer', 'decimal', 'boolean', 'double'];

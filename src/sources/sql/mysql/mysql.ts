@@ -1,5 +1,5 @@
 import type { ColumnType } from '../../../plan/table.js';
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Connection } from '../connection.js';
 import type { Failure, Vendor } from '../vendor.js';
 import { mysqlCatalogue } from './mysql-catalogue.js';

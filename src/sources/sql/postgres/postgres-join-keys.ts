@@ -1,4 +1,4 @@
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Client, JoinSide, KeyOf, Vendor } from '../vendor.js';
 
 interface ComparedType {

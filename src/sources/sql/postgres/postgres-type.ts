@@ -1,5 +1,5 @@
 import type { FieldDef } from 'pg';
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Client, NaturalType } from '../vendor.js';
 import { wktLiteral } from '../wkt-literal.js';
 

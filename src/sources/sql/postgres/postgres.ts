@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Connection } from '../connection.js';
 import type { Failure, Vendor } from '../vendor.js';
 import { postgresCatalogue } from './postgres-catalogue.js';

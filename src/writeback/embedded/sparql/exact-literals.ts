@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { TermLiteral } from '@traqula/rules-sparql-1-1';
 import { literal, termText } from '../../../rdf/term.js';
 import { XSD } from '../../../rdf/vocabulary.js';
-import type { Sql } from '../../../sql/dialect.js';
-import { duckdb } from '../../../sql/duckdb-dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
+import { duckdb } from '../../../relation/duckdb-dialect.js';
 import { childrenOf, hiddenBackslash, type Operation, type SparqlNode } from './parse-operation.js';
 
 // Oxigraph keeps numbers, dates and durations by value, so "007"^^xsd:int would come back as "7"^^xsd:integer.

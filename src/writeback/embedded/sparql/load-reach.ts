@@ -1,10 +1,10 @@
+import { groupBy } from '../../../collections/group-by.js';
 import type { Engine } from '../../../compute/engine.js';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import { groupBy } from '../../../plan/group-by.js';
-import { allOf, anyOf, countWhere } from '../../../sql/conditions.js';
-import type { Sql } from '../../../sql/dialect.js';
-import { duckdb } from '../../../sql/duckdb-dialect.js';
-import { defaultGraph, hasBlankNode, quadLine } from '../../../sql/quads.js';
+import { allOf, anyOf, countWhere } from '../../../relation/conditions.js';
+import type { Sql } from '../../../relation/dialect.js';
+import { duckdb } from '../../../relation/duckdb-dialect.js';
+import { defaultGraph, hasBlankNode, quadLine } from '../../../relation/quads/quads.js';
 import type { EmbeddedView } from '../read-embedded.js';
 import { disguise, disguisedObject, needsDisguise } from './exact-literals.js';
 import { type Oxigraph, useRealStore } from './oxigraph.js';

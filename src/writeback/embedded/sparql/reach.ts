@@ -7,7 +7,7 @@ import type {
   UpdateOperation,
 } from '@traqula/rules-sparql-1-1';
 import { literal, termText } from '../../../rdf/term.js';
-import { defaultGraph } from '../../../sql/quads.js';
+import { defaultGraph } from '../../../relation/quads/quads.js';
 import type { Dataset } from './oxigraph.js';
 import { childrenOf, type Operation, type SparqlNode } from './parse-operation.js';
 

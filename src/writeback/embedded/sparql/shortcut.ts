@@ -1,5 +1,5 @@
 import type { Engine } from '../../../compute/engine.js';
-import type { Sql } from '../../../sql/dialect.js';
+import type { Sql } from '../../../relation/dialect.js';
 import type { Operation } from './parse-operation.js';
 
 /**

@@ -1,4 +1,4 @@
-import { hasBlankNode } from '../../../sql/quads.js';
+import { hasBlankNode } from '../../../relation/quads/quads.js';
 import { hasResolvableIri } from '../data-block.js';
 import { within } from '../graphs.js';
 import { takesStreams } from '../send-stream.js';

@@ -1,5 +1,5 @@
-import type { Sql } from '../../../sql/dialect.js';
-import { defaultGraph, quadLine } from '../../../sql/quads.js';
+import type { Sql } from '../../../relation/dialect.js';
+import { defaultGraph, quadLine } from '../../../relation/quads/quads.js';
 import { guardOf, inBooks } from '../bookkeeping.js';
 import { announceCommit, commitOnce } from '../claim.js';
 import { dataBlock } from '../data-block.js';

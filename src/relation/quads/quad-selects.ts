@@ -1,4 +1,4 @@
-import type { Sql } from './dialect.js';
+import type { Sql } from '../dialect.js';
 
 export const noQuads: Sql = "SELECT '' AS s, '' AS p, '' AS o, '' AS g WHERE false";
 

@@ -1,4 +1,4 @@
-import type { Sql } from './dialect.js';
+import type { Sql } from '../dialect.js';
 import type { QuadLines } from './quad-lines.js';
 import type { Declaration } from './turtle-terms.js';
 

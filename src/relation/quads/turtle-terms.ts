@@ -1,6 +1,6 @@
-import { type Prefixes, RDF } from '../rdf/vocabulary.js';
-import type { Sql } from './dialect.js';
-import { duckdb } from './duckdb-dialect.js';
+import { type Prefixes, RDF } from '../../rdf/vocabulary.js';
+import type { Sql } from '../dialect.js';
+import { duckdb } from '../duckdb-dialect.js';
 
 const { text } = duckdb;
 

@@ -1,5 +1,5 @@
-import { unionAll } from './conditions.js';
-import type { Sql } from './dialect.js';
+import { unionAll } from '../conditions.js';
+import type { Sql } from '../dialect.js';
 
 /** Quads as the lines that they were read from, on local compute. A line that no step changes is never taken apart. */
 export interface QuadLines {
