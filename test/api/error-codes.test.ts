@@ -7,7 +7,7 @@ const codes = [...read(unionFile).matchAll(/\| '([a-z-]+)'/g)].map(([, code]) =>
 
 test('each code that the manual names is in the union', () => {
   const mentions = pages.flatMap(
-    (page) => read(page).match(/(?:the (?:code|error)|`code` such as)\s+`[a-z-]+`/g) ?? [],
+    (page) => read(page).match(/(?:the\s+(?:code|error)|`code` such as)\s+`[a-z-]+`/g) ?? [],
   );
   const named = mentions.map((mention) => mention.split('`').at(-2));
   expect(named).toContain('bad-option');
