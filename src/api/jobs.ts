@@ -1,7 +1,7 @@
 import type { HomeOption } from '../files/home.js';
 import type { JobResult } from '../jobs/job.js';
-import type { JobStatus } from '../jobs/journal/manage-jobs.js';
-import type { ResumeOptions, Resumer } from '../jobs/journal/resumer.js';
+import type { JobStatus } from '../jobs/manage-jobs.js';
+import type { ResumeOptions, Resumer } from '../jobs/resumer.js';
 import type { WorkflowPoint } from '../workflow/resume-point.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
@@ -13,7 +13,7 @@ const workflow: Pick<Resumer<WorkflowPoint>, 'resume'> = {
   resume: async (...args) => (await import('../workflow/run-workflow.js')).resumeWorkflow(...args),
 };
 
-const load = () => import('../jobs/journal/manage-jobs.js');
+const load = () => import('../jobs/manage-jobs.js');
 
 const reaching = { ...groups.job, ...groups.login, ...groups.requests };
 
@@ -36,7 +36,7 @@ export async function jobStatus(name: string, options: HomeOption = {}): Promise
 export async function resumeJob(name: string, options: ResumeOptions = {}): Promise<JobResult> {
   checkArgument('name', name, text);
   checkOptions(options, { ...reaching, allowShrink: flag });
-  return (await import('../jobs/journal/resume-job.js')).resumeJob(name, options, { workflow });
+  return (await import('../jobs/resume-job.js')).resumeJob(name, options, { workflow });
 }
 
 /** Stops a job, in whichever process, and removes its spool and staging graphs. Gives a sentence on the outcome. */

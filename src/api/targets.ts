@@ -1,7 +1,7 @@
 import type { ListOptions } from '../catalog/damaged-entry.js';
 import type { AddTargetOptions, TargetOptions, TargetSummary } from '../commands/targets/manage-targets.js';
+import type { RebalanceOptions, RebalanceResult } from '../commands/targets/rebalance-target.js';
 import type { HomeOption } from '../files/home.js';
-import type { RebalanceOptions, RebalanceResult } from '../writeback/shards/rebalance-target.js';
 import type { ConnectionOptions } from '../writeback/target.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
@@ -54,5 +54,5 @@ export async function removeTarget(
 export async function rebalanceTarget(name: string, options: RebalanceOptions = {}): Promise<RebalanceResult> {
   checkArgument('name', name, text);
   checkOptions(options, { ...groups.job, ...groups.login, ...groups.requests, shards: texts, rebuild: flag });
-  return (await import('../writeback/shards/rebalance-target.js')).rebalanceTarget(name, options);
+  return (await import('../commands/targets/rebalance-target.js')).rebalanceTarget(name, options);
 }

@@ -56,8 +56,7 @@ export async function runJob<Counts extends JobCounts>(
     partitions: [],
   };
   const result = await withLock(jobLock(home, name), (turn) => continueJob(turn, journal, options, work), { within });
-  if ((await jobNames(home, 'unfinished')).length > 0)
-    await (await import('./journal/sweep-jobs.js')).sweepJobs({ home });
+  if ((await jobNames(home, 'unfinished')).length > 0) await (await import('./sweep-jobs.js')).sweepJobs({ home });
   return result;
 }
 
@@ -159,7 +158,7 @@ async function cancelled(thrown: unknown, keeper: JournalKeeper, options: JobOpt
     return explained ? thrown : new QuadrilleError('cancelled', 'The job was cancelled.');
   }
   try {
-    const { discardPoint } = await import('./journal/resume-points.js');
+    const { discardPoint } = await import('../writeback/resumer.js');
     const outcome = await discardPoint(journal, { ...options, signal: undefined });
     keeper.journal = { ...keeper.journal, resumePoint: undefined };
     return new QuadrilleError('cancelled', `The job was cancelled. ${outcome}`.trim());

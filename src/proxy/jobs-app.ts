@@ -5,7 +5,7 @@ import { Hono, type MiddlewareHandler } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { cacheStatus } from '../catalog/cache-status.js';
 import { assetPath } from '../files/asset-path.js';
-import { cancelJob, jobStatus, listJobs } from '../jobs/journal/manage-jobs.js';
+import { cancelJob, jobStatus, listJobs } from '../jobs/manage-jobs.js';
 import { tokenNeeded } from './authorize-job.js';
 import { identifyCaller } from './identify-caller.js';
 import type { ProxyContext } from './proxy-context.js';

@@ -5,7 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { dataSources } from '../../src/catalog/data-sources.js';
 import { readBaseline } from '../../src/commands/cache/baseline.js';
 import { cacheStatus, jobStatus, listJobs, runWorkflow } from '../../src/index.js';
-import { resumeJob } from '../../src/jobs/journal/resume-job.js';
+import { resumeJob } from '../../src/jobs/resume-job.js';
 import { runJob } from '../../src/jobs/run-job.js';
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { writeEmbedded } from '../../src/writeback/embedded/write-embedded.js';

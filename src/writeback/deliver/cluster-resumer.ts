@@ -5,7 +5,7 @@ import { reopenCompute } from '../../compute/open-compute.js';
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { homeFolder } from '../../files/home.js';
-import type { ResumeOptions, Resumer } from '../../jobs/journal/resumer.js';
+import type { ResumeOptions, Resumer } from '../../jobs/resumer.js';
 import { openSnapshot } from '../../snapshot/snapshot.js';
 import { type ClusterPoint, deliverStaged, type StagedSnapshot } from './deliver-from-cluster.js';
 import { journalledTarget, journalledWrite } from './store-point.js';

@@ -1,4 +1,4 @@
-import type { Resumer } from '../../jobs/journal/resumer.js';
+import type { Resumer } from '../../jobs/resumer.js';
 import { openSnapshot } from '../../snapshot/snapshot.js';
 import { discard } from '../store/steps.js';
 import { deliverSnapshot } from './deliver-snapshot.js';

@@ -1,7 +1,7 @@
 import { withLocalEngine } from '../../compute/local-quads.js';
 import { homeFolder } from '../../files/home.js';
 import type { JobCounts } from '../../jobs/job.js';
-import type { Resumer } from '../../jobs/journal/resumer.js';
+import type { Resumer } from '../../jobs/resumer.js';
 import { supersededError } from '../store/claim.js';
 import type { ShardPoint } from './begin-round.js';
 import { holdTable } from './hold-table.js';

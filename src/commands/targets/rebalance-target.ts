@@ -4,12 +4,12 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobOptions, JobResult } from '../../jobs/job.js';
 import { abandonedJobs, endJob } from '../../jobs/journal/end-job.js';
 import { runJob } from '../../jobs/run-job.js';
-import type { RequestOptions } from '../target.js';
-import type { ShardPoint } from './begin-round.js';
-import { holdTable } from './hold-table.js';
-import { type Balance, balanceOf, checkShardNames } from './manage-shards.js';
-import { rebalance, rebuild } from './rebalance.js';
-import { intendedShards } from './shard-table.js';
+import type { ShardPoint } from '../../writeback/shards/begin-round.js';
+import { holdTable } from '../../writeback/shards/hold-table.js';
+import { type Balance, balanceOf, checkShardNames } from '../../writeback/shards/manage-shards.js';
+import { rebalance, rebuild } from '../../writeback/shards/rebalance.js';
+import { intendedShards } from '../../writeback/shards/shard-table.js';
+import type { RequestOptions } from '../../writeback/target.js';
 
 export interface RebalanceOptions extends JobOptions, RequestOptions {
   /** Registered stores. Default: those that it has, which finishes an interrupted swap or rebalance. */

@@ -1,7 +1,7 @@
-import { type HomeOption, homeFolder } from '../../files/home.js';
-import { abandonedJobs, endJob, removeUnborn } from './end-job.js';
-import { type Journal, jobNames } from './journal.js';
-import { discardPoint } from './resume-points.js';
+import { type HomeOption, homeFolder } from '../files/home.js';
+import { discardPoint } from '../writeback/resumer.js';
+import { abandonedJobs, endJob, removeUnborn } from './journal/end-job.js';
+import { type Journal, jobNames } from './journal/journal.js';
 
 const keptMs = 7 * 24 * 3600_000;
 

@@ -1,5 +1,5 @@
-import type { RequestOptions } from '../../writeback/target.js';
-import type { Job, JobCounts, JobOptions, ResumePoint } from '../job.js';
+import type { RequestOptions } from '../writeback/target.js';
+import type { Job, JobCounts, JobOptions, ResumePoint } from './job.js';
 
 /** A login is never journalled, so one that is not registered has to be given again. */
 export type ResumeOptions = JobOptions &

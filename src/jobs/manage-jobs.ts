@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { toQuadrilleError } from '../../errors/describe-error.js';
-import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { type HomeOption, homeFolder } from '../../files/home.js';
-import { errorCode } from '../../files/if-missing.js';
-import { isLocked } from '../../files/lock.js';
-import { endJob, isOpen, removeUnborn } from './end-job.js';
+import { toQuadrilleError } from '../errors/describe-error.js';
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import { type HomeOption, homeFolder } from '../files/home.js';
+import { errorCode } from '../files/if-missing.js';
+import { isLocked } from '../files/lock.js';
+import { discardPoint } from '../writeback/resumer.js';
+import { endJob, isOpen, removeUnborn } from './journal/end-job.js';
 import {
   cancelFile,
   findJournal,
@@ -17,8 +18,7 @@ import {
   journalFile,
   readJournal,
   startOf,
-} from './journal.js';
-import { discardPoint } from './resume-points.js';
+} from './journal/journal.js';
 import type { ResumeOptions } from './resumer.js';
 import { sweepJobs } from './sweep-jobs.js';
 

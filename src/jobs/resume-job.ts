@@ -1,12 +1,12 @@
-import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { homeFolder } from '../../files/home.js';
-import { tryLock } from '../../files/lock.js';
-import type { JobResult } from '../job.js';
-import { continueJob } from '../run-job.js';
-import { cancelFile, jobLock, readJournal } from './journal.js';
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import { homeFolder } from '../files/home.js';
+import { tryLock } from '../files/lock.js';
+import { resumerOf } from '../writeback/resumer.js';
+import type { JobResult } from './job.js';
+import { cancelFile, jobLock, readJournal } from './journal/journal.js';
 import { type JobStatus, jobStatus } from './manage-jobs.js';
-import { resumerOf } from './resume-points.js';
 import type { ResumeOptions, Resumer } from './resumer.js';
+import { continueJob } from './run-job.js';
 
 const noSnapshot = 'it has no snapshot to go on from';
 const reasons: Readonly<Record<JobStatus['state'], string>> = {
