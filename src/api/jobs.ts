@@ -3,14 +3,20 @@ import type { JobResult } from '../jobs/job.js';
 import type { JobStatus } from '../jobs/manage-jobs.js';
 import type { ResumeOptions, Resumer } from '../jobs/resumer.js';
 import type { WorkflowPoint } from '../workflow/resume-point.js';
+import { writeResumer } from '../writeback/resumer.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
 import { flag, text, wholeFrom } from './value-rules.js';
 
 export type { JobStatus, ResumeOptions };
 
-const workflow: Pick<Resumer<WorkflowPoint>, 'resume'> = {
-  resume: async (...args) => (await import('../workflow/run-workflow.js')).resumeWorkflow(...args),
+/** A workflow leaves nothing to discard. Every other point is a write's. */
+const resumer: Resumer = {
+  ...writeResumer,
+  async resume(job, point, options) {
+    if (point.kind !== 'workflow') return writeResumer.resume(job, point, options);
+    return (await import('../workflow/run-workflow.js')).resumeWorkflow(job, point as WorkflowPoint, options);
+  },
 };
 
 const load = () => import('../jobs/manage-jobs.js');
@@ -36,18 +42,18 @@ export async function jobStatus(name: string, options: HomeOption = {}): Promise
 export async function resumeJob(name: string, options: ResumeOptions = {}): Promise<JobResult> {
   checkArgument('name', name, text);
   checkOptions(options, { ...reaching, allowShrink: flag });
-  return (await import('../jobs/resume-job.js')).resumeJob(name, options, { workflow });
+  return (await import('../jobs/resume-job.js')).resumeJob(resumer, name, options);
 }
 
 /** Stops a job, in whichever process, and removes its spool and staging graphs. Gives a sentence on the outcome. */
 export async function cancelJob(name: string, options: Omit<ResumeOptions, 'allowShrink'> = {}): Promise<string> {
   checkArgument('name', name, text);
   checkOptions(options, reaching);
-  return (await load()).cancelJob(name, options);
+  return (await load()).cancelJob(resumer, name, options);
 }
 
 /** Removes the journals and rejects of jobs that have ended, and with `all` of those that could be resumed. Gives their names. */
 export async function pruneJobs(options: HomeOption & { readonly all?: boolean } = {}): Promise<string[]> {
   checkOptions(options, { ...groups.home, all: flag });
-  return (await load()).pruneJobs(options);
+  return (await load()).pruneJobs(resumer, options);
 }

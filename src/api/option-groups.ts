@@ -1,4 +1,4 @@
-import { storeKinds } from '../writeback/target.js';
+import { storeKinds } from '../catalog/connection.js';
 import { callback, flag, oneOf, positive, signal, text, texts, textsByName, wholeFrom } from './value-rules.js';
 
 // The rules for the options that several functions take.

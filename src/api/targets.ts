@@ -1,13 +1,13 @@
+import type { ConnectionOptions } from '../catalog/connection.js';
 import type { ListOptions } from '../catalog/damaged-entry.js';
 import type { AddTargetOptions, TargetOptions, TargetSummary } from '../commands/targets/manage-targets.js';
 import type { RebalanceOptions, RebalanceResult } from '../commands/targets/rebalance-target.js';
 import type { HomeOption } from '../files/home.js';
-import type { ConnectionOptions } from '../writeback/target.js';
 import { checkArgument, checkOptions } from './check-options.js';
 import * as groups from './option-groups.js';
 import { flag, text, texts } from './value-rules.js';
 
-export { type ConnectionOptions, type StoreKind, storeKinds } from '../writeback/target.js';
+export { type ConnectionOptions, type StoreKind, storeKinds } from '../catalog/connection.js';
 export type { AddTargetOptions, RebalanceOptions, RebalanceResult, TargetOptions, TargetSummary };
 
 const load = () => import('../commands/targets/manage-targets.js');

@@ -1,5 +1,5 @@
-import type { ConnectionOptions } from '../writeback/target.js';
 import { catalogSection } from './catalog.js';
+import type { ConnectionOptions } from './connection.js';
 import { isText } from './damaged-entry.js';
 
 /** One without a URL is an embedded store, unless it is sharded. The password and the token are as written, with their `${ENV}`. */

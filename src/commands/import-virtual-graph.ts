@@ -1,20 +1,21 @@
+import type { ConnectionOptions } from '../catalog/connection.js';
 import { dataSourceKind } from '../catalog/data-sources.js';
 import type { Engine } from '../compute/engine.js';
 import { withEngine } from '../compute/with-engine.js';
 import { QuadrilleError, usageError } from '../errors/quadrille-error.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
 import type { Job, JobOptions, JobResult } from '../jobs/job.js';
-import { runJob } from '../jobs/run-job.js';
 import { checkTarget, deliver, targetPrefixes } from '../writeback/deliver/deliver.js';
 import { lineageOf, type OwnerOption } from '../writeback/deliver/lineage-of.js';
 import { resolveTarget } from '../writeback/resolve-target.js';
-import type { ConnectionOptions, Target } from '../writeback/target.js';
+import type { Target } from '../writeback/target.js';
 import { holdsMapping } from './graph/graph-from-files.js';
 import { localFiles, type VirtualGraph } from './graph/virtual-graph.js';
 import { graphTerm } from './graph-term.js';
 import { type MaterializeOptions, materialize } from './materialize/materialize.js';
 import { skipAlteredValues } from './materialize/skip-altered-values.js';
 import { refuseRejectsInTarget } from './rejects/rejects-file.js';
+import { runJob } from './run-job.js';
 
 export interface ImportOptions extends MaterializeOptions, JobOptions, ConnectionOptions, OwnerOption {
   /** A registered compute, or its properties file. Default: `local`. */

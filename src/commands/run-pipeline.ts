@@ -2,7 +2,6 @@ import type { Engine } from '../compute/engine.js';
 import { withEngine } from '../compute/with-engine.js';
 import { digest } from '../files/digest.js';
 import type { Job, JobCounts, JobOptions, JobResult } from '../jobs/job.js';
-import { runJob } from '../jobs/run-job.js';
 import { emptyFlow, type Flow, held } from '../pipeline/flow.js';
 import { allSteps, constantGraphs, inputsOf, type OutputStep, outputsOf, type Pipeline } from '../pipeline/pipeline.js';
 import { parsePipeline } from '../pipeline/syntax/parse-pipeline.js';
@@ -25,6 +24,7 @@ import { materialize } from './materialize/materialize.js';
 import { type PipeRun, type PipeRunOptions, pipeFiles, withPipeRun } from './pipe/pipe-run.js';
 import { clearedGraphs, place, settle } from './pipe/settle.js';
 import { refuseRejectsInTarget } from './rejects/rejects-file.js';
+import { runJob } from './run-job.js';
 import { workspaceOf } from './workspace.js';
 
 export interface PipeOptions extends PipeRunOptions, JobOptions, OwnerOption {

@@ -1,16 +1,7 @@
+import type { RowsLeftOut } from '../jobs/job.js';
 import type { RowAccount, RowCounts } from '../plan/row-account.js';
 import { type Answers, type Count, countRows, total } from './count-rows.js';
 import type { Engine } from './engine.js';
-
-/** The rows of a mapping that gave less than all their triples. None counts twice. */
-export interface RowsLeftOut {
-  /** Malformed, or with a value that is a data error. */
-  readonly rejected: number;
-  /** Dropped by a FILTER. */
-  readonly filtered: number;
-  /** They gave no triple, since every subject was unbound. */
-  readonly noSubject: number;
-}
 
 const kinds = ['rejected', 'filtered', 'noSubject'] as const;
 

@@ -1,5 +1,6 @@
 import { groupBy } from '../collections/group-by.js';
 import type { Reject, RejectSink } from '../errors/reject.js';
+import type { RowsLeftOut } from '../jobs/job.js';
 import type { Mapping } from '../mapping/mapping.js';
 import { deduplicate } from '../plan/deduplicate.js';
 import { emitQuads } from '../plan/emit-quads.js';
@@ -11,7 +12,7 @@ import type { Table } from '../plan/table.js';
 import { countWhere } from '../relation/conditions.js';
 import type { QuadSummary, Quads } from '../relation/quads/quads.js';
 import type { TextRow } from '../sql/text-row.js';
-import { accountForRows, countsOf, type RowsLeftOut } from './account-for-rows.js';
+import { accountForRows, countsOf } from './account-for-rows.js';
 import { type Count, countRows, total } from './count-rows.js';
 import type { Engine } from './engine.js';
 import { type Findings, surveyed } from './survey.js';

@@ -1,4 +1,3 @@
-import type { RowsLeftOut } from '../compute/account-for-rows.js';
 import type { Reject } from '../errors/reject.js';
 import type { HomeOption } from '../files/home.js';
 import type { Turn } from '../files/lock.js';
@@ -28,6 +27,16 @@ export interface JobOptions extends HomeOption {
   readonly memoryLimit?: string;
   /** Where spools and spilled data go. Default: under `home`. */
   readonly workDir?: string;
+}
+
+/** The rows of a mapping that gave less than all their triples. None counts twice. */
+export interface RowsLeftOut {
+  /** Malformed, or with a value that is a data error. */
+  readonly rejected: number;
+  /** Dropped by a FILTER. */
+  readonly filtered: number;
+  /** They gave no triple, since every subject was unbound. */
+  readonly noSubject: number;
 }
 
 /** A workflow's step, and a journal of release 0.1.0, have no counts of rows left out. */

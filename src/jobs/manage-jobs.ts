@@ -6,7 +6,6 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
 import { errorCode } from '../files/if-missing.js';
 import { isLocked } from '../files/lock.js';
-import { discardPoint } from '../writeback/resumer.js';
 import { endJob, isOpen, removeUnborn } from './journal/end-job.js';
 import {
   cancelFile,
@@ -19,7 +18,8 @@ import {
   readJournal,
   startOf,
 } from './journal/journal.js';
-import type { ResumeOptions } from './resumer.js';
+import type { ResumeOptions, Resumer } from './resumer.js';
+import { discardPoint } from './resumer.js';
 import { sweepJobs } from './sweep-jobs.js';
 
 export interface JobStatus extends Omit<Journal, 'version' | 'resumePoint' | 'state'> {
@@ -77,7 +77,7 @@ export async function listJobs(options: HomeOption & { readonly limit?: number }
 }
 
 /** Asks a live job to stop and waits for it, or cleans up after a dead one. Gives a sentence on the outcome. */
-export async function cancelJob(name: string, options: ResumeOptions = {}): Promise<string> {
+export async function cancelJob(resumer: Resumer, name: string, options: ResumeOptions = {}): Promise<string> {
   const home = homeFolder(options);
   const { state } = await jobStatus(name, options);
   const unfinished = (): boolean => existsSync(jobLock(home, name));
@@ -89,7 +89,7 @@ export async function cancelJob(name: string, options: ResumeOptions = {}): Prom
     await rm(cancelFile(home, name), { force: true });
     if (!unfinished()) break;
     const open = isOpen(await readJournal(home, name));
-    const said = await endJob(home, name, 'cancelled', (journal) => discardPoint(journal, options));
+    const said = await endJob(home, name, 'cancelled', (journal) => discardPoint(resumer, journal, options));
     if (open) outcome = said;
     else if (said !== undefined) break;
   }
@@ -98,7 +98,10 @@ export async function cancelJob(name: string, options: ResumeOptions = {}): Prom
 }
 
 /** Removes the journals and the rejects of the jobs that have ended. `all` first ends those that could be resumed. */
-export async function pruneJobs(options: HomeOption & { readonly all?: boolean } = {}): Promise<string[]> {
+export async function pruneJobs(
+  resumer: Resumer,
+  options: HomeOption & { readonly all?: boolean } = {},
+): Promise<string[]> {
   const home = homeFolder(options);
   const pruned: string[] = [];
   const pruneEnded = async (): Promise<void> => {
@@ -113,7 +116,7 @@ export async function pruneJobs(options: HomeOption & { readonly all?: boolean }
   };
   // On a full disk, this makes room for the locks and journals of the sweep.
   await pruneEnded();
-  await sweepJobs(options);
+  await sweepJobs(resumer, options);
   await pruneEnded();
   return pruned.sort((a, b) => startOf(b) - startOf(a));
 }

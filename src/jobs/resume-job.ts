@@ -1,7 +1,6 @@
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { homeFolder } from '../files/home.js';
 import { tryLock } from '../files/lock.js';
-import { resumerOf } from '../writeback/resumer.js';
 import type { JobResult } from './job.js';
 import { cancelFile, jobLock, readJournal } from './journal/journal.js';
 import { type JobStatus, jobStatus } from './manage-jobs.js';
@@ -30,12 +29,8 @@ function refusal(name: string, state: JobStatus['state']): QuadrilleError {
   );
 }
 
-/** Finishes a job that died or failed. `above` has the resumers of the rooms above this one, by their points' kind. */
-export async function resumeJob(
-  name: string,
-  options: ResumeOptions = {},
-  above: Readonly<Record<string, Pick<Resumer, 'resume'>>> = {},
-): Promise<JobResult> {
+/** Finishes a job that died or failed. */
+export async function resumeJob(resumer: Resumer, name: string, options: ResumeOptions = {}): Promise<JobResult> {
   const home = homeFolder(options);
   const { resumable, state } = await jobStatus(name, options);
   if (!resumable) throw refusal(name, state);
@@ -55,12 +50,13 @@ export async function resumeJob(
       rejects: rejects?.file,
     };
     return await continueJob(
+      resumer,
       turn,
       { ...journal, state: 'running', ended: undefined, error: undefined },
       options,
       async (job) => ({
         ...counts,
-        ...(await (above[resumePoint.kind] ?? (await resumerOf(resumePoint))).resume(job, resumePoint, options)),
+        ...(await resumer.resume(job, resumePoint, options)),
       }),
     );
   } finally {

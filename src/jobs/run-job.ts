@@ -19,6 +19,8 @@ import {
   withEvent,
 } from './journal/journal.js';
 import { JournalKeeper } from './journal/journal-keeper.js';
+import type { Resumer } from './resumer.js';
+import { discardPoint } from './resumer.js';
 
 export interface JobTitle {
   /** Such as `Materialization` or `CacheRefresh`. */
@@ -27,7 +29,7 @@ export interface JobTitle {
   readonly subject: string;
 }
 
-type Finished<Counts> = Counts & Omit<JobResult, keyof JobCounts>;
+export type Finished<Counts> = Counts & Omit<JobResult, keyof JobCounts>;
 
 const resumeHint = 'To finish the job, run: quadrille job resume';
 
@@ -35,7 +37,8 @@ const resumeHint = 'To finish the job, run: quadrille job resume';
 const tickMs = 250;
 
 /** Runs `work` as a new job, with a name, a journal and a spool. It can commit only while `within` lasts. */
-export async function runJob<Counts extends JobCounts>(
+export async function startJob<Counts extends JobCounts>(
+  resumer: Resumer,
   title: JobTitle,
   options: JobOptions,
   work: (job: Job) => Promise<Counts>,
@@ -55,13 +58,17 @@ export async function runJob<Counts extends JobCounts>(
     runs: [],
     partitions: [],
   };
-  const result = await withLock(jobLock(home, name), (turn) => continueJob(turn, journal, options, work), { within });
-  if ((await jobNames(home, 'unfinished')).length > 0) await (await import('./sweep-jobs.js')).sweepJobs({ home });
+  const result = await withLock(jobLock(home, name), (turn) => continueJob(resumer, turn, journal, options, work), {
+    within,
+  });
+  if ((await jobNames(home, 'unfinished')).length > 0)
+    await (await import('./sweep-jobs.js')).sweepJobs(resumer, { home });
   return result;
 }
 
 /** Runs `work` under the journal of a job, in the `turn` of its lock. */
 export async function continueJob<Counts extends JobCounts>(
+  resumer: Resumer,
   turn: Turn,
   journal: Journal,
   options: JobOptions,
@@ -116,7 +123,9 @@ export async function continueJob<Counts extends JobCounts>(
       stopWatching();
       throw lost;
     });
-    const error = cancel.signal.aborted ? await cancelled(cause, keeper, options) : failed(cause, keeper.journal);
+    const error = cancel.signal.aborted
+      ? await cancelled(resumer, cause, keeper, options)
+      : failed(cause, keeper.journal);
     const { code, message, hint } = error;
     await end({ state: cancel.signal.aborted ? 'cancelled' : 'failed', error: { code, message, hint } }).catch(
       () => {},
@@ -151,15 +160,19 @@ function failed(cause: unknown, { name, resumePoint }: Journal): QuadrilleError 
   return new QuadrilleError(error.code, error.message, { kind: error.kind, place: error.place, hint, cause });
 }
 
-async function cancelled(thrown: unknown, keeper: JournalKeeper, options: JobOptions): Promise<QuadrilleError> {
+async function cancelled(
+  resumer: Resumer,
+  thrown: unknown,
+  keeper: JournalKeeper,
+  options: JobOptions,
+): Promise<QuadrilleError> {
   const { journal } = keeper;
   if (!journal.resumePoint) {
     const explained = thrown instanceof QuadrilleError && thrown.code === 'cancelled';
     return explained ? thrown : new QuadrilleError('cancelled', 'The job was cancelled.');
   }
   try {
-    const { discardPoint } = await import('../writeback/resumer.js');
-    const outcome = await discardPoint(journal, { ...options, signal: undefined });
+    const outcome = await discardPoint(resumer, journal, { ...options, signal: undefined });
     keeper.journal = { ...keeper.journal, resumePoint: undefined };
     return new QuadrilleError('cancelled', `The job was cancelled. ${outcome}`.trim());
   } catch (cause) {

@@ -6,6 +6,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import { cacheStatus } from '../catalog/cache-status.js';
 import { assetPath } from '../files/asset-path.js';
 import { cancelJob, jobStatus, listJobs } from '../jobs/manage-jobs.js';
+import { writeResumer } from '../writeback/resumer.js';
 import { tokenNeeded } from './authorize-job.js';
 import { identifyCaller } from './identify-caller.js';
 import type { ProxyContext } from './proxy-context.js';
@@ -46,7 +47,9 @@ export function jobsApp({ home, token, jobs }: ProxyContext): Hono<{ Bindings: H
   app.get('/caches', async (c) => c.json(await cacheStatus([], { home })));
   app.get('/jobs', async (c) => c.json(await listJobs({ home, limit: listedJobs })));
   app.get('/jobs/:name', async (c) => c.json(await jobStatus(c.req.param('name'), { home })));
-  app.post('/jobs/:name/cancel', async (c) => c.json({ message: await cancelJob(c.req.param('name'), { home }) }));
+  app.post('/jobs/:name/cancel', async (c) =>
+    c.json({ message: await cancelJob(writeResumer, c.req.param('name'), { home }) }),
+  );
 
   app.notFound(() => {
     throw refusal('no-such-endpoint', 'There is nothing at this address.', 'A target is served at /NAME/sparql.');

@@ -1,10 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { runJob } from '../commands/run-job.js';
 import { nearestName } from '../errors/nearest-name.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type Turn, tryLock } from '../files/lock.js';
 import type { Job, JobCounts, JobOptions, JobResult, RunResult } from '../jobs/job.js';
-import { runJob } from '../jobs/run-job.js';
 import { type Removal, sumRemovals } from '../writeback/removal.js';
 import { checkWorkflow } from './check-workflow.js';
 import { definitionOf } from './definition-of.js';

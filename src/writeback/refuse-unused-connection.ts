@@ -1,9 +1,9 @@
+import type { ConnectionOptions } from '../catalog/connection.js';
 import { flagOf } from '../errors/flag-of.js';
 import { usageError } from '../errors/quadrille-error.js';
 import type { HomeOption } from '../files/home.js';
 import { isFileTarget } from './file/file-format.js';
 import { localStore } from './resolve-target.js';
-import type { ConnectionOptions } from './target.js';
 
 /** Each takes the options of those before it, and more. */
 const reaches = ['local', 'shards', 'store', 'stardogServer'] as const;

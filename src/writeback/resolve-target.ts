@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
+import type { ConnectionOptions } from '../catalog/connection.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
 import { isFileTarget } from './file/file-format.js';
-import type { ConnectionOptions, EmbeddedTarget, ShardedTarget, StoreTarget, Target } from './target.js';
+import type { EmbeddedTarget, ShardedTarget, StoreTarget, Target } from './target.js';
 
 export const inputFileName = /\.(sms2?|properties|r2rml|rml|csv|tsv|jsonl?|parquet)(\.(gz|zst))?$/i;
 

@@ -1,6 +1,5 @@
 import type { ResumePoint } from '../jobs/job.js';
-import type { Journal } from '../jobs/journal/journal.js';
-import type { ResumeOptions, Resumer } from '../jobs/resumer.js';
+import type { Resumer } from '../jobs/resumer.js';
 
 const resumers: Readonly<Record<string, () => Promise<Resumer>>> = {
   store: async () => (await import('./deliver/store-resumer.js')).storeResumer,
@@ -8,9 +7,10 @@ const resumers: Readonly<Record<string, () => Promise<Resumer>>> = {
   shards: async () => (await import('./shards/shard-resumer.js')).shardResumer,
 };
 
-export const resumerOf = ({ kind }: ResumePoint): Promise<Resumer> => (resumers[kind] as () => Promise<Resumer>)();
+const resumerOf = ({ kind }: ResumePoint): Promise<Resumer> => (resumers[kind] as () => Promise<Resumer>)();
 
-export async function discardPoint({ resumePoint }: Journal, options: ResumeOptions): Promise<string> {
-  if (!resumePoint || resumePoint.leavesNothing) return '';
-  return (await resumerOf(resumePoint)).discard(resumePoint, options);
-}
+/** Finishes or discards any write that a job left. It loads nothing until there is one. */
+export const writeResumer: Resumer = {
+  resume: async (job, point, options) => (await resumerOf(point)).resume(job, point, options),
+  discard: async (point, options) => (await resumerOf(point)).discard(point, options),
+};

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
+import { runJob } from '../../src/commands/run-job.js';
 import * as quadrille from '../../src/index.js';
-import { runJob } from '../../src/jobs/run-job.js';
 import { scratch } from '../support/scratch.js';
 
 const finish = async (home: string) =>

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { dataSources } from '../../src/catalog/data-sources.js';
 import { readBaseline } from '../../src/commands/cache/baseline.js';
+import { runJob } from '../../src/commands/run-job.js';
 import { cacheStatus, jobStatus, listJobs, runWorkflow } from '../../src/index.js';
 import { resumeJob } from '../../src/jobs/resume-job.js';
-import { runJob } from '../../src/jobs/run-job.js';
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { writeEmbedded } from '../../src/writeback/embedded/write-embedded.js';
 import { holdTable } from '../../src/writeback/shards/hold-table.js';
@@ -139,7 +139,7 @@ test.for(['beside the home', 'on another file system'])('a journal, with its spo
       victim: () => runJob({ operation: 'Test', subject: '' }, { home, workDir: elsewhere }, work),
       async rival() {
         const [job] = await listJobs({ home });
-        if (job?.resumable) await expect(resumeJob(job.name, { home }, { test: { resume } })).rejects.toThrow('down');
+        if (job?.resumable) await expect(resumeJob({ resume }, job.name, { home })).rejects.toThrow('down');
       },
       async check(won) {
         const { name, spool } = (await listJobs({ home }))[0];

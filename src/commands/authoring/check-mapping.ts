@@ -6,7 +6,6 @@ import { withEngine } from '../../compute/with-engine.js';
 import { type Place, QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Reject } from '../../errors/reject.js';
 import type { Job, JobCounts, JobResult } from '../../jobs/job.js';
-import { runJob } from '../../jobs/run-job.js';
 import { matchColumn } from '../../plan/match-column.js';
 import { planReads } from '../../plan/plan-reads.js';
 import { loadTables } from '../../sources/load-tables.js';
@@ -15,6 +14,7 @@ import type { ImportOptions } from '../import-virtual-graph.js';
 import { mappingsOf, sourceProperties } from '../materialize/mappings-of.js';
 import { materialize } from '../materialize/materialize.js';
 import { describeReject } from '../rejects/rejects.js';
+import { runJob } from '../run-job.js';
 
 export type CheckOptions = Pick<
   ImportOptions,

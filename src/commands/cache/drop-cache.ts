@@ -2,7 +2,7 @@ import { cacheIri, cacheName, caches } from '../../catalog/caches.js';
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts, JobOptions } from '../../jobs/job.js';
-import { runJob } from '../../jobs/run-job.js';
+import { runJob } from '../run-job.js';
 import { cacheFolder, cacheTarget, holdCache, type LoginOptions } from './hold-cache.js';
 import { removeGraph } from './remove-graph.js';
 

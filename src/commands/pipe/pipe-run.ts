@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import type { ConnectionOptions } from '../../catalog/connection.js';
 import { isCluster } from '../../compute/cluster-engine.js';
 import type { Engine } from '../../compute/engine.js';
 import { withLocalEngine } from '../../compute/local-quads.js';
@@ -10,7 +11,6 @@ import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { Sql } from '../../relation/dialect.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
-import type { ConnectionOptions } from '../../writeback/target.js';
 import { localFiles } from '../graph/virtual-graph.js';
 import { graphTerm } from '../graph-term.js';
 import { collectRejects, type ErrorPolicy } from '../rejects/rejects.js';

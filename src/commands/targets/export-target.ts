@@ -1,8 +1,8 @@
+import type { ConnectionOptions } from '../../catalog/connection.js';
 import type { Engine } from '../../compute/engine.js';
 import { withEngine } from '../../compute/with-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts, JobOptions, JobResult } from '../../jobs/job.js';
-import { runJob } from '../../jobs/run-job.js';
 import { OWL, type Prefixes, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
 import type { Sql } from '../../relation/dialect.js';
 import { inGraph } from '../../relation/quads/quad-selects.js';
@@ -12,10 +12,10 @@ import { checkTarget, deliver, targetPrefixes } from '../../writeback/deliver/de
 import { readEmbedded } from '../../writeback/embedded/read-embedded.js';
 import { fileFormat } from '../../writeback/file/file-format.js';
 import { resolveTarget } from '../../writeback/resolve-target.js';
-import type { ConnectionOptions } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
 import { graphTerm } from '../graph-term.js';
 import { collectRejects } from '../rejects/rejects.js';
+import { runJob } from '../run-job.js';
 import { resolveQueryable } from './query-target.js';
 
 export interface ExportOptions extends ConnectionOptions, JobOptions {

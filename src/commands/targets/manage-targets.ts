@@ -1,4 +1,5 @@
 import { checkName } from '../../catalog/catalog.js';
+import type { ConnectionOptions, StoreKind } from '../../catalog/connection.js';
 import { type ListOptions, warning } from '../../catalog/damaged-entry.js';
 import { refuseIfCached } from '../../catalog/remove-registered.js';
 import { type RegisteredTarget, targets } from '../../catalog/targets.js';
@@ -23,7 +24,7 @@ import {
 import { checkEndpoints } from '../../writeback/store/check-write-access.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
 import { httpUrl, loginInUrl, storeTarget } from '../../writeback/store/store-target.js';
-import type { ConnectionOptions, StoreKind, StoreTarget } from '../../writeback/target.js';
+import type { StoreTarget } from '../../writeback/target.js';
 
 export interface TargetOptions extends Omit<ConnectionOptions, 'server'>, HomeOption {
   readonly signal?: AbortSignal;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { ConnectionOptions } from '../../catalog/connection.js';
 import { openLocalEngine } from '../../compute/local-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { homeFolder } from '../../files/home.js';
@@ -8,7 +9,7 @@ import { scanSparql } from '../../rdf/scan-sparql.js';
 import { defaultPrefixes, type Prefixes } from '../../rdf/vocabulary.js';
 import { resolveTarget } from '../../writeback/resolve-target.js';
 import type { OpenReply, StoreClient } from '../../writeback/store/store-client.js';
-import type { ConnectionOptions, EmbeddedTarget, StoreTarget } from '../../writeback/target.js';
+import type { EmbeddedTarget, StoreTarget } from '../../writeback/target.js';
 
 export type Queryable = EmbeddedTarget | StoreTarget;
 

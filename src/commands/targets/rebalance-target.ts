@@ -1,15 +1,15 @@
+import type { RequestOptions } from '../../catalog/connection.js';
 import { targets } from '../../catalog/targets.js';
 import { withLocalEngine } from '../../compute/local-quads.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobOptions, JobResult } from '../../jobs/job.js';
 import { abandonedJobs, endJob } from '../../jobs/journal/end-job.js';
-import { runJob } from '../../jobs/run-job.js';
 import type { ShardPoint } from '../../writeback/shards/begin-round.js';
 import { holdTable } from '../../writeback/shards/hold-table.js';
 import { type Balance, balanceOf, checkShardNames } from '../../writeback/shards/manage-shards.js';
 import { rebalance, rebuild } from '../../writeback/shards/rebalance.js';
 import { intendedShards } from '../../writeback/shards/shard-table.js';
-import type { RequestOptions } from '../../writeback/target.js';
+import { runJob } from '../run-job.js';
 
 export interface RebalanceOptions extends JobOptions, RequestOptions {
   /** Registered stores. Default: those that it has, which finishes an interrupted swap or rebalance. */

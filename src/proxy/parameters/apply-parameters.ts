@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { StoreKind } from '../../catalog/connection.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import type { StoreKind } from '../../writeback/target.js';
 import type { Operation } from '../read-operation.js';
 import { badParameter } from './bad-parameter.js';
 import { bindVariables } from './bind-variables.js';

@@ -1,8 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { RequestOptions } from '../../catalog/connection.js';
 import { isRdfFile } from '../../commands/graph/virtual-graph.js';
 import { graphTerm } from '../../commands/graph-term.js';
 import { clearedGraphs, place, settle } from '../../commands/pipe/settle.js';
+import { runJob } from '../../commands/run-job.js';
 import { summarize } from '../../compute/write-snapshot.js';
 import { digest } from '../../files/digest.js';
 import type { HomeOption } from '../../files/home.js';
@@ -11,7 +13,6 @@ import type { Job, JobCounts, JobOptions } from '../../jobs/job.js';
 import { findJournal } from '../../jobs/journal/journal.js';
 import { jobStatus } from '../../jobs/manage-jobs.js';
 import { resumeJob } from '../../jobs/resume-job.js';
-import { runJob } from '../../jobs/run-job.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
 import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
@@ -20,7 +21,8 @@ import { lineageOf } from '../../writeback/deliver/lineage-of.js';
 import { yieldsOf } from '../../writeback/mapping-rows.js';
 import type { Removal } from '../../writeback/removal.js';
 import { resolveTarget } from '../../writeback/resolve-target.js';
-import type { RequestOptions, Target } from '../../writeback/target.js';
+import { writeResumer } from '../../writeback/resumer.js';
+import type { Target } from '../../writeback/target.js';
 import type { MappingYield, Write } from '../../writeback/write.js';
 import { runUnits, withEngines } from '../run-units.js';
 import { quadFiles } from '../shards.js';
@@ -124,7 +126,7 @@ async function finishEarlier(
   const { state, resumable, counts } = await jobStatus(name, { home });
   if (state === 'done') return { job: name, triples: 0, ...counts };
   // Once a later job has written the graph, resuming would bring old data back, and `resumeJob` says so.
-  return resumable || (isResumed && state === 'superseded') ? resumeJob(name, options) : undefined;
+  return resumable || (isResumed && state === 'superseded') ? resumeJob(writeResumer, name, options) : undefined;
 }
 
 async function send(outer: Job, step: Load, target: Target, write: Write): Promise<JobCounts> {

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
+import type { ConnectionOptions } from '../../catalog/connection.js';
 import type { LocalEngine } from '../../compute/local-engine.js';
 import type { Job } from '../../jobs/job.js';
 import { openSnapshot } from '../../snapshot/snapshot.js';
 import { openWrite } from '../deliver/open-write.js';
 import { journalledTarget } from '../deliver/store-point.js';
 import type { StoreWrite, WriteState } from '../store/store-write.js';
-import type { ConnectionOptions } from '../target.js';
 import type { HeldTable } from './hold-table.js';
 import type { Round, ShardWrite } from './shard-table.js';
 import { takingTurns } from './taking-turns.js';
