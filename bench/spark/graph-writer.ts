@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { openLocalEngine } from '../../src/compute/local-engine.js';
+import { openLocalEngine } from '../../src/compute/open-engine.js';
 import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import type { Contender } from '../harness/compare.js';
 import { runFolder } from '../harness/quadrille.js';

@@ -1,6 +1,6 @@
 import type { ConnectionOptions } from '../catalog/connection.js';
 import { dataSourceKind } from '../catalog/data-sources.js';
-import type { Engine } from '../compute/engine.js';
+import type { Compute } from '../compute/compute.js';
 import { withEngine } from '../compute/with-engine.js';
 import { QuadrilleError, usageError } from '../errors/quadrille-error.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
@@ -51,7 +51,7 @@ export async function importVirtualGraph(
     graph: options.namedGraph,
   };
 
-  const work = async (job: Job, engine: Engine) => {
+  const work = async (job: Job, engine: Compute) => {
     const all = await materialize(job, engine, withNamespaces, options);
     const made = await skipAlteredValues(job, engine, all, target, options);
     const { quads, graphs, owner, prefixes, rows, triples, skipped, runs, rejects } = made;

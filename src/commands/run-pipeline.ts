@@ -1,4 +1,4 @@
-import type { Engine } from '../compute/engine.js';
+import type { Compute } from '../compute/compute.js';
 import { withEngine } from '../compute/with-engine.js';
 import { digest } from '../files/digest.js';
 import type { Job, JobCounts, JobOptions, JobResult } from '../jobs/job.js';
@@ -61,7 +61,7 @@ export async function runPipeline(steps: string | readonly string[], options: Pi
   const inputs = [await pipeFiles(pipeline), ...(await Promise.all(graphs.map(localFiles)))].flat();
   const outputs = await openOutputs(pipeline, inputs, options);
 
-  const work = (job: Job, engine: Engine): Promise<JobCounts> => {
+  const work = (job: Job, engine: Compute): Promise<JobCounts> => {
     const yields: MappingYield[] = [];
     const virtual = async (name: string) => {
       const graph = graphs[names.indexOf(name)] as (typeof graphs)[number];
@@ -130,7 +130,7 @@ async function openOutputs(pipeline: Pipeline, inputs: readonly string[], option
 
 interface Writing {
   readonly job: Job;
-  readonly engine: Engine;
+  readonly engine: Compute;
   readonly pipeline: Pipeline;
   readonly inputs: readonly string[];
   readonly skolemSeed?: string;

@@ -1,6 +1,8 @@
 import type { Sql } from '../relation/dialect.js';
-import type { TextRow } from '../sql/text-row.js';
+import type { TextRow } from '../relation/text-row.js';
+import type { Compute } from './compute.js';
 import type { Engine } from './engine.js';
+import type { Executors } from './executors.js';
 
 export type Settings = Readonly<Record<string, string>>;
 
@@ -39,12 +41,15 @@ export interface Field {
   readonly metadata: string;
 }
 
-/** What sources and write-back need from Spark beyond SQL. */
-export interface ClusterEngine extends Engine {
+/** What the cluster's readers need from Spark beyond SQL. */
+export interface ClusterEngine extends Compute {
+  readonly executors: Executors;
   /** Whether `workDir` is storage that the executors share, and that outlasts them. */
   readonly hasStaging: boolean;
   /** On a platform that lists runs, the work that follows belongs to this mapping's. */
   beginRun(mapping: string): Promise<void>;
+  /** Keeps the rows under `name`, where that is given. */
+  send(select: Sql, name?: string): Promise<Sql>;
   collect(frame: Frame): Promise<TextRow[]>;
   describe(frame: Frame): Promise<Field[]>;
   /** Names the frame without evaluating it. */

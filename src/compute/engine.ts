@@ -1,5 +1,5 @@
 import type { Dialect, Sql } from '../relation/dialect.js';
-import type { TextRow } from '../sql/text-row.js';
+import type { TextRow } from '../relation/text-row.js';
 
 /** One job's session on DuckDB or Spark. Calls run one at a time, and stop when the job's signal aborts. */
 export interface Engine {

@@ -6,9 +6,9 @@ import { readProperties, resolveSecrets } from '../catalog/properties.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { Job } from '../jobs/job.js';
 import type { Settings } from './cluster-engine.js';
+import type { Compute, JobLabels } from './compute.js';
+import type { ComputeOrigin, Executors } from './executors.js';
 import { openSparkEngine } from './spark/open-spark-engine.js';
-import type { ComputeOrigin, JobLabels } from './spark/session.js';
-import type { SparkEngine } from './spark/spark-engine.js';
 
 type ComputeJob = Pick<Job, 'name' | 'home' | 'spool' | 'memoryLimit' | 'signal' | 'emit'>;
 
@@ -31,7 +31,7 @@ export async function findCompute(compute: string, home: string): Promise<{ comp
 }
 
 /** Job names are unique only within one home, and a cluster serves many. */
-export const openCompute = (job: ComputeJob, compute: string, labels?: JobLabels): Promise<SparkEngine> =>
+export const openCompute = (job: ComputeJob, compute: string, labels?: JobLabels): Promise<Compute> =>
   reopenCompute(
     job,
     { compute, id: `${job.name.replace(/[^\w-]/g, '').slice(-100)}-${randomBytes(6).toString('hex')}` },
@@ -43,7 +43,7 @@ export async function reopenCompute(
   job: ComputeJob,
   origin: ComputeOrigin,
   labels: JobLabels = {},
-): Promise<SparkEngine> {
+): Promise<Compute & { readonly executors: Executors }> {
   const { name, home, spool, memoryLimit, signal } = job;
   const { compute, properties } = await findCompute(origin.compute, home);
   const onNotice = (message: string): void => job.emit({ kind: 'notice', message });

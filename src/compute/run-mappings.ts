@@ -4,18 +4,22 @@ import type { RowsLeftOut } from '../jobs/job.js';
 import type { Mapping } from '../mapping/mapping.js';
 import { deduplicate } from '../plan/deduplicate.js';
 import { emitQuads } from '../plan/emit-quads.js';
-import { type Choice, choiceKey, Evidence, type EvidenceFile } from '../plan/expression/spelling/evidence.js';
+import type { Choice, EvidenceFile } from '../plan/expression/spelling/evidence.js';
+import { choiceKey, Evidence } from '../plan/expression/spelling/evidence.js';
 import { keyCandidates, planEntities, withKeys } from '../plan/keys.js';
 import type { FaultCheck, Plan, QuadRule, Stage } from '../plan/plan.js';
-import { type LoadedRead, type MappingsPlan, type PlanSettings, planMappings } from '../plan/plan-mappings.js';
+import type { LoadedRead, MappingsPlan, PlanSettings } from '../plan/plan-mappings.js';
+import { planMappings } from '../plan/plan-mappings.js';
 import type { Table } from '../plan/table.js';
 import { countWhere } from '../relation/conditions.js';
 import type { QuadSummary, Quads } from '../relation/quads/quads.js';
-import type { TextRow } from '../sql/text-row.js';
+import type { TextRow } from '../relation/text-row.js';
 import { accountForRows, countsOf } from './account-for-rows.js';
-import { type Count, countRows, total } from './count-rows.js';
+import type { Count } from './count-rows.js';
+import { countRows, total } from './count-rows.js';
 import type { Engine } from './engine.js';
-import { type Findings, surveyed } from './survey.js';
+import type { Findings } from './survey.js';
+import { surveyed } from './survey.js';
 import { readTally, tallyCounts } from './tally-quads.js';
 
 export interface MappingsResult extends Pick<MappingsPlan, 'settled' | 'valueRules'> {

@@ -1,7 +1,6 @@
 import type { Job } from '../jobs/job.js';
-import type { Engine } from './engine.js';
-import { openEngine } from './open-engine.js';
-import type { JobLabels } from './spark/session.js';
+import type { Compute, JobLabels, LocalEngine } from './compute.js';
+import { openEngine, openLocalEngine } from './open-engine.js';
 
 const progressMs = 200;
 
@@ -9,7 +8,7 @@ const progressMs = 200;
 export async function withEngine<Result>(
   job: Job,
   { compute, labels }: { readonly compute?: string; readonly labels?: JobLabels },
-  work: (job: Job, engine: Engine) => Promise<Result>,
+  work: (job: Job, engine: Compute) => Promise<Result>,
 ): Promise<Result> {
   const engine = await openEngine(job, compute, labels);
   // A phase that reports its own fraction needs none from the engine.
@@ -28,4 +27,13 @@ export async function withEngine<Result>(
     clearInterval(ticker);
     await engine.close();
   }
+}
+
+/** For a job that has no compute, such as one that is resumed from a snapshot. */
+export async function withLocalEngine<Result>(
+  job: Job,
+  use: (engine: LocalEngine) => Promise<Result>,
+): Promise<Result> {
+  const engine = await openLocalEngine({ workDir: job.spool, memoryLimit: job.memoryLimit, signal: job.signal });
+  return use(engine).finally(() => engine.close());
 }

@@ -1,7 +1,7 @@
 import type { Dialect, Sql } from '../relation/dialect.js';
 import { type QuadLines, splitLines } from '../relation/quads/quad-lines.js';
 import { distinctQuads, noQuads } from '../relation/quads/quad-selects.js';
-import type { TextRow } from '../sql/text-row.js';
+import type { TextRow } from '../relation/text-row.js';
 
 /** The quads between two steps. Nothing is computed until a step holds them or a target takes them. */
 export interface Flow {

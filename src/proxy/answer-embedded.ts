@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
-import { openLocalEngine } from '../compute/local-engine.js';
+import { openLocalEngine } from '../compute/open-engine.js';
 import { queryEmbedded } from '../writeback/embedded/query-embedded.js';
 import { updateEmbedded } from '../writeback/embedded/update-embedded.js';
 import type { EmbeddedTarget } from '../writeback/target.js';

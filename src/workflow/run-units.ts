@@ -1,24 +1,14 @@
-import { newRelation, sendQuads } from '../commands/workspace.js';
-import { isCluster } from '../compute/cluster-engine.js';
-import type { Engine } from '../compute/engine.js';
-import type { LocalEngine } from '../compute/local-engine.js';
-import { withLocalEngine } from '../compute/local-quads.js';
+import type { Compute } from '../compute/compute.js';
 import { withEngine } from '../compute/with-engine.js';
 import { digest } from '../files/digest.js';
 import type { Job } from '../jobs/job.js';
-import type { Sql } from '../relation/dialect.js';
 import { finalPath, finishedUnit, remakeUnit, removeOtherUnits } from './step-folder.js';
 import type { MadeUnit, Step, StepContext, Unit } from './workflow.js';
 
-/** A step's compute, and the local engine that reads and writes its folders. They are one on local compute. */
+/** What a unit that works on rows is made with. */
 export interface Engines {
   readonly job: Job;
-  readonly compute: Engine;
-  readonly local: LocalEngine;
-  /** The quads of a local SELECT, on the compute. */
-  send(select: Sql): Promise<Sql>;
-  /** The quads of a SELECT on the compute, on the local engine. */
-  fetch(select: Sql): Promise<Sql>;
+  readonly compute: Compute;
 }
 
 export const computeOf = ({ settings: { compute }, resolve }: Step): string | undefined =>
@@ -29,23 +19,7 @@ export function withEngines<Result>(
   step: Step,
   use: (engines: Engines) => Promise<Result>,
 ): Promise<Result> {
-  return withEngine(outer, { compute: computeOf(step) }, (job, compute) => {
-    const same = async (select: Sql): Promise<Sql> => select;
-    if (!isCluster(compute)) return use({ job, compute, local: compute as LocalEngine, send: same, fetch: same });
-    return withLocalEngine(job, (local) =>
-      use({
-        job,
-        compute,
-        local,
-        send: (select) => sendQuads(local, select, compute),
-        async fetch(select) {
-          const folder = `${local.workDir}/${newRelation()}`;
-          await compute.writeParquet(select, folder);
-          return `SELECT s, p, o, g FROM ${local.dialect.parquet([folder])}`;
-        },
-      }),
-    );
-  });
+  return withEngine(outer, { compute: computeOf(step) }, (job, compute) => use({ job, compute }));
 }
 
 /** Makes the units that are unfinished or whose inputs changed. With none, `withTools` starts nothing. */

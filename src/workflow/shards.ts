@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { ErrorPolicy } from '../commands/rejects/rejects.js';
-import type { LocalEngine } from '../compute/local-engine.js';
+import type { LocalEngine } from '../compute/compute.js';
 import type { Sql } from '../relation/dialect.js';
 import { duckdb } from '../relation/duckdb-dialect.js';
 import { noQuads } from '../relation/quads/quad-selects.js';

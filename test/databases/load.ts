@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll } from 'vitest';
-import { openLocalEngine } from '../../src/compute/local-engine.js';
+import { openLocalEngine } from '../../src/compute/open-engine.js';
 import { importVirtualGraph } from '../../src/index.js';
 import type { Read } from '../../src/plan/read.js';
 import type { LoadOptions } from '../../src/sources/source.js';

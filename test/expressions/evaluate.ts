@@ -1,6 +1,6 @@
 import { afterAll, beforeAll } from 'vitest';
 import type { Engine } from '../../src/compute/engine.js';
-import { openLocalEngine } from '../../src/compute/local-engine.js';
+import { openLocalEngine } from '../../src/compute/open-engine.js';
 import { surveyed } from '../../src/compute/survey.js';
 import type { Expression } from '../../src/mapping/mapping.js';
 import { parseMappings } from '../../src/mapping/parse-mappings.js';

@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it, vi } from 'vitest';
-import { LocalEngine } from '../../src/compute/local-engine.js';
+import { DuckdbEngine } from '../../src/compute/local/duckdb-engine.js';
 import { importVirtualGraph, pipe } from '../../src/index.js';
 import { scratch } from '../support/scratch.js';
 
@@ -48,8 +48,8 @@ const changes: Record<string, (path: string) => void> = {
 /** Calls `change` once: as the engine first stores or writes rows, or when it has done so. */
 function during(change: () => void, when: 'before' | 'after') {
   const spies = (['store', 'writeParquet', 'writeLines'] as const).map((method) => {
-    const original = LocalEngine.prototype[method];
-    return vi.spyOn(LocalEngine.prototype, method).mockImplementation(async function (...args) {
+    const original = DuckdbEngine.prototype[method];
+    return vi.spyOn(DuckdbEngine.prototype, method).mockImplementation(async function (...args) {
       for (const spy of spies) spy.mockRestore();
       if (when === 'before') change();
       const result = await original.apply(this, args);

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { openLocalEngine } from '../../src/compute/local-engine.js';
+import { openLocalEngine } from '../../src/compute/open-engine.js';
 import { scratch } from '../support/scratch.js';
 import { load, loadTable, rowsOf, sample } from './load.js';
 

@@ -1,5 +1,5 @@
 import { afterAll } from 'vitest';
-import { openLocalEngine } from '../../src/compute/local-engine.js';
+import { openLocalEngine } from '../../src/compute/open-engine.js';
 import { loadFiles } from '../../src/sources/files/load-files.js';
 import { scratch } from '../support/scratch.js';
 

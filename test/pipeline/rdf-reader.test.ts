@@ -6,7 +6,6 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { Parser } from 'n3';
 import { describe, expect, test } from 'vitest';
-import { writeSnapshot } from '../../src/compute/write-snapshot.js';
 import { termText } from '../../src/rdf/term.js';
 import { RdfReader } from '../../src/sources/rdf/rdf-reader.js';
 import { linesOf, quadsOf, testEngine } from '../support/quads.js';
@@ -264,7 +263,7 @@ describe('inputs', () => {
   test('blank nodes of different files stay apart', async () => {
     const line = '_:a <e:p> _:a .';
     const path = scratch({ 'a.nt': line, 'b.nt': line, 'c.ttl': `${line} [] <e:p> _:n3-0 .` });
-    await writeSnapshot(engine, quadsOf(engine, [['_:a', '<e:p>', '_:a']]), path('snapshot'));
+    await engine.snapshot(quadsOf(engine, [['_:a', '<e:p>', '_:a']]), path('snapshot'));
     const { lines } = await read([path('*.nt'), path('c.ttl'), path('snapshot')], false);
     expect(new Set(lines.flatMap((one) => one.match(/_:\S+/g))).size).toBe(6);
     expect(lines.filter((one) => /^(\S+) <e:p> \1 /.test(one))).toHaveLength(4);

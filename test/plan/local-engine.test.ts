@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { DuckDBConnection } from '@duckdb/node-api';
 import { expect, test, vi } from 'vitest';
-import { openLocalEngine } from '../../src/compute/local-engine.js';
+import { openLocalEngine } from '../../src/compute/open-engine.js';
 import { scratch } from '../support/scratch.js';
 
 test.runIf(availableParallelism() > 1)(

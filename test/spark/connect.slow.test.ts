@@ -57,11 +57,9 @@ describe.runIf(await available(sparkConnect))('Spark Connect', () => {
       const [folder, queries] = [scratch()(), vi.spyOn(engine, 'query')];
       const wide = sqlFrame("SELECT id, repeat('x', 3000000) AS v FROM range(0, 15, 1, 1)");
       await fetchInSlices(engine, wide, folder, 'packed', { sliceBytes: 1, scans: 2 });
-      const local = await engine.openLocal();
+      const local = await engine.local();
       const totals = `SELECT count(*) AS n, sum(id) AS ids, sum(length(v)) AS size FROM ${duckdb.parquet([folder])}`;
-      expect(await local.query(totals).finally(() => local.close())).toEqual([
-        { n: '15', ids: '105', size: '45000000' },
-      ]);
+      expect(await local.query(totals)).toEqual([{ n: '15', ids: '105', size: '45000000' }]);
       const tables = queries.mock.calls.flatMap(([sql]) => /content FROM (\w+)/.exec(sql as string)?.[1] ?? []);
       expect([tables.length, new Set(tables).size]).toEqual([5, 3]);
     }));

@@ -1,5 +1,5 @@
 import { afterAll } from 'vitest';
-import { openLocalEngine } from '../../src/compute/local-engine.js';
+import { openLocalEngine } from '../../src/compute/open-engine.js';
 import { quadLine } from '../../src/relation/quads/quads.js';
 import { scratch } from './scratch.js';
 

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Engine } from '../../compute/engine.js';
+import type { Compute } from '../../compute/compute.js';
 import { type Disagreement, findDisagreements } from '../../compute/find-disagreements.js';
 import { withEngine } from '../../compute/with-engine.js';
 import { type Place, QuadrilleError } from '../../errors/quadrille-error.js';
@@ -61,7 +61,7 @@ export function checkMapping(graph: VirtualGraph, options: CheckOptions = {}): P
     problems: distinct(problems),
     disagreements: [],
   });
-  const check = async (job: Job, engine: Engine): Promise<Findings> => {
+  const check = async (job: Job, engine: Compute): Promise<Findings> => {
     const problems = await sourceProblems(job, engine, graph, options);
     return problems.length > 0 ? failed(problems) : valueProblems(job, engine, graph, options);
   };
@@ -73,7 +73,7 @@ export function checkMapping(graph: VirtualGraph, options: CheckOptions = {}): P
 /** Opens each source by itself and asks for no column in earnest, so that one fault hides no other. */
 async function sourceProblems(
   job: Job,
-  engine: Engine,
+  engine: Compute,
   graph: VirtualGraph,
   { allowUnbound }: CheckOptions,
 ): Promise<Problem[]> {
@@ -110,7 +110,7 @@ async function sourceProblems(
 
 async function valueProblems(
   job: Job,
-  engine: Engine,
+  engine: Compute,
   graph: VirtualGraph,
   { allowUnbound, limit }: CheckOptions,
 ): Promise<Findings> {

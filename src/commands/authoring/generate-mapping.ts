@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openLocalEngine } from '../../compute/local-engine.js';
+import { openLocalEngine } from '../../compute/open-engine.js';
 import { usageError } from '../../errors/quadrille-error.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
 import { starterMapping } from '../starter/starter-mapping.js';

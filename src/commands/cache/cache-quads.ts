@@ -1,5 +1,5 @@
 import type { Cache, SourceRead } from '../../catalog/caches.js';
-import type { Engine } from '../../compute/engine.js';
+import type { Compute } from '../../compute/compute.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
 import type { Quads } from '../../relation/quads/quads.js';
@@ -20,7 +20,7 @@ export interface CacheSource {
 /** A virtual graph's triples in the graph `iri`. Any in another graph are refused, since its readers may be fewer. */
 export async function cacheQuads(
   job: Job,
-  engine: Engine,
+  engine: Compute,
   { graph, target, options }: CacheSource,
   iri: string,
   remedy = `To cache only the triples outside named graphs, create the cache with --pipe "@transform '+c <${iri}>'". To merge the graphs, write =c for +c.`,

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { withLocalEngine } from '../../compute/local-quads.js';
-import { writeSnapshot } from '../../compute/write-snapshot.js';
+import { withLocalEngine } from '../../compute/with-engine.js';
 import type { Job } from '../../jobs/job.js';
 import { noQuads } from '../../relation/quads/quad-selects.js';
 import { deliverSnapshot } from '../../writeback/deliver/deliver-snapshot.js';
@@ -20,7 +19,7 @@ export async function removeGraph(job: Job, target: LiveTarget, iri: string): Pr
   const write: Write = { mode: 'replace', graphs: [g], owner: iri, allowShrink: true };
   await withLocalEngine(job, async (engine) => {
     if (target.kind === 'sharded') return deliverToShards(job, engine, { select: noQuads }, target, write);
-    const nothing = await writeSnapshot(engine, { select: noQuads }, join(job.spool, `nothing-${randomUUID()}`));
+    const nothing = await engine.snapshot({ select: noQuads }, join(job.spool, `nothing-${randomUUID()}`));
     return deliverSnapshot(job, nothing, target, write, { engine, point: { discardOnly: true } });
   });
   for (const store of target.kind === 'sharded' ? target.stores : [target]) {

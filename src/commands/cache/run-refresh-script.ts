@@ -1,6 +1,6 @@
 import { type Cache, cacheIri, type Refreshed, type SourceRead } from '../../catalog/caches.js';
 import { virtualGraphName } from '../../catalog/virtual-graphs.js';
-import type { Engine } from '../../compute/engine.js';
+import type { Compute } from '../../compute/compute.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Turn } from '../../files/lock.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
@@ -38,7 +38,7 @@ export const shardedScriptError = (): QuadrilleError =>
  */
 export async function runRefreshScript(
   job: Job,
-  engine: Engine,
+  engine: Compute,
   { name, lastRead, refreshScript: script = '' }: Cache,
   { target, options, allowShrink, turn }: CacheSource & { readonly allowShrink: boolean; readonly turn: Turn },
 ): Promise<JobCounts & Omit<Refreshed, 'job' | 'time' | 'seconds'> & { read: Cache['lastRead'] }> {

@@ -2,11 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { RefreshMode } from '../../catalog/caches.js';
 import { compareQuads, type Difference } from '../../compute/compare-quads.js';
-import type { Engine } from '../../compute/engine.js';
-import { LocalEngine } from '../../compute/local-engine.js';
-import { localSnapshot, withLocalEngine } from '../../compute/local-quads.js';
-import type { SparkEngine } from '../../compute/spark/spark-engine.js';
-import { uploadRows } from '../../compute/spark/upload-rows.js';
+import type { Compute } from '../../compute/compute.js';
 import type { Turn } from '../../files/lock.js';
 import type { Job } from '../../jobs/job.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
@@ -52,7 +48,7 @@ export interface Synced {
 /** One sync, once its snapshot is on disk. */
 interface Step {
   readonly job: Job;
-  readonly engine: Engine;
+  readonly engine: Compute;
   readonly snapshot: Snapshot;
   /** The snapshot's quads, where the engine has them. */
   readonly quads: Quads;
@@ -69,12 +65,12 @@ const drifted = 'the target no longer holds the last snapshot';
  * Makes a target's graphs equal to `quads`, under the write promise, sending only the difference from the baseline
  * where that is safe. The baseline advances once the target shows the write, so any failure is mended by the next sync.
  */
-export async function syncTarget(job: Job, engine: Engine, quads: Quads, sync: Sync): Promise<Synced> {
+export async function syncTarget(job: Job, engine: Compute, quads: Quads, sync: Sync): Promise<Synced> {
   const { target, folder, turn, graphs, owner } = sync;
   const baseline = await readBaseline(folder);
   const afterFailure = (await removeStrays(turn, folder, baseline)) > 0;
   job.emit({ kind: 'phase', phase: 'taking a snapshot' });
-  const kept = await keepSnapshot(job, engine, quads, join(folder, job.name));
+  const kept = await engine.keepSnapshot(quads, join(folder, job.name));
   const triples = kept.snapshot.manifest.quads;
   const filled = [kept.snapshot, baseline?.snapshot].flatMap((one) => Object.keys(one?.manifest.graphs ?? {}));
   const state = targetState(target, [...new Set([...graphs, ...filled])], job.signal);
@@ -103,37 +99,13 @@ export async function syncTarget(job: Job, engine: Engine, quads: Quads, sync: S
   return { mode, reason, triples, added, held, removed, sent };
 }
 
-/** Snapshots stay on the client, since a cluster's staging storage is cleaned after each job. */
-async function keepSnapshot(
-  job: Job,
-  engine: Engine,
-  made: Quads,
-  folder: string,
-): Promise<Pick<Step, 'snapshot' | 'quads'>> {
-  if (engine instanceof LocalEngine) {
-    const snapshot = await localSnapshot(job, engine, made, folder);
-    return { snapshot, quads: snapshotQuads(snapshot, duckdb) };
-  }
-  await engine.store('refreshed', made.select);
-  const quads = { select: 'SELECT s, p, o, g FROM refreshed', summary: made.summary };
-  return { snapshot: await localSnapshot(job, engine, quads, folder), quads };
-}
-
 /** Gives undefined where the baseline's files cannot be read. */
 async function compare({ job, engine, quads }: Step, baseline: Baseline): Promise<Difference | undefined> {
   job.emit({ kind: 'phase', phase: 'comparing' });
   const { select } = snapshotQuads(baseline.snapshot, duckdb);
-  const readable = async (local: Engine): Promise<boolean> => {
-    const [found] = await local.query(`SELECT count(*) AS quads FROM (${select})`).catch(() => []);
-    return Number(found?.quads) === baseline.snapshot.manifest.quads;
-  };
-  if (engine instanceof LocalEngine)
-    return (await readable(engine)) ? compareQuads(engine, select, quads.select) : undefined;
-  return withLocalEngine(job, async (local) => {
-    if (!(await readable(local))) return undefined;
-    await uploadRows(local, select, engine as SparkEngine, 'baseline');
-    return compareQuads(engine, 'SELECT s, p, o, g FROM baseline', quads.select);
-  });
+  const [found] = await (await engine.local()).query(`SELECT count(*) AS quads FROM (${select})`).catch(() => []);
+  if (Number(found?.quads) !== baseline.snapshot.manifest.quads) return undefined;
+  return compareQuads(engine, await engine.send(select), quads.select);
 }
 
 /**
@@ -168,11 +140,11 @@ async function sendDelta(
 ): Promise<Written | string> {
   const { job, engine } = step;
   const side = (name: 'additions' | 'removals'): Promise<Snapshot> =>
-    localSnapshot(job, engine, { select: difference[name] }, join(job.spool, `${name}-${randomUUID()}`));
+    engine.snapshot({ select: difference[name] }, join(job.spool, `${name}-${randomUUID()}`));
   const delta = { additions: await side('additions'), removals: await side('removals'), marker: baseline.marker };
   const sent = delta.additions.manifest.quads + delta.removals.manifest.quads;
   try {
-    const local = engine instanceof LocalEngine ? engine : undefined;
+    const local = await engine.local();
     const { marker, sizes } =
       target.kind === 'sharded'
         ? await deliverToShards(job, engine, step.quads, target, step.write, delta)
@@ -186,8 +158,11 @@ async function sendDelta(
 
 async function replace({ job, engine, snapshot, quads, target, write, state }: Step, reason: string): Promise<Written> {
   const delivered =
-    target.kind === 'store' && engine instanceof LocalEngine
-      ? await deliverSnapshot(job, snapshot, target, write, { engine, point: { discardOnly: true } })
+    target.kind === 'store' && !engine.executors?.canPost(target.endpoints.graphStore)
+      ? await deliverSnapshot(job, snapshot, target, write, {
+          engine: await engine.local(),
+          point: { discardOnly: true },
+        })
       : await deliver(job, engine, quads, target, write);
   const { marker = await state.marker(), sizes, held, removed } = delivered;
   const triples = sizes ? totalOf(sizes) : await state.triples();

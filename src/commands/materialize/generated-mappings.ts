@@ -1,18 +1,15 @@
-import { isCluster } from '../../compute/cluster-engine.js';
-import type { Engine } from '../../compute/engine.js';
-import { withLocalEngine } from '../../compute/local-quads.js';
+import type { Compute } from '../../compute/compute.js';
 import { usageError } from '../../errors/quadrille-error.js';
 import type { Job } from '../../jobs/job.js';
 import type { MappingDocument } from '../../mapping/mapping.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
-import { type Starter, starterMapping } from '../starter/starter-mapping.js';
+import { starterMapping } from '../starter/starter-mapping.js';
 
 /** Stardog's generated mapping for a delimited file, or the Direct Mapping for a database. */
-export async function generatedMappings(job: Job, engine: Engine, graph: VirtualGraph): Promise<MappingDocument> {
-  const generate = (local: Engine): Promise<Starter> =>
-    starterMapping(graph, { engine: local, signal: job.signal, sample: false });
-  const { source, text, notes } = await (isCluster(engine) ? withLocalEngine(job, generate) : generate(engine));
+export async function generatedMappings(job: Job, engine: Compute, graph: VirtualGraph): Promise<MappingDocument> {
+  const options = { engine: await engine.local(), signal: job.signal, sample: false };
+  const { source, text, notes } = await starterMapping(graph, options);
   if (source === 'json') {
     throw usageError(
       'JSON cannot be imported without a mapping.',

@@ -1,4 +1,4 @@
-import type { Engine } from '../../compute/engine.js';
+import type { Compute } from '../../compute/compute.js';
 import type { Job } from '../../jobs/job.js';
 import type { NodeOptions } from '../graph/plan-settings.js';
 import { refuseUnusedInputs } from '../graph/refuse-unused-inputs.js';
@@ -16,7 +16,7 @@ export interface MaterializeOptions extends MapOptions {
 /** A virtual graph's quads: its mappings over its source, or its RDF files, and then its `pipe`. */
 export async function materialize(
   job: Job,
-  engine: Engine,
+  engine: Compute,
   graph: VirtualGraph,
   options: MaterializeOptions & NodeOptions & EarlierChoices = {},
 ): Promise<Materialized> {

@@ -1,5 +1,5 @@
 import type { Engine } from '../../compute/engine.js';
-import { summarize } from '../../compute/write-snapshot.js';
+import { summarize } from '../../compute/summarize.js';
 import type { Job } from '../../jobs/job.js';
 import type { Target } from '../../writeback/target.js';
 import { collectRejects, type ErrorPolicy } from '../rejects/rejects.js';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Engine } from '../../compute/engine.js';
+import type { Compute } from '../../compute/compute.js';
 import { digest } from '../../files/digest.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
 import { emptyFlow, type Flow } from '../../pipeline/flow.js';
@@ -61,7 +61,7 @@ function within(folder: string, pipeline: Pipeline): Pipeline {
 /** Applies a `--pipe` to a set of quads. The counts are of what the steps themselves read, and of the result. */
 export function applyPipe(
   job: Job,
-  engine: Engine,
+  engine: Compute,
   { select }: Quads,
   steps: string,
   options: ApplyOptions = {},
@@ -78,7 +78,7 @@ export function applyPipe(
 /** Reads RDF files (paths, globs or URLs) as a set, through `pipe` if there is one. Bad lines follow the error policy. */
 export async function readRdf(
   job: Job,
-  engine: Engine,
+  engine: Compute,
   inputs: readonly string[],
   options: ApplyOptions & { readonly pipe?: string; readonly limit?: number } = {},
 ): Promise<Piped & { readonly owner: string }> {
@@ -94,7 +94,7 @@ export async function readRdf(
   return { ...piped, owner: digest([sources, graphTerm(options.namedGraph)]) };
 }
 
-function runToSet(job: Job, engine: Engine, input: Flow, pipeline: Pipeline, options: ApplyOptions): Promise<Piped> {
+function runToSet(job: Job, engine: Compute, input: Flow, pipeline: Pipeline, options: ApplyOptions): Promise<Piped> {
   const placement = {
     graph: graphTerm(options.namedGraph),
     skolemSeed: options.skolemize ? '' : undefined,

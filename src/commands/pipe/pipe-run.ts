@@ -1,20 +1,21 @@
 import { readFile } from 'node:fs/promises';
 import type { ConnectionOptions } from '../../catalog/connection.js';
-import { isCluster } from '../../compute/cluster-engine.js';
-import type { Engine } from '../../compute/engine.js';
-import { withLocalEngine } from '../../compute/local-quads.js';
+import type { Compute } from '../../compute/compute.js';
 import type { Job, JobCounts, RunResult } from '../../jobs/job.js';
-import { applySteps, type Ports } from '../../pipeline/apply-steps.js';
+import type { Ports } from '../../pipeline/apply-steps.js';
+import { applySteps } from '../../pipeline/apply-steps.js';
 import type { Flow } from '../../pipeline/flow.js';
-import { type InputStep, inputsOf, type Pipeline } from '../../pipeline/pipeline.js';
+import type { InputStep, Pipeline } from '../../pipeline/pipeline.js';
+import { inputsOf } from '../../pipeline/pipeline.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { Sql } from '../../relation/dialect.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import { localFiles } from '../graph/virtual-graph.js';
 import { graphTerm } from '../graph-term.js';
-import { collectRejects, type ErrorPolicy } from '../rejects/rejects.js';
-import { sendQuads, workspaceOf } from '../workspace.js';
+import type { ErrorPolicy } from '../rejects/rejects.js';
+import { collectRejects } from '../rejects/rejects.js';
+import { workspaceOf } from '../workspace.js';
 
 export interface PipeRunOptions extends ErrorPolicy, ConnectionOptions {
   readonly prefixes?: Prefixes;
@@ -48,12 +49,12 @@ export function pipeFiles(pipeline: Pipeline): Promise<string[]> {
 /** Connects a pipeline to its inputs. Files are parsed on the client, and their quads go to a cluster as Parquet. */
 export function withPipeRun<Result>(
   job: Job,
-  engine: Engine,
+  engine: Compute,
   pipeline: Pipeline,
   options: PipeRunOptions & { readonly virtual: VirtualInput; readonly hasOwnInput?: boolean },
   use: (run: PipeRun) => Promise<Result>,
 ): Promise<Result> {
-  const work = async (local: Engine): Promise<Result> => {
+  const work = async (local: Compute): Promise<Result> => {
     const { signal } = job;
     const rejects = collectRejects(job, options, () => pipeFiles(pipeline));
     await rejects.begin();
@@ -63,8 +64,8 @@ export function withPipeRun<Result>(
     const isAlone = !options.hasOwnInput && !options.skolemize && inputsOf(pipeline).length === 1;
 
     const toEngine = async (flow: Flow): Promise<Flow> => {
-      if (local === engine) return flow;
-      return { select: await sendQuads(local, flow.select, engine), isSet: flow.isSet, isHeld: true };
+      const select = await engine.send(flow.select);
+      return select === flow.select ? flow : { select, isSet: flow.isSet, isHeld: true };
     };
     const fetch = async (step: Exclude<InputStep, { kind: 'read' }>): Promise<Flow> => {
       if (step.kind === 'virtual') {
@@ -117,5 +118,5 @@ export function withPipeRun<Result>(
     await rejects.end();
     return result;
   };
-  return isCluster(engine) ? withLocalEngine(job, work) : work(engine);
+  return engine.local().then(work);
 }

@@ -1,5 +1,5 @@
-import type { Engine } from '../../compute/engine.js';
-import { summarize } from '../../compute/write-snapshot.js';
+import type { Compute } from '../../compute/compute.js';
+import { summarize } from '../../compute/summarize.js';
 import { type Flow, held, unique } from '../../pipeline/flow.js';
 import { skolemPrefix } from '../../rdf/skolem-prefix.js';
 import type { Sql } from '../../relation/dialect.js';
@@ -17,7 +17,7 @@ export interface Placement {
 
 export type QuadSet = Quads & { readonly summary: QuadSummary };
 
-export function place(flow: Flow, { graph, skolemSeed, base }: Placement, { dialect: { text } }: Engine): Flow {
+export function place(flow: Flow, { graph, skolemSeed, base }: Placement, { dialect: { text } }: Compute): Flow {
   const moved: Sql = `CASE WHEN g = '' THEN ${text(graph)} ELSE g END`;
   const placed = graph === defaultGraph ? flow : { select: inGraph(flow.select, moved) };
   if (skolemSeed === undefined) return placed;
@@ -29,7 +29,7 @@ export function place(flow: Flow, { graph, skolemSeed, base }: Placement, { dial
 }
 
 /** A set that is computed and counted, so that no data error is left for its writer to meet. */
-export async function settle(flow: Flow, engine: Engine): Promise<QuadSet> {
+export async function settle(flow: Flow, engine: Compute): Promise<QuadSet> {
   const { select } = await held(unique(flow), workspaceOf(engine));
   return { select, summary: await summarize(engine, select) };
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Engine } from '../../compute/engine.js';
-import { summarize } from '../../compute/write-snapshot.js';
+import type { Compute } from '../../compute/compute.js';
+import { summarize } from '../../compute/summarize.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
@@ -32,7 +32,7 @@ export interface Download {
 
 /** A set of quads, held by the local engine that `reader` uses. */
 export async function download(
-  engine: Engine,
+  engine: Compute,
   reader: RdfReader,
   { target, graph, query, prefixes, signal }: Download,
 ): Promise<Sql> {

@@ -1,9 +1,10 @@
 import type { ConnectionOptions } from '../../catalog/connection.js';
-import type { Engine } from '../../compute/engine.js';
+import type { Compute } from '../../compute/compute.js';
 import { withEngine } from '../../compute/with-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts, JobOptions, JobResult } from '../../jobs/job.js';
-import { OWL, type Prefixes, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
+import type { Prefixes } from '../../rdf/vocabulary.js';
+import { OWL, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
 import type { Sql } from '../../relation/dialect.js';
 import { inGraph } from '../../relation/quads/quad-selects.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
@@ -43,7 +44,7 @@ export async function exportTarget(db: string, file: string, options: ExportOpti
   const target = await resolveQueryable(db, options);
   const prefixes = { rdf: RDF, rdfs: RDFS, xsd: XSD, owl: OWL, ...(await targetPrefixes(target)), ...options.prefixes };
 
-  const work = async (job: Job, engine: Engine): Promise<JobCounts> => {
+  const work = async (job: Job, engine: Compute): Promise<JobCounts> => {
     const save = async (quads: Sql): Promise<JobCounts> => {
       const select =
         graph === undefined ? quads : inGraph(quads, engine.dialect.text(holdsGraphs ? graph : defaultGraph));

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import type { ConnectionOptions } from '../../catalog/connection.js';
-import { openLocalEngine } from '../../compute/local-engine.js';
+import { openLocalEngine } from '../../compute/local/duckdb-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { homeFolder } from '../../files/home.js';
 import type { JobOptions } from '../../jobs/job.js';
 import { graphReferences } from '../../rdf/graph-references.js';
 import { scanSparql } from '../../rdf/scan-sparql.js';
-import { defaultPrefixes, type Prefixes } from '../../rdf/vocabulary.js';
+import type { Prefixes } from '../../rdf/vocabulary.js';
+import { defaultPrefixes } from '../../rdf/vocabulary.js';
 import { resolveTarget } from '../../writeback/resolve-target.js';
 import type { OpenReply, StoreClient } from '../../writeback/store/store-client.js';
 import type { EmbeddedTarget, StoreTarget } from '../../writeback/target.js';

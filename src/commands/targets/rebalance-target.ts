@@ -1,6 +1,6 @@
 import type { RequestOptions } from '../../catalog/connection.js';
 import { targets } from '../../catalog/targets.js';
-import { withLocalEngine } from '../../compute/local-quads.js';
+import { withLocalEngine } from '../../compute/with-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobOptions, JobResult } from '../../jobs/job.js';
 import { abandonedJobs, endJob } from '../../jobs/journal/end-job.js';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import type { Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { spark } from '../../relation/spark-dialect.js';
-import type { TextRow } from '../../sql/text-row.js';
+import type { TextRow } from '../../relation/text-row.js';
 import type { ClusterEngine, Field, Frame } from '../cluster-engine.js';
-import { openLocalEngine } from '../local-engine.js';
+import type { Engine } from '../engine.js';
 
 export interface Slicing {
   /** What the driver and the client hold at once. */
@@ -57,7 +57,7 @@ export async function fetchInSlices(
   await engine.storeFrame(name, { kind: 'select', input: packed, columns });
   const files = await engine.query(`SELECT id, bytes FROM ${name}`);
   await fetch(name, slicesOf(files, sliceBytes));
-  if (files.length === 0) await writeEmptyFile(fields, folder);
+  if (files.length === 0) await writeEmptyFile(await engine.local(), fields, folder);
 }
 
 function slicesOf(files: readonly TextRow[], sliceBytes: number): Slice[] {
@@ -71,10 +71,9 @@ function slicesOf(files: readonly TextRow[], sliceBytes: number): Slice[] {
 }
 
 /** Readers need one file to learn the columns from. */
-async function writeEmptyFile(fields: readonly Field[], folder: string): Promise<void> {
-  const local = await openLocalEngine({ workDir: folder });
+async function writeEmptyFile(local: Engine, fields: readonly Field[], folder: string): Promise<void> {
   const columns = fields.map(
     ({ name, type }) => `CAST(NULL AS ${type === 'long' ? 'BIGINT' : 'VARCHAR'}) AS ${duckdb.identifier(name)}`,
   );
-  await local.writeParquet(`SELECT ${columns.join(', ')} LIMIT 0`, folder).finally(() => local.close());
+  await local.writeParquet(`SELECT ${columns.join(', ')} LIMIT 0`, folder);
 }

@@ -1,5 +1,5 @@
 import { assetPath } from '../../files/asset-path.js';
-import type { TextRow } from '../../sql/text-row.js';
+import type { TextRow } from '../../relation/text-row.js';
 import type { Step } from './session.js';
 
 /** The Python module that runs on the cluster. It is uploaded with each job, so it is always of the client's release. */

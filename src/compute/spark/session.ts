@@ -1,6 +1,8 @@
 import type { Sql } from '../../relation/dialect.js';
-import type { TextRow } from '../../sql/text-row.js';
+import type { TextRow } from '../../relation/text-row.js';
 import type { Frame, Settings } from '../cluster-engine.js';
+import type { JobLabels } from '../compute.js';
+import type { ComputeOrigin } from '../executors.js';
 import type { Staging } from './shelf.js';
 
 /** What every launcher can do. The runner module reads these as JSON, and Spark Connect as protocol buffers. */
@@ -32,21 +34,6 @@ export interface SparkSession {
   /** On a platform that lists runs: the steps that follow belong to this mapping's. */
   beginRun?(mapping: string): Promise<void>;
   close(): Promise<void>;
-}
-
-/** What a job tells the platform about itself. None of it is secret. */
-export interface JobLabels {
-  readonly source?: string;
-  readonly target?: string;
-  readonly graph?: string;
-}
-
-/** What finds a job's compute and staging folder again. */
-export interface ComputeOrigin {
-  /** A registered name, or the full path of a properties file. */
-  readonly compute: string;
-  /** Names the job's folder and secrets on the platform. */
-  readonly id: string;
 }
 
 export interface SessionOptions extends ComputeOrigin {

@@ -1,24 +1,32 @@
 import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { debuglog } from 'node:util';
 import pLimit from 'p-limit';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Dialect, Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
+import type { Quads } from '../../relation/quads/quads.js';
 import { escapeHadoopGlob, spark } from '../../relation/spark-dialect.js';
-import type { TextRow } from '../../sql/text-row.js';
-import { type ClusterEngine, type Field, type Frame, type Settings, sqlFrame } from '../cluster-engine.js';
-import { type LocalEngine, openLocalEngine } from '../local-engine.js';
+import type { TextRow } from '../../relation/text-row.js';
+import type { Snapshot } from '../../snapshot/snapshot.js';
+import { quadsFolder, snapshotQuads } from '../../snapshot/snapshot.js';
+import type { ClusterEngine, Field, Frame, Settings } from '../cluster-engine.js';
+import { sqlFrame } from '../cluster-engine.js';
+import type { KeptSnapshot, LocalEngine } from '../compute.js';
+import type { Executors } from '../executors.js';
+import { openLocalEngine } from '../local/duckdb-engine.js';
+import { finishSnapshot } from '../summarize.js';
 import { runsOnClient } from './cluster-settings.js';
 import { copyFromShelf, copyToShelf } from './copy-parquet.js';
 import { fetchInSlices } from './fetch-in-slices.js';
-import { isLoopback } from './is-loopback.js';
 import { sendInSlices } from './send-in-slices.js';
-import type { ComputeOrigin, SessionOptions, SparkSession, Step } from './session.js';
+import type { SessionOptions, SparkSession, Step } from './session.js';
 import type { Staging } from './shelf.js';
 import { sparkError } from './spark-error.js';
+import { sparkExecutors } from './spark-executors.js';
 import { closeAndRemove } from './staging.js';
+import { writeUpload } from './write-upload.js';
 
 export interface SparkEngineOptions {
   readonly session: SparkSession;
@@ -54,12 +62,11 @@ export class SparkEngine implements ClusterEngine {
   readonly dialect: Dialect = spark;
   readonly workDir: string;
   readonly hasStaging: boolean;
-  readonly origin: ComputeOrigin;
-  /** How many executors' tasks post to a store at once. */
-  readonly postingTasks: number;
+  readonly executors: Executors;
   /** Set while a job could be resumed from what it staged. */
   keepsStaging = false;
-  currentRun: string | undefined;
+  private currentRun: string | undefined;
+  private client: Promise<LocalEngine> | undefined;
   private readonly turn = pLimit(1);
   private readonly written = new Map<string, number>();
   private readonly secrets: Record<string, string>;
@@ -67,33 +74,27 @@ export class SparkEngine implements ClusterEngine {
   constructor(private readonly options: SparkEngineOptions) {
     this.hasStaging = options.staging !== undefined;
     this.workDir = options.staging?.folder ?? join(options.job.spool, unique('engine'));
-    this.origin = { compute: options.job.compute, id: options.job.id };
-    this.postingTasks = options.postingTasks;
+    this.executors = sparkExecutors(this, {
+      origin: { compute: options.job.compute, id: options.job.id },
+      tasks: options.postingTasks,
+      runsOnClient: runsOnClient(options.properties),
+    });
     this.secrets = { ...options.properties };
   }
 
   /** Whether the platform lists a run for each mapping. */
-  get listsRuns(): boolean {
+  private get listsRuns(): boolean {
     return this.options.session.beginRun !== undefined;
-  }
-
-  /** Whether a URL can mean to the executors what it means to the client. */
-  canMean(url: string): boolean {
-    return !isLoopback(url) || runsOnClient(this.options.properties);
   }
 
   progress(): number | undefined {
     return this.options.progress.fraction;
   }
 
-  notice(message: string): void {
-    this.options.job.onNotice(message);
-  }
-
-  /** An engine on the client, for the same job. The caller closes it. */
-  openLocal(): Promise<LocalEngine> {
+  local(): Promise<LocalEngine> {
     const { spool, memoryLimit, signal } = this.options.job;
-    return openLocalEngine({ workDir: spool, memoryLimit, signal });
+    this.client ??= openLocalEngine({ workDir: spool, memoryLimit, signal });
+    return this.client;
   }
 
   async beginRun(mapping: string): Promise<void> {
@@ -118,13 +119,12 @@ export class SparkEngine implements ClusterEngine {
   }
 
   async *stream(select: Sql): AsyncIterable<TextRow[]> {
-    const local = await this.openLocal();
+    const [local, folder] = await this.localFolder();
     try {
-      const folder = join(local.workDir, 'rows');
       await this.writeParquet(select, folder);
       yield* local.stream(`SELECT * FROM ${duckdb.parquet([folder])}`);
     } finally {
-      await local.close();
+      await rm(folder, { recursive: true, force: true });
     }
   }
 
@@ -170,13 +170,57 @@ export class SparkEngine implements ClusterEngine {
     return fetchInSlices(this, parquetFrame(staged), folder, unique('packed'));
   }
 
-  /** Keeps the small Parquet files of one of the client's folders under `name`. `schema` is theirs, in DDL. */
-  async upload(name: string, folder: string, schema: string): Promise<void> {
+  async send(select: Sql, name = unique('sent')): Promise<Sql> {
+    const [local, folder] = await this.localFolder();
+    const schema = await writeUpload(local, select, folder);
     const shelf = this.options.staging?.shelf;
-    if (!shelf) return sendInSlices(this, folder, name, schema);
-    const staged = `${this.workDir}/${unique(name)}`;
-    await copyToShelf(shelf, folder, staged);
-    await this.view(name, parquetFrame(staged));
+    if (shelf) {
+      const staged = `${this.workDir}/${unique(name)}`;
+      await copyToShelf(shelf, folder, staged);
+      await this.view(name, parquetFrame(staged));
+    } else await sendInSlices(this, folder, name, schema);
+    await rm(folder, { recursive: true });
+    return `SELECT * FROM ${name}`;
+  }
+
+  async fetch(select: Sql): Promise<Sql> {
+    const [, folder] = await this.localFolder();
+    await this.writeParquet(select, folder);
+    return `SELECT * FROM ${duckdb.parquet([folder])}`;
+  }
+
+  async fetchQuads(quads: Quads, needs = 'select'): Promise<Quads> {
+    const { lines, summary } = quads;
+    if (needs === 'lines' && lines && summary && !this.listsRuns)
+      return { select: '', lines: await this.fetch(lines), summary };
+    const [, folder] = await this.localFolder();
+    return snapshotQuads(await this.snapshot(quads, folder), duckdb);
+  }
+
+  async hold(select: Sql): Promise<Sql> {
+    const name = unique('held');
+    await this.store(name, select);
+    return name;
+  }
+
+  async snapshot(quads: Quads, folder: string): Promise<Snapshot> {
+    await this.writeQuads(quads, quadsFolder(folder));
+    return finishSnapshot(this, quads, folder);
+  }
+
+  async keepSnapshot({ select, summary }: Quads, folder: string): Promise<KeptSnapshot> {
+    const quads = { select: `SELECT s, p, o, g FROM ${await this.hold(select)}`, summary };
+    return { snapshot: await this.snapshot(quads, folder), quads };
+  }
+
+  /** As `writeParquet`, with each mapping's quads in a run of its own on a platform that lists runs. */
+  async writeQuads(quads: Quads, folder: string): Promise<void> {
+    if (!this.listsRuns || !quads.parts?.length) return this.writeParquet(quads.select, folder);
+    const isLater = ({ mapping }: { mapping: string }): number => Number(mapping !== this.currentRun);
+    for (const { mapping, select } of quads.parts.toSorted((left, right) => isLater(left) - isLater(right))) {
+      await this.beginRun(mapping);
+      await this.writeParquet(select, folder);
+    }
   }
 
   async addJar(path: string): Promise<void> {
@@ -185,13 +229,19 @@ export class SparkEngine implements ClusterEngine {
 
   /** A clean-up that fails must not hide how the job ended. */
   async close(): Promise<void> {
-    const { session, staging } = this.options;
+    const { session, staging, job } = this.options;
+    await this.client?.then((local) => local.close()).catch(() => {});
     if (staging && !this.keepsStaging) {
       await closeAndRemove(session, staging).catch((error) =>
-        this.notice(`${staging.folder} was not removed: ${sparkError(error, this.secrets).message}`),
+        job.onNotice(`${staging.folder} was not removed: ${sparkError(error, this.secrets).message}`),
       );
     } else await session.close();
     if (!staging) await rm(this.workDir, { recursive: true, force: true });
+  }
+
+  private async localFolder(): Promise<[LocalEngine, string]> {
+    const local = await this.local();
+    return [local, await mkdtemp(join(local.workDir, 'rows-'))];
   }
 
   private async write(frame: Frame, folder: string, options: Settings): Promise<void> {

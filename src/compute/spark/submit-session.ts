@@ -9,7 +9,7 @@ import { pathToFileURL } from 'node:url';
 import { stringify } from 'dot-properties';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
-import type { TextRow } from '../../sql/text-row.js';
+import type { TextRow } from '../../relation/text-row.js';
 import type { Settings } from '../cluster-engine.js';
 import { clusterSettings } from './cluster-settings.js';
 import { type Answer, planText, rowsOf, runnerPath } from './runner.js';

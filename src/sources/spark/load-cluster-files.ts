@@ -1,19 +1,16 @@
-import { dirname } from 'node:path';
-import type { SparkEngine } from '../../compute/spark/spark-engine.js';
-import { uploadRows } from '../../compute/spark/upload-rows.js';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
 import { expandInputs } from '../files/expand-inputs.js';
 import { FileWatch } from '../files/file-watch.js';
 import { loadFiles, onceForEachInput } from '../files/load-files.js';
-import type { LoadOptions, LoadTables } from '../source.js';
+import type { LoadTables } from '../source.js';
 import { type ClusterFile, clusterFiles, refuseChanged } from './cluster-files.js';
 import { fetchFiles } from './fetch-files.js';
 import { loadClusterCsv } from './load-cluster-csv.js';
-import { rowNumber } from './number-rows.js';
-
-type Options = LoadOptions & { readonly engine: SparkEngine };
+import { type ClusterLoadOptions as Options, rowNumber } from './number-rows.js';
 
 /** The executors read clean CSV that they can reach. Every other file is read by the client, which sends its rows. */
 export const loadClusterFiles: LoadTables = async (reads, options) => {
@@ -46,7 +43,7 @@ async function loadRead(read: Read, files: readonly ClusterFile[] | undefined, o
   if (files && read.from.kind === 'csv' && (isRemote || options.limit === undefined)) {
     const table = await loadClusterCsv(read, files, options);
     if (table) return table;
-    options.engine.notice(
+    options.onNotice?.(
       `The input of mapping ${read.mappings[0]} is not plain CSV with one record to a line and no footer, so the client reads it.`,
     );
   }
@@ -58,7 +55,8 @@ async function loadThroughClient(
   remote: readonly ClusterFile[] | undefined,
   options: Options,
 ): Promise<Table> {
-  const local = await options.engine.openLocal();
+  const local = await options.engine.local();
+  const folder = await mkdtemp(join(local.workDir, 'files-'));
   const originals = new Map<string, string>();
   const original = <Path extends string | undefined>(path: Path): Path => (originals.get(path ?? '') ?? path) as Path;
   const withOriginals = (message: string): string =>
@@ -66,17 +64,17 @@ async function loadThroughClient(
   try {
     let [own, { inputs }] = [read, options];
     if (remote) {
-      inputs = await fetchFiles(options.engine, remote, local);
+      inputs = await fetchFiles(options.engine, remote, folder);
       for (const [at, copy] of inputs.entries()) originals.set(copy, remote[at]?.path as string);
-      if ('path' in read.from)
-        own = { ...read, from: { ...read.from, path: `${dirname(dirname(inputs[0] as string))}/0*/*` } };
+      if ('path' in read.from) own = { ...read, from: { ...read.from, path: `${folder}/0*/*` } };
     }
     const reject: Options['reject'] = (rejects) =>
       options.reject(rejects.map((one) => ({ ...one, file: original(one.file) })));
     const onNotice = (message: string): void => options.onNotice?.(withOriginals(message));
     const [table] = (await loadFiles([own], { ...options, engine: local, inputs, reject, onNotice })) as [Table];
     const list = [...table.columns.map(({ sql }) => sql), `${table.rowNumber} AS ${rowNumber}`];
-    await uploadRows(local, `SELECT ${list.join(', ')} FROM ${table.relation}`, options.engine, read.relation);
+    await options.engine.send(`SELECT ${list.join(', ')} FROM ${table.relation}`, read.relation);
+    await local.drop(read.relation);
     const files = table.files?.map((file) => ({ ...file, path: original(file.path) }));
     return { ...table, relation: read.relation, rowNumber, files };
   } catch (error) {
@@ -85,6 +83,6 @@ async function loadThroughClient(
     const message = withOriginals(error.message);
     throw new QuadrilleError(code, message, { kind, hint, place: place && { ...place, file: original(place.file) } });
   } finally {
-    await local.close();
+    await rm(folder, { recursive: true, force: true });
   }
 }

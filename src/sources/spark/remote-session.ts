@@ -1,7 +1,7 @@
 import type { ClusterEngine, Field, Frame, Settings } from '../../compute/cluster-engine.js';
 import type { Sql } from '../../relation/dialect.js';
 import { spark } from '../../relation/spark-dialect.js';
-import type { TextRow } from '../../sql/text-row.js';
+import type { TextRow } from '../../relation/text-row.js';
 import type { Connection } from '../sql/connection.js';
 import { mysqlGeometry } from '../sql/mysql/mysql-geometry.js';
 import { postgresTypes } from '../sql/postgres/postgres-type.js';

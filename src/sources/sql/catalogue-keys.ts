@@ -1,4 +1,4 @@
-import type { TextRow } from '../../sql/text-row.js';
+import type { TextRow } from '../../relation/text-row.js';
 import type { ForeignKey, UniqueKey } from './vendor.js';
 
 // A catalogue gives a row for each column of a key, in order, with the key's `id`.

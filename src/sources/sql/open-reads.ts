@@ -1,7 +1,7 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Read } from '../../plan/read.js';
 import type { Sql } from '../../relation/dialect.js';
-import type { TextRow } from '../../sql/text-row.js';
+import type { TextRow } from '../../relation/text-row.js';
 import type { LoadOptions } from '../source.js';
 import { parseConnection } from './connection.js';
 import { type DescribedRead, describeRead, readError, withKeys } from './describe-read.js';

@@ -2,7 +2,7 @@ import type { Socket, SocketConnectOpts } from 'node:net';
 import type { Knex } from 'knex';
 import type { ColumnType } from '../../plan/table.js';
 import type { Sql } from '../../relation/dialect.js';
-import type { TextRow } from '../../sql/text-row.js';
+import type { TextRow } from '../../relation/text-row.js';
 import type { Connection } from './connection.js';
 import type { Address } from './database-url.js';
 

@@ -1,12 +1,14 @@
 import { chmod } from 'node:fs/promises';
 import { groupBy } from '../../collections/group-by.js';
-import { summarize } from '../../compute/write-snapshot.js';
+import { summarize } from '../../compute/summarize.js';
 import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
 import { distinctQuads, inGraph } from '../../relation/quads/quad-selects.js';
 import { commitSnapshot } from '../../snapshot/snapshot.js';
 import { badWorkflow } from '../read-workflow.js';
-import { type Engines, runOnEngines } from '../run-units.js';
-import { quadFiles, quadsIn, type ShardingStep, shardOf } from '../shards.js';
+import type { Engines } from '../run-units.js';
+import { runOnEngines } from '../run-units.js';
+import type { ShardingStep } from '../shards.js';
+import { quadFiles, quadsIn, shardOf } from '../shards.js';
 import { stamp } from '../step-folder.js';
 import type { Step, Unit, UnitResult } from '../workflow.js';
 import type { StepDefinition } from './step-kind.js';
@@ -59,10 +61,11 @@ async function compilePartition(
   { settings }: Step<'compile'>,
   files: readonly string[],
   path: string,
-  { local, send, fetch }: Engines,
+  { compute }: Engines,
 ): Promise<UnitResult> {
   const quads = settings.as === 'triples' ? inGraph(quadsIn(files), "''") : quadsIn(files);
-  const distinct = files.length === 0 ? quads : await fetch(distinctQuads(await send(quads)));
+  const distinct = files.length === 0 ? quads : await compute.fetch(distinctQuads(await compute.send(quads)));
+  const local = await compute.local();
   await local.copy(
     `${distinct} ORDER BY s, p, o, g`,
     path,

@@ -5,7 +5,7 @@ import { isRdfFile } from '../../commands/graph/virtual-graph.js';
 import { graphTerm } from '../../commands/graph-term.js';
 import { clearedGraphs, place, settle } from '../../commands/pipe/settle.js';
 import { runJob } from '../../commands/run-job.js';
-import { summarize } from '../../compute/write-snapshot.js';
+import { summarize } from '../../compute/summarize.js';
 import { digest } from '../../files/digest.js';
 import type { HomeOption } from '../../files/home.js';
 import { readVersioned } from '../../files/read-versioned.js';
@@ -133,10 +133,10 @@ async function send(outer: Job, step: Load, target: Target, write: Write): Promi
   const snapshot = await openSnapshot((step.from[0] as Step).folder);
   const { graphs } = snapshot.manifest;
   const [graph = defaultGraph] = write.graphs;
-  return withEngines(outer, step, async ({ job, compute, send: toCompute }) => {
+  return withEngines(outer, step, async ({ job, compute }) => {
     const placement = { graph, skolemSeed: step.settings.skolemize ? digest(snapshot.folder) : undefined };
     const flow = place(
-      { select: await toCompute(snapshotQuads(snapshot, duckdb).select), isSet: true },
+      { select: await compute.send(snapshotQuads(snapshot, duckdb).select), isSet: true },
       placement,
       compute,
     );

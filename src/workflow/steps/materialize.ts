@@ -60,7 +60,7 @@ export const materialize: StepDefinition<'materialize'> = {
     const stableLabels = isSkolemizedLater(step, context.workflow);
     const inputs = [graph, files ? await stamp(files) : context.round, ...(stableLabels ? ['stable labels'] : [])];
 
-    const make = async (folder: string, { job, compute, local, fetch }: Engines): Promise<UnitResult> => {
+    const make = async (folder: string, { job, compute }: Engines): Promise<UnitResult> => {
       await mkdir(folder, { recursive: true });
       const { quads, rows, triples, skipped, yields } = await materializeGraph(job, compute, withOrigins, {
         ...errorPolicy(step, folder),
@@ -73,8 +73,8 @@ export const materialize: StepDefinition<'materialize'> = {
       });
       // Another step's blank nodes may have the same labels.
       await writeShards(
-        local,
-        relabelled(await fetch(quads.select), `'m${digest(step.name).slice(0, 8)}_'`),
+        await compute.local(),
+        relabelled(await compute.fetch(quads.select), `'m${digest(step.name).slice(0, 8)}_'`),
         folder,
         step,
       );

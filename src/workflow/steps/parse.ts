@@ -29,10 +29,11 @@ async function parseFile(
   step: Step<'parse'>,
   { path, origin }: MadeFile,
   folder: string,
-  { job, local }: Engines,
+  { job, compute }: Engines,
 ): Promise<UnitResult> {
   await mkdir(folder, { recursive: true });
   const rejects = collectRejects(job, errorPolicy(step, folder), async () => []);
+  const local = await compute.local();
   const reader = new RdfReader(local, { reject: rejects.sink, signal: job.signal });
   const files = (await reader.locate([path])).map((file) => ({ ...file, base: step.settings.base ?? file.base }));
   const scope = `'f${digest(origin).slice(0, 12)}_'`;

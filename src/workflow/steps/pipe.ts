@@ -25,11 +25,11 @@ export const pipe: StepDefinition<'pipe'> = {
     );
     const inputs = [await stamp([...files, ...(await pipeFiles(pipeline))]), isUnseen && context.round];
 
-    const make = async (folder: string, { job, compute, local, send, fetch }: Engines): Promise<UnitResult> => {
+    const make = async (folder: string, { job, compute }: Engines): Promise<UnitResult> => {
       await mkdir(folder, { recursive: true });
       // Shards may repeat a quad, and the steps expect a set.
       const name = 'pipe_input';
-      await compute.store(name, distinctQuads(await send(quadsIn(files))));
+      await compute.store(name, distinctQuads(await compute.send(quadsIn(files))));
       const options = { ...errorPolicy(step, folder), base, folder: step.resolve('.') };
       const { quads, triples, skipped } = await applyPipe(
         job,
@@ -38,7 +38,7 @@ export const pipe: StepDefinition<'pipe'> = {
         steps,
         options,
       );
-      await writeShards(local, await fetch(quads.select), folder, step);
+      await writeShards(await compute.local(), await compute.fetch(quads.select), folder, step);
       return { triples, skipped };
     };
     return runOnEngines(context, step, [{ path: 'all', inputs, make }]);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { readProperties } from '../../catalog/properties.js';
 import { isRdfFile } from '../../commands/graph/virtual-graph.js';
 import { collectRejects } from '../../commands/rejects/rejects.js';
-import { withLocalEngine } from '../../compute/local-quads.js';
+import { withLocalEngine } from '../../compute/with-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job } from '../../jobs/job.js';
 import { quadLine } from '../../relation/quads/quads.js';

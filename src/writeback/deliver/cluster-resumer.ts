@@ -1,13 +1,14 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { StagedSnapshot } from '../../compute/executors.js';
 import { reopenCompute } from '../../compute/open-compute.js';
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { homeFolder } from '../../files/home.js';
 import type { ResumeOptions, Resumer } from '../../jobs/resumer.js';
 import { openSnapshot } from '../../snapshot/snapshot.js';
-import { type ClusterPoint, deliverStaged, type StagedSnapshot } from './deliver-from-cluster.js';
+import { type ClusterPoint, deliverStaged } from './deliver-from-cluster.js';
 import { journalledTarget, journalledWrite } from './store-point.js';
 import { storeResumer } from './store-resumer.js';
 
@@ -22,11 +23,11 @@ export const clusterResumer: Resumer<ClusterPoint> = {
     const target = await journalledTarget(point, options);
     const blank = await openSnapshot(point.snapshot);
     const engine = await reopenCompute(job, staged, { target: target.url });
-    engine.keepsStaging = true;
+    engine.executors.keepStaged(true);
     const payload = { staged, summary: state.summary, blank };
     const write = journalledWrite(point, options);
-    const { held, removed } = await deliverStaged(job, engine, payload, target, write, state).finally(() =>
-      engine.close(),
+    const { held, removed } = await deliverStaged(job, engine, engine.executors, payload, target, write, state).finally(
+      () => engine.close(),
     );
     return { triples: state.summary.quads, held, removed };
   },

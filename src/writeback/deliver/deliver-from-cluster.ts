@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { localSnapshot, withLocalEngine, writeRuns } from '../../compute/local-quads.js';
-import type { ComputeOrigin } from '../../compute/spark/session.js';
-import type { SparkEngine } from '../../compute/spark/spark-engine.js';
-import { summarize } from '../../compute/write-snapshot.js';
+import type { Compute } from '../../compute/compute.js';
+import type { Executors, StagedSnapshot } from '../../compute/executors.js';
 import type { Job } from '../../jobs/job.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { hasBlankNode, type QuadSummary, type Quads } from '../../relation/quads/quads.js';
@@ -14,13 +12,8 @@ import type { RemoteQuads, WriteState } from '../store/store-write.js';
 import type { StoreTarget } from '../target.js';
 import type { Write } from '../write.js';
 import { deliverSnapshot } from './deliver-snapshot.js';
-import { postFromCluster, tryPosting } from './post-from-cluster.js';
+import { postingTo } from './post-from-cluster.js';
 import type { StorePoint } from './store-point.js';
-
-/** A snapshot on a cluster's staging storage. The journal holds its manifest. */
-export interface StagedSnapshot extends ComputeOrigin {
-  readonly folder: string;
-}
 
 /** Its own `snapshot` has only the quads with blank nodes. */
 export interface ClusterPoint extends StorePoint {
@@ -28,47 +21,45 @@ export interface ClusterPoint extends StorePoint {
   readonly staged?: StagedSnapshot;
 }
 
-export async function executorsCanPost(job: Job, engine: SparkEngine, target: StoreTarget): Promise<boolean> {
-  if (!engine.hasStaging || engine.postingTasks === 0 || !engine.canMean(target.endpoints.graphStore)) return false;
+export async function executorsCanLogIn(job: Job, target: StoreTarget): Promise<boolean> {
   return !(await new StoreClient(target, { signal: job.signal }).usesDigest());
 }
 
 /** The executors write a snapshot and post it to staging graphs. The client sends the blank nodes, and swaps. */
 export async function deliverFromCluster(
   job: Job,
-  engine: SparkEngine,
+  engine: Compute,
+  executors: Executors,
   quads: Quads,
   target: StoreTarget,
   write: Write,
 ): Promise<Removal & { triples: number; marker: string }> {
-  const staged = { ...engine.origin, folder: `${engine.workDir}/snapshot-${randomUUID()}` };
-  await writeRuns(engine, quads, quadsFolder(staged.folder));
-  const select = stagedSelect(engine, staged);
-  const summary = quads.summary ?? (await summarize(engine, select));
-  const blank = await blankSnapshot(job, engine, select, summary);
-  return { triples: summary.quads, ...(await deliverStaged(job, engine, { staged, summary, blank }, target, write)) };
+  const { staged, summary } = await executors.stage(quads);
+  const blank = await blankSnapshot(job, engine, executors.select(staged), summary);
+  return {
+    triples: summary.quads,
+    ...(await deliverStaged(job, engine, executors, { staged, summary, blank }, target, write)),
+  };
 }
-
-const stagedSelect = ({ dialect }: SparkEngine, { folder }: StagedSnapshot): string =>
-  `SELECT s, p, o, g FROM ${dialect.parquet([quadsFolder(folder)])} AS staged`;
 
 async function blankSnapshot(
   job: Job,
-  engine: SparkEngine,
+  engine: Compute,
   select: string,
   { blankQuads }: QuadSummary,
 ): Promise<Snapshot> {
   const folder = join(job.spool, `blank-${randomUUID()}`);
-  if (blankQuads > 0) return localSnapshot(job, engine, { select: `${select} WHERE ${hasBlankNode}` }, folder);
+  if (blankQuads > 0) return engine.snapshot({ select: `${select} WHERE ${hasBlankNode}` }, folder);
   const none = ['s', 'p', 'o', 'g'].map((term) => `CAST(NULL AS ${duckdb.textType}) AS ${term}`).join(', ');
-  await withLocalEngine(job, (local) => local.writeParquet(`SELECT ${none} LIMIT 0`, quadsFolder(folder)));
+  await (await engine.local()).writeParquet(`SELECT ${none} LIMIT 0`, quadsFolder(folder));
   return commitSnapshot(folder, { quads: 0, blankQuads: 0, graphs: {} });
 }
 
 /** Also finishes a write that was resumed, from its `state`. */
 export async function deliverStaged(
   job: Job,
-  engine: SparkEngine,
+  engine: Compute,
+  executors: Executors,
   {
     staged,
     summary,
@@ -78,7 +69,7 @@ export async function deliverStaged(
   write: Write,
   state?: WriteState,
 ): Promise<Removal & { marker: string }> {
-  const select = stagedSelect(engine, staged);
+  const select = executors.select(staged);
   const remote: RemoteQuads = {
     summary,
     engine,
@@ -86,27 +77,31 @@ export async function deliverStaged(
     async post(posts) {
       if (summary.quads === summary.blankQuads) return undefined;
       job.emit({ kind: 'phase', phase: 'sending' });
-      const posting = { engine, quads: select, target, posts };
-      const obstacle = await tryPosting(posting);
-      if (!obstacle) return void (await postFromCluster(posting));
-      engine.notice(`The executors cannot post, so the client sends the quads. ${obstacle.message}`);
-      const folder = join(job.spool, `snapshot-${randomUUID()}`);
-      await engine.download(quadsFolder(staged.folder), quadsFolder(folder));
-      return commitSnapshot(folder, summary);
+      const posting = await postingTo(target, staged, posts);
+      const obstacle = await executors.tryPost(posting);
+      if (!obstacle) return void (await executors.post(posting));
+      const message = `The executors cannot post, so the client sends the quads. ${obstacle.message}`;
+      job.emit({ kind: 'notice', message });
+      return executors.fetch(staged, summary, join(job.spool, `snapshot-${randomUUID()}`));
     },
   };
   let latest: ClusterPoint | undefined;
   const remember: Job['remember'] = async (point) => {
     await job.remember(point);
     latest = point as ClusterPoint | undefined;
-    engine.keepsStaging = point !== undefined;
+    executors.keepStaged(point !== undefined);
   };
   try {
     const point = { kind: 'cluster', staged };
-    return await deliverSnapshot({ ...job, remember }, blank, target, write, { remote, point, state });
+    return await deliverSnapshot({ ...job, remember }, blank, target, write, {
+      remote,
+      point,
+      state,
+      engine: await engine.local(),
+    });
   } catch (error) {
     if (job.signal.aborted && latest) {
-      engine.keepsStaging = false;
+      executors.keepStaged(false);
       await job.remember({ ...latest, staged: undefined });
     }
     throw error;

@@ -1,5 +1,5 @@
-import type { LocalEngine } from '../../compute/local-engine.js';
-import { withLocalEngine } from '../../compute/local-quads.js';
+import type { LocalEngine } from '../../compute/compute.js';
+import { withLocalEngine } from '../../compute/with-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, ResumePoint } from '../../jobs/job.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';

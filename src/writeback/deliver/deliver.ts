@@ -1,10 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { isCluster } from '../../compute/cluster-engine.js';
-import type { Engine } from '../../compute/engine.js';
-import { LocalEngine } from '../../compute/local-engine.js';
-import { localSnapshot, withLocalQuads } from '../../compute/local-quads.js';
-import type { SparkEngine } from '../../compute/spark/spark-engine.js';
+import type { Compute, LocalEngine } from '../../compute/compute.js';
 import type { Job } from '../../jobs/job.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { Quads } from '../../relation/quads/quads.js';
@@ -63,7 +59,7 @@ export async function targetPrefixes(target: Target): Promise<Prefixes> {
 /** Puts quads in a target, under the write promise. */
 export async function deliver(
   job: Job,
-  engine: Engine,
+  engine: Compute,
   quads: Quads,
   target: Target,
   write: Write,
@@ -74,18 +70,17 @@ export async function deliver(
   if (target.kind === 'sharded') {
     return (await import('../shards/deliver-to-shards.js')).deliverToShards(job, engine, quads, target, write);
   }
-  if (target.kind === 'store' && isCluster(engine)) {
-    const { deliverFromCluster, executorsCanPost } = await import('./deliver-from-cluster.js');
-    const cluster = engine as SparkEngine;
-    if (await executorsCanPost(job, cluster, target)) return deliverFromCluster(job, cluster, quads, target, write);
+  if (target.kind === 'store' && engine.executors?.canPost(target.endpoints.graphStore)) {
+    const { deliverFromCluster, executorsCanLogIn } = await import('./deliver-from-cluster.js');
+    if (await executorsCanLogIn(job, target))
+      return deliverFromCluster(job, engine, engine.executors, quads, target, write);
   }
   if (target.kind === 'store') {
     const { deliverSnapshot } = await import('./deliver-snapshot.js');
-    const snapshot = await localSnapshot(job, engine, quads, join(job.spool, `snapshot-${randomUUID()}`));
-    const local = engine instanceof LocalEngine ? engine : undefined;
+    const snapshot = await engine.snapshot(quads, join(job.spool, `snapshot-${randomUUID()}`));
     return {
       triples: snapshot.manifest.quads,
-      ...(await deliverSnapshot(job, snapshot, target, write, { engine: local })),
+      ...(await deliverSnapshot(job, snapshot, target, write, { engine: await engine.local() })),
     };
   }
   const isLines = target.kind === 'stdout' || (target.kind === 'file' && !fileFormat(target.path).usesPrefixes);
@@ -103,5 +98,5 @@ export async function deliver(
       ...removal,
     };
   };
-  return withLocalQuads(job, engine, quads, put, isLines ? 'lines' : 'select');
+  return put(await engine.local(), await engine.fetchQuads(quads, isLines ? 'lines' : 'select'));
 }

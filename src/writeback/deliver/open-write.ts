@@ -1,4 +1,4 @@
-import type { LocalEngine } from '../../compute/local-engine.js';
+import type { LocalEngine } from '../../compute/compute.js';
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';

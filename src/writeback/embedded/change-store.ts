@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { open, readdir, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Engine } from '../../compute/engine.js';
-import { writeSnapshot } from '../../compute/write-snapshot.js';
+import type { Compute } from '../../compute/compute.js';
 import { isUnshared, type LockOptions, type Turn, tryLock, withLock, withSharedLock } from '../../files/lock.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import { quadsFolder } from '../../snapshot/snapshot.js';
@@ -55,11 +54,11 @@ export async function removeStore(folder: string): Promise<void> {
 }
 
 /** Writes a set of quads to disk, for a commit to name. Gives no segment for an empty set. */
-export async function writeSegment(engine: Engine, folder: string, quads: Quads, graphs: number): Promise<Segment[]> {
+export async function writeSegment(engine: Compute, folder: string, quads: Quads, graphs: number): Promise<Segment[]> {
   const id = randomUUID();
   // In graph order, a reader of one graph skips the row groups of the others.
   const select = graphs > 1 ? `SELECT * FROM (${quads.select}) ORDER BY g` : quads.select;
-  const snapshot = await writeSnapshot(engine, { ...quads, select }, join(segmentsFolder(folder), id));
+  const snapshot = await engine.snapshot({ ...quads, select }, join(segmentsFolder(folder), id));
   const files = quadsFolder(snapshot.folder);
   for (const name of await readdir(files)) {
     const file = await open(join(files, name), 'r+');

@@ -1,4 +1,4 @@
-import type { Engine } from '../../compute/engine.js';
+import type { Compute } from '../../compute/compute.js';
 import { writeSegment } from './change-store.js';
 import { graphSizes, liveQuads, type Segment, selectSegments } from './contents.js';
 
@@ -9,7 +9,7 @@ const fanOut = 8;
  * A quad is thus rewritten a logarithmic number of times, however many small writes follow it.
  */
 export async function compact(
-  engine: Engine,
+  engine: Compute,
   folder: string,
   segments: readonly Segment[],
   touched: readonly string[],

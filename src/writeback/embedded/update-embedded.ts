@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { GraphRef } from '@traqula/rules-sparql-1-1';
-import type { Engine } from '../../compute/engine.js';
-import { summarize } from '../../compute/write-snapshot.js';
+import type { Compute } from '../../compute/compute.js';
+import { summarize } from '../../compute/summarize.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { LockOptions } from '../../files/lock.js';
 import { distinctQuads } from '../../relation/quads/quad-selects.js';
@@ -24,7 +24,7 @@ export interface UpdateResult {
 
 /** Runs a SPARQL update atomically. Only the quads that it adds or removes are changed. */
 export async function updateEmbedded(
-  engine: Engine,
+  engine: Compute,
   folder: string,
   sparql: string,
   options: OperationOptions & LockOptions = {},
@@ -55,7 +55,7 @@ export async function updateEmbedded(
 
 /** Leaves the tables `added` and `removed` in the engine. */
 async function evaluate(
-  engine: Engine,
+  engine: Compute,
   folder: string,
   contents: Contents,
   operation: Operation,

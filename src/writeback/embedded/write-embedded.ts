@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
-import type { Engine } from '../../compute/engine.js';
-import { summarize } from '../../compute/write-snapshot.js';
+import type { Compute } from '../../compute/compute.js';
+import { summarize } from '../../compute/summarize.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { LockOptions } from '../../files/lock.js';
 import { relabelled } from '../../relation/quads/quad-selects.js';
@@ -26,7 +26,7 @@ type Counted = Quads & { readonly summary: QuadSummary };
 
 /** Adds a set of quads to the embedded store in `folder`, or replaces graphs by it, atomically. */
 export async function writeEmbedded(
-  engine: Engine,
+  engine: Compute,
   quads: Quads,
   folder: string,
   write: Write,

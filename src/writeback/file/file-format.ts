@@ -1,4 +1,4 @@
-import type { Compression } from '../../compute/local-engine.js';
+import type { Compression } from '../../compute/compute.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 
 export interface FileFormat {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { chmod, realpath, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { LocalEngine } from '../../compute/local-engine.js';
+import type { LocalEngine } from '../../compute/compute.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { replaceFile } from '../../files/write-atomically.js';
 import { writeOutput } from '../../files/write-output.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Compression, LocalEngine } from '../../compute/local-engine.js';
+import type { Compression, LocalEngine } from '../../compute/compute.js';
 import type { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { Sql } from '../../relation/dialect.js';

@@ -1,5 +1,4 @@
-import type { Engine } from '../../compute/engine.js';
-import { withLocalQuads } from '../../compute/local-quads.js';
+import type { Compute } from '../../compute/compute.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job } from '../../jobs/job.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
@@ -33,23 +32,22 @@ export interface ShardDelivery extends Removal {
 }
 
 /** Writes each subject's quads to its shard. With a `delta`, only that is sent, and `quads` are what it leads to. */
-export function deliverToShards(
+export async function deliverToShards(
   job: Job,
-  engine: Engine,
+  engine: Compute,
   quads: Quads,
   { name, connection }: ShardedTarget,
   write: Write,
   delta?: Delta,
 ): Promise<ShardDelivery> {
   if (quads.summary?.blankQuads) throw blankNodeError();
-  return withLocalQuads(job, engine, quads, (local, fetched) =>
-    holdTable(job, name, async (held) => {
-      if (isRebalancing(held.table)) throw rebalancingError(name);
-      const work: ShardWork = { job, engine: local, held, connection };
-      await settleWrite(work);
-      return writeShards(work, fetched, write, delta);
-    }),
-  );
+  const fetched = await engine.fetchQuads(quads);
+  return holdTable(job, name, async (held) => {
+    if (isRebalancing(held.table)) throw rebalancingError(name);
+    const work: ShardWork = { job, engine: await engine.local(), held, connection };
+    await settleWrite(work);
+    return writeShards(work, fetched, write, delta);
+  });
 }
 
 async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: Delta): Promise<ShardDelivery> {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ConnectionOptions } from '../../catalog/connection.js';
-import type { LocalEngine } from '../../compute/local-engine.js';
+import type { LocalEngine } from '../../compute/compute.js';
 import type { Job } from '../../jobs/job.js';
 import { openSnapshot } from '../../snapshot/snapshot.js';
 import { openWrite } from '../deliver/open-write.js';

@@ -1,4 +1,4 @@
-import { withLocalEngine } from '../../compute/local-quads.js';
+import { withLocalEngine } from '../../compute/with-engine.js';
 import { homeFolder } from '../../files/home.js';
 import type { JobCounts } from '../../jobs/job.js';
 import type { Resumer } from '../../jobs/resumer.js';

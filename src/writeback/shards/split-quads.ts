@@ -2,17 +2,19 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { LocalEngine } from '../../compute/local-engine.js';
-import { summarize, writeSnapshot } from '../../compute/write-snapshot.js';
+import type { LocalEngine } from '../../compute/compute.js';
+import { summarize } from '../../compute/summarize.js';
 import type { Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { noQuads } from '../../relation/quads/quad-selects.js';
-import { commitSnapshot, quadsFolder, type Snapshot } from '../../snapshot/snapshot.js';
-import { type Assignment, shardOfSubject } from './assign-nodes.js';
+import type { Snapshot } from '../../snapshot/snapshot.js';
+import { commitSnapshot, quadsFolder } from '../../snapshot/snapshot.js';
+import type { Assignment } from './assign-nodes.js';
+import { shardOfSubject } from './assign-nodes.js';
 
 /** A snapshot in a new folder under `parent`. */
 export const newSnapshot = (engine: LocalEngine, select: Sql, parent: string): Promise<Snapshot> =>
-  writeSnapshot(engine, { select }, join(parent, randomUUID()));
+  engine.snapshot({ select }, join(parent, randomUUID()));
 
 /** Cuts a set of quads into a snapshot for each shard, under `parent`, in one pass. */
 export async function splitQuads(

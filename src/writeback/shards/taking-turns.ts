@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { LocalEngine } from '../../compute/local-engine.js';
+import type { LocalEngine } from '../../compute/compute.js';
 
 /** The same engine, for writers that run side by side. It takes one statement at a time, so theirs queue. */
 export function takingTurns(engine: LocalEngine): LocalEngine {

@@ -1,4 +1,4 @@
-import type { LocalEngine } from '../../compute/local-engine.js';
+import type { LocalEngine } from '../../compute/compute.js';
 import type { Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { tripleLine } from '../../relation/quads/quads.js';

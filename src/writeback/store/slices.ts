@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { LocalEngine } from '../../compute/local-engine.js';
+import type { LocalEngine } from '../../compute/compute.js';
 import type { Sql } from '../../relation/dialect.js';
 import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
-import { quadsFolder, type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
+import type { Snapshot } from '../../snapshot/snapshot.js';
+import { quadsFolder, snapshotQuads } from '../../snapshot/snapshot.js';
 
 /** DuckDB's row group, so that each of our own is read once. */
 const sliceRows = 122_880;

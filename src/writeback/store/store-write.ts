@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
+import type { LocalEngine } from '../../compute/compute.js';
 import type { Engine } from '../../compute/engine.js';
-import type { LocalEngine } from '../../compute/local-engine.js';
+import type { StagingPost } from '../../compute/executors.js';
 import type { QuadSummary, Quads } from '../../relation/quads/quads.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import type { Removal } from '../removal.js';
@@ -39,17 +40,6 @@ export interface WriteState {
   readonly touched?: boolean;
   /** The sizes that the store showed afterwards. */
   readonly confirmed?: Readonly<Record<string, number>>;
-}
-
-/** How executors send a graph's ground triples, as N-Triples with a `Content-Length`. Repeats do no harm. */
-export interface StagingPost {
-  readonly g: string;
-  readonly url: string;
-  /** They hold the login. */
-  readonly headers: Readonly<Record<string, string>>;
-  readonly gzip: boolean;
-  readonly retryStatuses: readonly number[];
-  readonly batchBytes: number;
 }
 
 /** Quads on a cluster, whose executors post those with no blank node. */

@@ -1,5 +1,5 @@
 import { type DataType, Type, tableFromArrays, tableFromIPC, tableToIPC, utf8 } from '@uwdata/flechette';
-import type { TextRow } from '../../../sql/text-row.js';
+import type { TextRow } from '../../../relation/text-row.js';
 
 export function arrowRows(bytes: Uint8Array): TextRow[] {
   // The copy starts at offset 0, which typed arrays need.

@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import type { TextRow } from '../../../sql/text-row.js';
+import type { TextRow } from '../../../relation/text-row.js';
 import type { Frame } from '../../cluster-engine.js';
 import { type Answer, planText, type RunnerStep, rowsOf, runnerPath } from '../runner.js';
 import type { Launched, SessionOptions, SparkSession, Step } from '../session.js';

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Engine } from '../../../compute/engine.js';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { Sql } from '../../../relation/dialect.js';
-import type { TextRow } from '../../../sql/text-row.js';
+import type { TextRow } from '../../../relation/text-row.js';
 import { pathList } from '../part-files.js';
 import { type ParquetShape, parquetColumns } from './parquet-shape.js';
 

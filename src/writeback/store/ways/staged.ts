@@ -1,3 +1,4 @@
+import type { StagingPost } from '../../../compute/executors.js';
 import type { Snapshot } from '../../../snapshot/snapshot.js';
 import { checkCounts, type Expected, expectedOf, expectedWhole } from '../check-counts.js';
 import { commitOnce } from '../claim.js';
@@ -10,7 +11,7 @@ import { slicesOf } from '../slices.js';
 import { graphUrl, withBulkLoad } from '../sparql.js';
 import { registerStagingGraphs, type Side, stagingGraph, stagingGraphSql, stagingParts } from '../staging-graphs.js';
 import { hasCode, retryStatuses } from '../store-error.js';
-import { type StagingPost, type StoreWrite, save, writtenGraphs } from '../store-write.js';
+import { type StoreWrite, save, writtenGraphs } from '../store-write.js';
 import { addedGraphs } from '../swap-operations.js';
 import { swapStaged } from './swap-staged.js';
 import type { Way } from './way.js';

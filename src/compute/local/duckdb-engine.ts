@@ -3,14 +3,18 @@ import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { debuglog } from 'node:util';
 import type { DuckDBConnection, DuckDBInstance, DuckDBMaterializedResult } from '@duckdb/node-api';
-import type { QuadrilleError } from '../errors/quadrille-error.js';
-import type { Dialect, Sql } from '../relation/dialect.js';
-import { duckdb } from '../relation/duckdb-dialect.js';
-import type { TextRow } from '../sql/text-row.js';
-import type { Engine } from './engine.js';
-import { localEngineError } from './local/local-engine-error.js';
-import { registerHashes } from './local/register-hashes.js';
-import { parseSize } from './parse-size.js';
+import type { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Dialect, Sql } from '../../relation/dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import type { Quads } from '../../relation/quads/quads.js';
+import type { TextRow } from '../../relation/text-row.js';
+import type { Snapshot } from '../../snapshot/snapshot.js';
+import { quadsFolder, snapshotQuads } from '../../snapshot/snapshot.js';
+import type { Compression, KeptSnapshot, LocalEngine } from '../compute.js';
+import { parseSize } from '../parse-size.js';
+import { finishSnapshot } from '../summarize.js';
+import { localEngineError } from './local-engine-error.js';
+import { registerHashes } from './register-hashes.js';
 
 export interface LocalEngineOptions {
   /** The folder under which the engine makes its scratch folder. */
@@ -18,8 +22,6 @@ export interface LocalEngineOptions {
   readonly memoryLimit?: string;
   readonly signal?: AbortSignal;
 }
-
-export type Compression = 'none' | 'gzip' | 'zstd';
 
 /** `NODE_DEBUG=quadrille` prints each statement with its time. */
 const debug = debuglog('quadrille');
@@ -36,7 +38,7 @@ export async function openLocalEngine({ workDir, memoryLimit, signal }: LocalEng
   const threads = Math.max(1, Math.min(availableParallelism(), Math.floor(memoryBytes / bytesPerThread)));
   await mkdir(workDir, { recursive: true, mode: 0o700 });
   const scratch = await mkdtemp(join(workDir, 'engine-'));
-  const { DuckDBInstance } = await import('./local/duckdb.js');
+  const { DuckDBInstance } = await import('./duckdb.js');
   const instance = await DuckDBInstance.create(':memory:', {
     memory_limit: `${memoryBytes}B`,
     threads: String(threads),
@@ -52,11 +54,11 @@ export async function openLocalEngine({ workDir, memoryLimit, signal }: LocalEng
     'SET enable_progress_bar_print = false; SET enable_progress_bar = true; SET progress_bar_time = 0',
   );
   await registerHashes(connection);
-  return new LocalEngine(instance, connection, scratch, memoryBytes, threads, signal);
+  return new DuckdbEngine(instance, connection, scratch, memoryBytes, threads, signal);
 }
 
 /** Embedded DuckDB. */
-export class LocalEngine implements Engine {
+export class DuckdbEngine implements LocalEngine {
   readonly dialect: Dialect = duckdb;
 
   constructor(
@@ -106,16 +108,47 @@ export class LocalEngine implements Engine {
     await this.copy(select, join(folder, 'part-0.parquet'), format);
   }
 
-  /** Writes the one column of `select` as it is, with a line feed after each value. Gives the number of values. */
   writeLines(select: Sql, path: string, compression: Compression = 'none'): Promise<number> {
     // Forcing the empty quote spares a search of each value for what would need one.
     const format = `FORMAT csv, HEADER false, QUOTE '', ESCAPE '', FORCE_QUOTE *, COMPRESSION ${compression}, USE_TMP_FILE false`;
     return this.copy(select, path, format);
   }
 
-  /** `options` are those of DuckDB's COPY. Gives the number of rows. */
   async copy(select: Sql, path: string, options: Sql): Promise<number> {
     return (await this.execute(`COPY (${select}) TO ${duckdb.text(path)} (${options})`)).rowsChanged;
+  }
+
+  async local(): Promise<LocalEngine> {
+    return this;
+  }
+
+  async send(select: Sql): Promise<Sql> {
+    return select;
+  }
+
+  async fetch(select: Sql): Promise<Sql> {
+    return select;
+  }
+
+  async fetchQuads(quads: Quads): Promise<Quads> {
+    return quads;
+  }
+
+  /** Parquet also lets the next step read only the columns that it needs. */
+  async hold(select: Sql): Promise<Sql> {
+    const folder = await mkdtemp(join(this.workDir, 'held-'));
+    await this.writeParquet(select, folder);
+    return duckdb.parquet([folder]);
+  }
+
+  async snapshot(quads: Quads, folder: string): Promise<Snapshot> {
+    await this.writeParquet(quads.select, quadsFolder(folder));
+    return finishSnapshot(this, quads, folder);
+  }
+
+  async keepSnapshot(quads: Quads, folder: string): Promise<KeptSnapshot> {
+    const snapshot = await this.snapshot(quads, folder);
+    return { snapshot, quads: snapshotQuads(snapshot, duckdb) };
   }
 
   progress(): number | undefined {

@@ -1,0 +1,52 @@
+import type { Sql } from '../relation/dialect.js';
+import type { Quads } from '../relation/quads/quads.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
+import type { Engine } from './engine.js';
+import type { Executors } from './executors.js';
+
+/**
+ * Where a job's rows are worked on, and the way between there and the client. Local compute is its own client, so
+ * nothing moves: a caller does the same on either, and never asks which it has.
+ */
+export interface Compute extends Engine {
+  /** The engine on the client. It opens when first asked for, and closes with the compute. */
+  local(): Promise<LocalEngine>;
+  /** Takes a SELECT of the local engine, and gives one of the same rows here. Columns are text, lists of text or BIGINT. */
+  send(select: Sql): Promise<Sql>;
+  /** Takes a SELECT here, and gives one of the same rows on the local engine. */
+  fetch(select: Sql): Promise<Sql>;
+  /** As `fetch`. A caller that needs only `lines` may get no `select`: they cost a cluster half as much. */
+  fetchQuads(quads: Quads, needs?: 'select' | 'lines'): Promise<Quads>;
+  /** Evaluates `select` once, and gives a FROM item for its rows. Unlike `store`, it leaves the memory to later steps. */
+  hold(select: Sql): Promise<Sql>;
+  /** Writes a set of quads into a folder on the client. */
+  snapshot(quads: Quads, folder: string): Promise<Snapshot>;
+  /** As `snapshot`, and also gives quads that select the snapshot's here, with no second evaluation. */
+  keepSnapshot(quads: Quads, folder: string): Promise<KeptSnapshot>;
+  /** A second sender to a store, where there is one. */
+  readonly executors?: Executors;
+}
+
+/** What a job tells the platform about itself. None of it is secret. */
+export interface JobLabels {
+  readonly source?: string;
+  readonly target?: string;
+  readonly graph?: string;
+}
+
+export interface KeptSnapshot {
+  readonly snapshot: Snapshot;
+  readonly quads: Quads;
+}
+
+export type Compression = 'none' | 'gzip' | 'zstd';
+
+/** DuckDB in this process, which alone reads and writes the client's files. */
+export interface LocalEngine extends Compute {
+  readonly memoryBytes: number;
+  readonly threads: number;
+  /** Writes the one column of `select` as it is, with a line feed after each value. Gives the number of values. */
+  writeLines(select: Sql, path: string, compression?: Compression): Promise<number>;
+  /** `options` are those of DuckDB's COPY. Gives the number of rows. */
+  copy(select: Sql, path: string, options: Sql): Promise<number>;
+}

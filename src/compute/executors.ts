@@ -1,0 +1,57 @@
+import type { QuadrilleError } from '../errors/quadrille-error.js';
+import type { Sql } from '../relation/dialect.js';
+import type { QuadSummary, Quads } from '../relation/quads/quads.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
+
+/** A cluster's executors, as senders of quads to a store. */
+export interface Executors {
+  /** Whether they have storage for a snapshot, may post, and would take this URL to mean what the client does. */
+  canPost(url: string): boolean;
+  /** Writes a set of quads to the staging storage. */
+  stage(quads: Quads): Promise<{ readonly staged: StagedSnapshot; readonly summary: QuadSummary }>;
+  /** Its quads, on the compute. */
+  select(staged: StagedSnapshot): Sql;
+  /** Copies it into a folder on the client. */
+  fetch(staged: StagedSnapshot, summary: QuadSummary, folder: string): Promise<Snapshot>;
+  /** Whether what is staged outlasts the compute, as it must while the job could be resumed. */
+  keepStaged(keeps: boolean): void;
+  /** Has one of them post one triple, once. Gives what went wrong, if anything did. */
+  tryPost(posting: Posting): Promise<QuadrilleError | undefined>;
+  /** Has them post the quads with no blank node. A task that is retried posts its own again. */
+  post(posting: Posting): Promise<void>;
+}
+
+/** What finds a job's compute and staging folder again. */
+export interface ComputeOrigin {
+  /** A registered name, or the full path of a properties file. */
+  readonly compute: string;
+  /** Names the job's folder and secrets on the platform. */
+  readonly id: string;
+}
+
+/** A snapshot on a cluster's staging storage, as a journal keeps it. `reopenCompute` takes it. */
+export interface StagedSnapshot extends ComputeOrigin {
+  readonly folder: string;
+}
+
+/** Where and how the triples of one graph are posted. */
+export interface StagingPost {
+  readonly g: string;
+  readonly url: string;
+  /** They hold the login. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly gzip: boolean;
+  readonly retryStatuses: readonly number[];
+  readonly batchBytes: number;
+}
+
+export interface Posting {
+  readonly staged: StagedSnapshot;
+  readonly posts: readonly StagingPost[];
+  readonly retries: number;
+  readonly timeoutSeconds: number;
+  /** The certificates to trust, in PEM. */
+  readonly authorities?: string;
+  /** The error for a post that failed. `status` is 0 where no answer came. */
+  refusal(status: number, text: string): QuadrilleError;
+}

@@ -1,0 +1,90 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Sql } from '../../relation/dialect.js';
+import { hasBlankNode, type Quads, tripleLine } from '../../relation/quads/quads.js';
+import { spark } from '../../relation/spark-dialect.js';
+import { commitSnapshot, quadsFolder } from '../../snapshot/snapshot.js';
+import { type ClusterEngine, type Frame, sqlFrame } from '../cluster-engine.js';
+import type { ComputeOrigin, Executors, Posting, StagedSnapshot } from '../executors.js';
+import { summarize } from '../summarize.js';
+import { isLoopback } from './is-loopback.js';
+
+/** Spark gives a cancelled Python task two seconds before it kills it. */
+const lastPostsMs = 4000;
+const refusalMark = /quadrille-refusal:(\d+):([\w+/=]*)/;
+
+interface Stager extends Pick<ClusterEngine, 'workDir' | 'hasStaging' | 'collect' | 'query'> {
+  keepsStaging: boolean;
+  writeQuads(quads: Quads, folder: string): Promise<void>;
+  download(staged: string, folder: string): Promise<void>;
+}
+
+interface Placement {
+  readonly origin: ComputeOrigin;
+  /** How many tasks post to a store at once. */
+  readonly tasks: number;
+  readonly runsOnClient: boolean;
+}
+
+export function sparkExecutors(engine: Stager, { origin, tasks, runsOnClient }: Placement): Executors {
+  return {
+    canPost: (url) => engine.hasStaging && tasks > 0 && (runsOnClient || !isLoopback(url)),
+    async stage(quads) {
+      const staged = { ...origin, folder: `${engine.workDir}/snapshot-${randomUUID()}` };
+      await engine.writeQuads(quads, quadsFolder(staged.folder));
+      return { staged, summary: quads.summary ?? (await summarize(engine, select(staged))) };
+    },
+    select,
+    async fetch(staged, summary, folder) {
+      await engine.download(quadsFolder(staged.folder), quadsFolder(folder));
+      return commitSnapshot(folder, summary);
+    },
+    keepStaged(keeps) {
+      engine.keepsStaging = keeps;
+    },
+    async tryPost(posting) {
+      try {
+        const [row] = await engine.collect(postFrame({ ...posting, retries: 0 }, tasks, ' LIMIT 1'));
+        return refusalIn(row?.failure ?? '', posting);
+      } catch (error) {
+        if (error instanceof QuadrilleError && error.code === 'no-python') return error;
+        throw error;
+      }
+    },
+    async post(posting) {
+      const columns = ['CASE WHEN failure IS NOT NULL THEN raise_error(failure) END AS failure'];
+      try {
+        await engine.collect({ kind: 'select', input: postFrame(posting, tasks), columns });
+      } catch (error) {
+        // A post that landed after the staging graph was dropped would bring it back.
+        await sleep(lastPostsMs);
+        const { message } = ((error as Error).cause ?? error) as Error;
+        throw refusalIn(message, posting) ?? error;
+      }
+    },
+  };
+}
+
+const select = ({ folder }: StagedSnapshot): Sql =>
+  `SELECT s, p, o, g FROM ${spark.parquet([quadsFolder(folder)])} AS staged`;
+
+function postFrame({ staged, posts, retries, timeoutSeconds, authorities }: Posting, tasks: number, limit = ''): Frame {
+  const ground = sqlFrame(`SELECT * FROM (${select(staged)}) AS quads WHERE NOT ${hasBlankNode}${limit}`);
+  const logins = [...new Set(posts.map(({ headers }) => JSON.stringify(headers)))];
+  const targets = posts.map(({ headers, ...post }) => ({ ...post, login: logins.indexOf(JSON.stringify(headers)) }));
+  return {
+    kind: 'python',
+    function: 'post',
+    input: { kind: 'select', input: ground, columns: ['g', `${tripleLine} || '\\n' AS line`], tasks },
+    columns: ['g', 'line'],
+    schema: 'failure STRING',
+    options: { settings: JSON.stringify({ targets, retries, timeoutSeconds, authorities }) },
+    secrets: { logins: `[${logins.join(',')}]` },
+  };
+}
+
+function refusalIn(message: string, { refusal }: Posting): QuadrilleError | undefined {
+  const [, status, encoded = ''] = refusalMark.exec(message) ?? [];
+  return status === undefined ? undefined : refusal(Number(status), Buffer.from(encoded, 'base64').toString());
+}
