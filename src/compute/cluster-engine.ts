@@ -60,6 +60,6 @@ export interface ClusterEngine extends Compute {
   addJar(path: string): Promise<void>;
 }
 
-export const isCluster = (engine: Engine): engine is ClusterEngine => engine.dialect.name === 'spark';
+export const isCluster = (engine: Engine): engine is ClusterEngine => 'storeFrame' in engine;
 
 export const sqlFrame = (sql: Sql): Frame => ({ kind: 'sql', sql });

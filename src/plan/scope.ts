@@ -92,7 +92,7 @@ export class Scope {
       (inner, items, layer) => `(SELECT *, ${items.join(', ')}\nFROM ${inner}) AS layer${layer}`,
       this.relation,
     );
-    return layers.size > 3 ? fences[this.dialect.name](layered) : layered;
+    return layers.size > 3 ? this.dialect.pick(fences)(layered) : layered;
   }
 
   /** A name is a digest of its SQL, so equal work is shared and facts stay true from one compilation to the next. */

@@ -4,12 +4,16 @@ export type DialectName = 'duckdb' | 'spark';
 
 /** Where the engines' syntax differs. Users' text reaches SQL through `text` and `identifier` alone. */
 export interface Dialect {
-  readonly name: DialectName;
+  /** This dialect's row of a table of differences. A dialect has no name to test, so each table covers them all. */
+  pick<Row>(table: Readonly<Record<DialectName, Row>>): Row;
   readonly textType: Sql;
+  /** The type of a point in time, whatever its offset. */
+  readonly instantType: Sql;
   text(value: string): Sql;
   identifier(name: string): Sql;
   /** Joins the parts that are not NULL. The `||` operator is the one that gives NULL for any NULL. */
   concatPresent(parts: readonly Sql[]): Sql;
+  startsWith(text: Sql, start: Sql): Sql;
   /** Whether the whole text matches. Keep patterns to what RE2 and Java read alike. */
   matches(text: Sql, pattern: string): Sql;
   /** Whether any part of the text matches. */

@@ -14,11 +14,13 @@ function text(value: string): Sql {
 export const escapeGlob = (path: string): string => path.replace(/[*?[]/g, '[$&]');
 
 export const duckdb: Dialect = {
-  name: 'duckdb',
+  pick: (table) => table.duckdb,
   textType: 'VARCHAR',
+  instantType: 'TIMESTAMPTZ',
   text,
   identifier: (name) => `"${name.replaceAll('"', '""')}"`,
   concatPresent: (parts) => `concat(${parts.join(', ')})`,
+  startsWith: (value, start) => `starts_with(${value}, ${start})`,
   matches: (value, pattern) => `regexp_full_match(${value}, ${text(pattern)})`,
   finds: (value, pattern) => `regexp_matches(${value}, ${text(pattern)})`,
   replaceAll: (value, pattern, replacement) =>

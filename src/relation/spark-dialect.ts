@@ -20,11 +20,13 @@ const identifier = (name: string): Sql => `\`${name.replaceAll('`', '``')}\``;
 const pattern = (source: string): Sql => text(`(?d)${source}`);
 
 export const spark: Dialect = {
-  name: 'spark',
+  pick: (table) => table.spark,
   textType: 'STRING',
+  instantType: 'TIMESTAMP',
   text,
   identifier,
   concatPresent: (parts) => `concat_ws('', ${parts.join(', ')})`,
+  startsWith: (value, start) => `startswith(${value}, ${start})`,
   matches: (value, source) => `regexp_like(${value}, ${pattern(`\\A(?:${source})\\z`)})`,
   finds: (value, source) => `regexp_like(${value}, ${pattern(source)})`,
   replaceAll: (value, source, replacement) => `regexp_replace(${value}, ${pattern(source)}, ${text(replacement)})`,

@@ -8,10 +8,11 @@ export type FloatType = 'FLOAT' | 'DOUBLE';
 interface Differences {
   lambda(parameters: readonly Sql[], body: Sql): Sql;
   readonly firstIndex: number;
+  /** The function that applies a lambda to each item of a list. */
+  readonly transform: Sql;
   reduce(list: Sql, initial: Sql, lambda: Sql): Sql;
   record(fields: Readonly<Record<string, Sql>>): Sql;
   joinList(list: Sql, separator: Sql): Sql;
-  startsWith(text: Sql, start: Sql): Sql;
   endsWith(text: Sql, end: Sql): Sql;
   isAscii(text: Sql): Sql;
   /** Encodes all but RFC 3986's unreserved characters. */
@@ -35,10 +36,10 @@ const differences: Record<DialectName, Differences> = {
   duckdb: {
     lambda: (parameters, body) => `lambda ${parameters.join(', ')}: ${body}`,
     firstIndex: 1,
+    transform: 'list_transform',
     reduce: (list, initial, lambda) => `list_reduce(${list}, ${lambda}, ${initial})`,
     record: (fields) => `{${Object.entries(fields).map(([name, sql]) => `'${name}': ${sql}`)}}`,
     joinList: (list, separator) => `array_to_string(${list}, ${separator})`,
-    startsWith: (text, start) => `starts_with(${text}, ${start})`,
     endsWith: (text, end) => `ends_with(${text}, ${end})`,
     isAscii: (text) => `strlen(${text}) = length(${text})`,
     percentEncode: (text) => `url_encode(${text})`,
@@ -53,10 +54,10 @@ const differences: Record<DialectName, Differences> = {
   spark: {
     lambda: (parameters, body) => `${parameters.length > 1 ? `(${parameters.join(', ')})` : parameters[0]} -> ${body}`,
     firstIndex: 0,
+    transform: 'transform',
     reduce: (list, initial, lambda) => `aggregate(${list}, ${initial}, ${lambda})`,
     record: (fields) => `named_struct(${Object.entries(fields).map(([name, sql]) => `'${name}', ${sql}`)})`,
     joinList: (list, separator) => `array_join(${list}, ${separator})`,
-    startsWith: (text, start) => `startswith(${text}, ${start})`,
     endsWith: (text, end) => `endswith(${text}, ${end})`,
     isAscii: (text) => `octet_length(${text}) = length(${text})`,
     percentEncode: (text) => `replace(replace(replace(url_encode(${text}), '+', '%20'), '%7E', '~'), '*', '%2A')`,
@@ -87,12 +88,11 @@ export interface Primitives extends Dialect, Differences {
 export const digest = (text: string): string => createHash('sha1').update(text).digest('hex').slice(0, 8);
 
 export function primitives(dialect: Dialect): Primitives {
-  const own = differences[dialect.name];
-  const transform = dialect.name === 'duckdb' ? 'list_transform' : 'transform';
+  const own = dialect.pick(differences);
   // A name is a digest of what it stands for, so an inner name can hide only an outer one with the same value.
   const map: Primitives['map'] = (list, body) => {
     const item = `x${digest(list)}`;
-    return `${transform}(${list}, ${own.lambda([item], body(item))})`;
+    return `${own.transform}(${list}, ${own.lambda([item], body(item))})`;
   };
   return {
     ...dialect,

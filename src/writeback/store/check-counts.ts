@@ -61,10 +61,9 @@ async function fewestAfterMerging(engine: Engine, { select }: Quads): Promise<Si
   const text = dialect.replaceAll('o', '^"|"[^"]*$', '');
   const as = (value: Sql, type: string): Sql =>
     `coalesce(CAST(TRY_CAST(${value} AS ${type}) AS ${dialect.textType}), o)`;
-  const instant = dialect.name === 'duckdb' ? 'TIMESTAMPTZ' : 'TIMESTAMP';
   const value = `CASE
     WHEN ${typed(numbers)} THEN ${as(`replace(replace(${text}, 'true', '1'), 'false', '0')`, 'DOUBLE')}
-    WHEN ${typed('date|dateTime|dateTimeStamp')} THEN ${as(text, instant)}
+    WHEN ${typed('date|dateTime|dateTimeStamp')} THEN ${as(text, dialect.instantType)}
     WHEN ${typed(others)} THEN ${dialect.replaceAll('o', '^.*"', '')}
     ELSE o END`;
   const rows = await engine.query(

@@ -11,6 +11,9 @@ import { plainArgument, type StringArgument, stringArgument } from './string-arg
 import { derivedString } from './strings.js';
 
 interface Flavour {
+  readonly syntax: DialectName;
+  /** Whether a pattern may come from the row, which takes a way to catch one that is invalid. */
+  readonly takesRowPatterns: boolean;
   /** Starts a reference to a group in a replacement. */
   readonly reference: string;
   /** The characters that a replacement must escape. In Java a digit would lengthen a reference before it. */
@@ -21,12 +24,16 @@ interface Flavour {
 
 const flavours: Record<DialectName, Flavour> = {
   duckdb: {
+    syntax: 'duckdb',
+    takesRowPatterns: true,
     reference: '\\',
     special: '\\',
     replace: (...sqls) => `regexp_replace(${sqls.join(', ')}, 'g')`,
     find: (text, pattern) => `regexp_matches(${text}, ${pattern})`,
   },
   spark: {
+    syntax: 'spark',
+    takesRowPatterns: false,
     reference: '$',
     special: '\\$0123456789',
     replace: (...sqls) => `regexp_replace(${sqls.join(', ')})`,
@@ -42,19 +49,20 @@ type PatternArgument = StringArgument & Partial<Pattern>;
 
 function patternArgument(call: Call, value: Value, flagsValue: Value | undefined): PatternArgument {
   const { dialect } = call.scope;
+  const { syntax, takesRowPatterns } = dialect.pick(flavours);
   const argument = plainArgument(value, call);
   const { text } = argument.string;
   const flags = flagsValue ? plainArgument(flagsValue, call).string.text : '';
   if (typeof flags !== 'string') refuse(call, 'needs constant flags', 'Write them in quotes, as in "i".');
   if (typeof text !== 'string') {
-    if (dialect.name === 'spark')
+    if (!takesRowPatterns)
       refuse(call, 'needs a constant pattern on Spark', 'Use CONTAINS or STRSTARTS, or local compute.');
     if (/[^ims]/.test(flags))
       refuse(call, 'takes only the flags i, m and s with a pattern that varies', 'Use a constant pattern.');
     return { ...argument, sql: flags ? `'(?${flags})' || ${argument.sql}` : argument.sql };
   }
   try {
-    const pattern = translatePattern(text, flags, dialect.name);
+    const pattern = translatePattern(text, flags, syntax);
     return { ...argument, ...pattern, sql: dialect.text(pattern.source) };
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
@@ -125,7 +133,7 @@ function rowReplacement(text: Sql, groups: number, { reference, special }: Flavo
 function replace(call: Call, value: Value, patternValue: Value, replacementValue: Value, flags?: Value): Value {
   const { scope } = call;
   const ops = primitives(scope.dialect);
-  const flavour = flavours[ops.name];
+  const flavour = ops.pick(flavours);
   const [text, replacement] = [stringArgument(value, call), plainArgument(replacementValue, call)];
   const pattern = patternArgument(call, patternValue, flags);
   const { literal, groups = 9 } = pattern;
@@ -163,7 +171,7 @@ export const patternFunctions: FunctionTable = {
   REPLACE: replace,
   REGEX: (call, value, patternValue, flags) => {
     const [text, pattern] = [stringArgument(value, call), patternArgument(call, patternValue, flags)];
-    const found = guarded(flavours[call.scope.dialect.name].find(text.sql, pattern.sql), text, pattern, call);
+    const found = guarded(call.scope.dialect.pick(flavours).find(text.sql, pattern.sql), text, pattern, call);
     return withFaults(truthValue(found, call), text);
   },
 };

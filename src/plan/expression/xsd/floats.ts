@@ -93,7 +93,7 @@ export function floatText(number: Sql, type: FloatType, ops: Primitives): Sql {
     [`abs(${number}) = ${infinity(type)}`, when(`${number} > 0`, "'INF'", "'-INF'")],
     [
       `${number} IS NOT NULL`,
-      ops.bind(shortestDigits[ops.name](number, type, ops), (digits) => scientific(digits, ops)),
+      ops.bind(ops.pick(shortestDigits)(number, type, ops), (digits) => scientific(digits, ops)),
     ],
   ]);
 }
