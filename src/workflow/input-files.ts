@@ -1,6 +1,6 @@
 import { basename, resolve, sep } from 'node:path';
 import { digest } from '../files/digest.js';
-import { expandInputs } from '../sources/files/expand-inputs.js';
+import { expandInputs } from '../sources/bytes/expand-inputs.js';
 import { listOf, type MadeFile, type Step, type StepContext, type Workflow } from './workflow.js';
 
 const patternsOf = ({ settings, resolve }: Step): string[] =>

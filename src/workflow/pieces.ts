@@ -2,13 +2,13 @@ import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { Job } from '../jobs/job.js';
+import { inputFile } from '../sources/bytes/input-file.js';
 import { doubtfulFooter, findFooter } from '../sources/files/csv/footer.js';
 import { describeLeftOut } from '../sources/files/csv/left-out.js';
 import { readCsvHead } from '../sources/files/csv/read-csv-head.js';
 import { recordReader } from '../sources/files/csv/record-reader.js';
 import { type RecordBlock, scanRecords } from '../sources/files/csv/scan-records.js';
 import type { FileSettings } from '../sources/files/file-settings.js';
-import { inputFile } from '../sources/files/input-file.js';
 
 const lineFeed = 10;
 

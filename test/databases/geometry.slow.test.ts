@@ -1,5 +1,5 @@
 import { beforeEach, expect, it } from 'vitest';
-import { northFirstBounds } from '../../src/sources/sql/north-first-systems.js';
+import { northFirstBounds } from '../../src/sources/north-first-systems.js';
 import { load, triplesOf } from './load.js';
 import { lacksPostgis, onEachServer } from './servers.js';
 

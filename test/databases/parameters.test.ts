@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { checkChannelBinding } from '../../src/sources/spark/check-channel-binding.js';
 import { driverLogin } from '../../src/sources/spark/driver-login.js';
 import { parseConnection } from '../../src/sources/sql/connection.js';
+import { checkChannelBinding } from '../../src/sources/sql/postgres/check-channel-binding.js';
 
 const parse = (url: string, more = {}) => parseConnection({ 'jdbc.url': url, ...more });
 const onSpark = (url: string, more = {}) => driverLogin({ 'jdbc.url': url, ...more }).secrets;

@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { describeError } from '../../src/errors/describe-error.js';
+import { expandInputs } from '../../src/sources/bytes/expand-inputs.js';
 import { describeFiles } from '../../src/sources/files/describe-files.js';
-import { expandInputs } from '../../src/sources/files/expand-inputs.js';
 import { scratch } from '../support/scratch.js';
 import { load, rowsOf, sharedEngine } from './load.js';
 

@@ -4,9 +4,9 @@ import { resolveSecrets } from '../../catalog/properties.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { isSqlSource, type LogicalSource, ownPath, ownProperties } from '../../mapping/logical-source.js';
 import type { Mapping } from '../../mapping/mapping.js';
-import { expandInputs } from '../../sources/files/expand-inputs.js';
+import { expandInputs } from '../../sources/bytes/expand-inputs.js';
+import { inputFile } from '../../sources/bytes/input-file.js';
 import { fileSettings } from '../../sources/files/file-settings.js';
-import { inputFile } from '../../sources/files/input-file.js';
 import type { VirtualGraph } from './virtual-graph.js';
 
 /** A job's graph and its mappings, which RDF inputs do not have. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { HomeOption } from '../../files/home.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import { expandInputs } from '../../sources/files/expand-inputs.js';
+import { expandInputs } from '../../sources/bytes/expand-inputs.js';
 import type { Properties } from '../../sources/source.js';
 
 export interface MappingText {

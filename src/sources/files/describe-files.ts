@@ -1,11 +1,11 @@
 import type { ColumnType } from '../../plan/table.js';
+import { expandInputs } from '../bytes/expand-inputs.js';
+import { emptyInput, inputFile, readHead } from '../bytes/input-file.js';
 import type { LoadOptions } from '../source.js';
 import { readCsvHead } from './csv/read-csv-head.js';
 import { usedWidth } from './csv/used-width.js';
 import { encodingOf, headText } from './encoding.js';
-import { expandInputs } from './expand-inputs.js';
 import { fileSettings } from './file-settings.js';
-import { emptyInput, inputFile, readHead } from './input-file.js';
 import { sampleJson } from './json/sample-json.js';
 import { maxHeadBytes } from './limits.js';
 import { parquetSchemas } from './parquet/parquet-schemas.js';

@@ -2,13 +2,13 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type LogicalSource, ownPath, ownProperties } from '../../mapping/logical-source.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
+import { expandInputs } from '../bytes/expand-inputs.js';
+import { FileWatch } from '../bytes/file-watch.js';
+import { inputFile } from '../bytes/input-file.js';
 import { sliceLongRows } from '../slice-long-rows.js';
 import type { LoadOptions, LoadTables } from '../source.js';
-import { expandInputs } from './expand-inputs.js';
-import type { FileLoad, LoadedFiles } from './file-load.js';
 import { fileSettings } from './file-settings.js';
-import { FileWatch } from './file-watch.js';
-import { inputFile } from './input-file.js';
+import type { FileLoad, LoadedFiles } from './format.js';
 
 /** Loads CSV, Parquet and JSON files into a local engine. All reads see one state of them, or the load fails. */
 export const loadFiles: LoadTables = async (reads, options) => {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { type InputFile, readChunks } from '../bytes/input-file.js';
 import { encodingError } from './encoding.js';
-import { type InputFile, readChunks } from './input-file.js';
 import { maxRecordBytes } from './limits.js';
 
 export interface TextBlock {

@@ -7,7 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { pathToFileURL } from 'node:url';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { withoutPasswords } from '../../errors/redact-secrets.js';
-import { expandInputs } from '../files/expand-inputs.js';
+import { expandInputs } from '../bytes/expand-inputs.js';
 import {
   acceptRdf,
   formatOfMediaType,

@@ -10,7 +10,7 @@ import { duckdb } from '../../relation/duckdb-dialect.js';
 import { joinLines, type QuadLines, relabelledLines, splitLines } from '../../relation/quads/quad-lines.js';
 import { noQuads, relabelled } from '../../relation/quads/quad-selects.js';
 import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
-import { FileWatch } from '../files/file-watch.js';
+import { FileWatch } from '../bytes/file-watch.js';
 import { canonicalLines, copyLineFile, type LineFile, openLineFile, signsOf } from './line-file.js';
 import { nodeScope } from './node-scope.js';
 import { locateRdf, type RdfFile, type Spool } from './rdf-file.js';

@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs';
 import { PassThrough, pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { storedChunks } from '../files/input-file.js';
-import { isWholeZstd } from './is-whole-zstd.js';
+import { isWholeZstd } from '../../files/compression/zstd-frames.js';
+import { storedChunks } from '../bytes/input-file.js';
 import type { RdfFile } from './rdf-file.js';
 
 export type Packing = 'none' | 'gzip' | 'zstd' | 'bzip2';

@@ -4,8 +4,8 @@ import type { ClusterEngine, Frame, Settings } from '../../compute/cluster-engin
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Sql } from '../../relation/dialect.js';
 import { escapeHadoopGlob } from '../../relation/spark-dialect.js';
-import { expandInputs } from '../files/expand-inputs.js';
-import { changedSource } from '../files/file-watch.js';
+import { expandInputs } from '../bytes/expand-inputs.js';
+import { changedSource } from '../bytes/file-watch.js';
 
 export interface ClusterFile {
   /** As the client knows it, or else as `url`. */

@@ -2,8 +2,8 @@ import type { Settings } from '../../compute/cluster-engine.js';
 import type { Properties } from '../source.js';
 import { type Connection, parseConnection } from '../sql/connection.js';
 import type { JdbcDriver } from '../sql/parameters/parameter-table.js';
-import { isSecurityName, refuseStraySettings } from '../sql/parameters/refuse-stray-settings.js';
 import { badParameter } from '../sql/parameters/sort-parameters.js';
+import { isSecurityName, refuseStraySettings } from '../sql/refuse-stray-settings.js';
 import { driverSecurity } from './driver-security.js';
 
 export interface DriverLogin {

@@ -1,6 +1,6 @@
 import type { ClusterEngine } from '../../compute/cluster-engine.js';
 import type { Sql } from '../../relation/dialect.js';
-import { inputFile, readHead, readTail } from '../files/input-file.js';
+import { inputFile, readHead, readTail } from '../bytes/input-file.js';
 import { maxFooterBytes, maxHeadBytes } from '../files/limits.js';
 import { type ClusterFile, fileKey, readFiles, sparkPaths } from './cluster-files.js';
 

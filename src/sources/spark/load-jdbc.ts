@@ -10,9 +10,9 @@ import { type JdbcRead, type JdbcReads, jdbcRead, withJdbcReads } from '../sql/j
 import { withJoinKeys } from '../sql/join-keys.js';
 import { mysql } from '../sql/mysql/mysql.js';
 import { partitionReads } from '../sql/partition-reads.js';
+import { checkChannelBinding } from '../sql/postgres/check-channel-binding.js';
 import { postgres } from '../sql/postgres/postgres.js';
 import { finishedText } from '../sql/select-rows.js';
-import { checkChannelBinding } from './check-channel-binding.js';
 import { driverLogin } from './driver-login.js';
 import { type JdbcSource, jdbcSource } from './jdbc-source.js';
 import { loadAnyJdbc } from './load-any-jdbc.js';

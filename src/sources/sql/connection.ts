@@ -3,8 +3,8 @@ import type { Properties } from '../source.js';
 import { type DatabaseUrl, parseDatabaseUrl } from './database-url.js';
 import { type LoginRules, loginRules } from './parameters/login-rules.js';
 import type { JdbcDriver } from './parameters/parameter-table.js';
-import { refuseStraySettings } from './parameters/refuse-stray-settings.js';
 import { type TlsSettings, tlsSettings } from './parameters/tls-settings.js';
+import { refuseStraySettings } from './refuse-stray-settings.js';
 
 export type ServerRole = 'primary' | 'standby';
 

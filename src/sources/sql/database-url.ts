@@ -1,10 +1,10 @@
 import { unescape as decode } from 'node:querystring';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Properties } from '../source.js';
-import { mysqlParameters } from './parameters/mysql-parameters.js';
+import { mysqlParameters } from './mysql/mysql-parameters.js';
 import type { JdbcDriver, ParameterTable } from './parameters/parameter-table.js';
-import { postgresParameters } from './parameters/postgres-parameters.js';
 import { type GivenParameter, isInTable, type SortedParameters, sortParameters } from './parameters/sort-parameters.js';
+import { postgresParameters } from './postgres/postgres-parameters.js';
 
 export type VendorName = 'postgresql' | 'mysql';
 

@@ -1,5 +1,5 @@
 import type { Sql } from '../../relation/dialect.js';
-import { northFirstBounds } from './north-first-systems.js';
+import { northFirstBounds } from '../north-first-systems.js';
 
 /** A geometry in a database's SQL. Each database stores longitude or easting first, whatever the system says. */
 export interface GeometrySql {

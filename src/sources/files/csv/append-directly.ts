@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import { readTail } from '../../bytes/input-file.js';
 import type { FileSettings } from '../file-settings.js';
-import { readTail } from '../input-file.js';
 import { maxFooterBytes } from '../limits.js';
 import type { TableFiller } from '../table-filler.js';
 import { isStandard } from './csv-dialect.js';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Read } from '../../../plan/read.js';
+import { inputFile } from '../../bytes/input-file.js';
 import type { Properties } from '../../source.js';
 import { fileSettings } from '../file-settings.js';
-import { inputFile } from '../input-file.js';
 import { readCsvHead } from './read-csv-head.js';
 import { isBlank } from './record-reader.js';
 import { visitRecords } from './visit-records.js';

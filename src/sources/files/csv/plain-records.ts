@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { storedChunks } from '../input-file.js';
+import { storedChunks } from '../../bytes/input-file.js';
 import { maxRecordBytes } from '../limits.js';
 import { literally } from './csv-dialect.js';
 import type { CsvFile } from './rewrite-csv.js';

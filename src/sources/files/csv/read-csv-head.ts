@@ -1,6 +1,6 @@
 import type { ColumnNeed } from '../../../plan/match-column.js';
+import { type InputFile, readHead } from '../../bytes/input-file.js';
 import type { FileSettings } from '../file-settings.js';
-import { type InputFile, readHead } from '../input-file.js';
 import { maxHeadBytes } from '../limits.js';
 import { type CsvHead, settleCsvHead } from './settle-csv-head.js';
 

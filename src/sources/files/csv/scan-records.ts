@@ -1,4 +1,4 @@
-import type { InputFile } from '../input-file.js';
+import type { InputFile } from '../../bytes/input-file.js';
 import { maxFooterBytes } from '../limits.js';
 import { scanText, type TextBlock } from '../scan-text.js';
 import type { CsvDialect } from './csv-dialect.js';

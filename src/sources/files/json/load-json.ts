@@ -1,6 +1,6 @@
 import type { Read } from '../../../plan/read.js';
-import type { FileLoad, LoadedFiles } from '../file-load.js';
-import { emptyInput } from '../input-file.js';
+import { emptyInput } from '../../bytes/input-file.js';
+import type { FileLoad, LoadedFiles } from '../format.js';
 import { TableFiller } from '../table-filler.js';
 import type { Extraction } from './extraction.js';
 import { pathExtraction } from './path-extraction.js';

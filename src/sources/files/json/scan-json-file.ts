@@ -1,8 +1,8 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { Reject } from '../../../errors/reject.js';
+import { type InputFile, readHead } from '../../bytes/input-file.js';
 import { encodingOf, headText } from '../encoding.js';
-import type { FileLoad } from '../file-load.js';
-import { type InputFile, readHead } from '../input-file.js';
+import type { FileLoad } from '../format.js';
 import { scanText, type TextBlock } from '../scan-text.js';
 import { JsonScanner } from './json-scanner.js';
 import { JsonFault } from './json-tokens.js';

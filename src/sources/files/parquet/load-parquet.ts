@@ -4,7 +4,7 @@ import type { Read } from '../../../plan/read.js';
 import type { ColumnType } from '../../../plan/table.js';
 import type { Sql } from '../../../relation/dialect.js';
 import { alignColumns } from '../align-columns.js';
-import type { FileLoad, LoadedFiles } from '../file-load.js';
+import type { FileLoad, LoadedFiles } from '../format.js';
 import { rowNumberByOrder, selectList, TableFiller } from '../table-filler.js';
 import { columnAt, type ParquetFile, parquetSchemas, readParquet, refuseDamaged } from './parquet-schemas.js';
 import { scalarTypes } from './parquet-shape.js';

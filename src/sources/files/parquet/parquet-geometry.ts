@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Sql } from '../../../relation/dialect.js';
-import { northFirstBounds } from '../../sql/north-first-systems.js';
+import { northFirstBounds } from '../../north-first-systems.js';
 
 /** Longitude and latitude on WGS 84, which is what WKT with no system means. Parquet always stores x first. */
 const defaults = ['', 'OGC:CRS84', 'EPSG:4326'];

@@ -1,6 +1,6 @@
-import type { Engine } from '../../compute/engine.js';
-import type { Connection } from '../sql/connection.js';
-import { badParameter } from '../sql/parameters/sort-parameters.js';
+import type { Engine } from '../../../compute/engine.js';
+import type { Connection } from '../connection.js';
+import { badParameter } from '../parameters/sort-parameters.js';
 
 /** Older ones pass over `channelBinding`, or still send a password where the server asks (CVE-2025-49146). */
 const oldestSafe = '42.7.7';

@@ -1,4 +1,4 @@
-import { commonParameters as common, off, type ParameterTable } from './parameter-table.js';
+import { commonParameters as common, off, type ParameterTable } from '../parameters/parameter-table.js';
 
 /** After libpq 18, pgJDBC 42.7, node-postgres, Prisma and the URLs of hosted services. */
 export const postgresParameters: ParameterTable = {

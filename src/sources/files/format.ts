@@ -1,8 +1,8 @@
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
+import type { InputFile } from '../bytes/input-file.js';
 import type { LoadOptions } from '../source.js';
 import type { FileSettings } from './file-settings.js';
-import type { InputFile } from './input-file.js';
 
 /** What the loader of each format gets. */
 export interface FileLoad {

@@ -1,4 +1,4 @@
-import { commonParameters as common, off, on, type ParameterTable } from './parameter-table.js';
+import { commonParameters as common, off, on, type ParameterTable } from '../parameters/parameter-table.js';
 
 /** After Connector/J 5.1 to 9, MariaDB Connector/J 2 and 3, the `mysql` client, mysql2, PyMySQL, Go's driver and Prisma. */
 export const mysqlParameters: ParameterTable = {

@@ -1,5 +1,5 @@
-import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import type { Properties } from '../../source.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { Properties } from '../source.js';
 
 const securityName =
   /^(?:jdbc\.|sql\.|(?=[^.]*$)|(?=ssl\.|tls\.))(?:(?:use|require|server|enabled)?[-_.]?(?:ssl|tls)|.*(?:encrypt|certificate|trust_?store|key_?store|socketfactory|require_?auth|channel_?binding|gssenc))/i;
