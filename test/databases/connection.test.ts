@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
 import pg from 'pg';
 import { describe, expect, it } from 'vitest';
-import { parseConnection } from '../../src/sources/sql/connection.js';
-import { postgres } from '../../src/sources/sql/postgres/postgres.js';
+import { parseConnection } from '../../src/sources/sql/parse-connection.js';
+import { postgresDriver as postgres } from '../../src/sources/sql/postgres/postgres-driver.js';
 import { isRepeatable, singleTable } from '../../src/sources/sql/query-shape.js';
 import { refuseOldVersion } from '../../src/sources/sql/refuse-old-version.js';
 

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { driverLogin } from '../../src/sources/spark/driver-login.js';
-import { parseConnection } from '../../src/sources/sql/connection.js';
+import { parseConnection } from '../../src/sources/sql/parse-connection.js';
 import { checkChannelBinding } from '../../src/sources/sql/postgres/check-channel-binding.js';
 
 const parse = (url: string, more = {}) => parseConnection({ 'jdbc.url': url, ...more });

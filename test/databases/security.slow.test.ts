@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { parseConnection } from '../../src/sources/sql/connection.js';
+import { parseConnection } from '../../src/sources/sql/parse-connection.js';
 import { openSession } from '../../src/sources/sql/session.js';
 import { testDatabase } from '../../src/sources/sql/test-database.js';
 import { makeCertificate, password } from '../services/database.js';

@@ -1,8 +1,8 @@
 import { Parser } from 'n3';
 import { expect, it, vi } from 'vitest';
-import { parseConnection } from '../../src/sources/sql/connection.js';
 import { describeDatabase } from '../../src/sources/sql/describe-database.js';
 import { withJdbcReads } from '../../src/sources/sql/jdbc-reads.js';
+import { parseConnection } from '../../src/sources/sql/parse-connection.js';
 import { openSession } from '../../src/sources/sql/session.js';
 import { load, loadAll, readOf, triplesOf } from './load.js';
 import { numbers, onEachServer } from './servers.js';

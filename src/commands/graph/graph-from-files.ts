@@ -5,7 +5,6 @@ import { usageError } from '../../errors/quadrille-error.js';
 import type { Properties } from '../../sources/source.js';
 import { isRdfFile, type VirtualGraph, type VirtualGraphOptions } from './virtual-graph.js';
 
-const connectionUrl = /^(jdbc:|(postgres|postgresql|mysql|mariadb):\/\/)/i;
 const recordFile = /(\.(csv|tsv|tab|psv|json|jsonl|ndjson|parquet|xlsx?|ods)|\.(gz|zst|bz2))$/i;
 const mappingFile = /\.(sms[12]?|r2rml|rml)$/i;
 const turtleFile = /\.ttl$/i;
@@ -19,7 +18,8 @@ export async function graphFromFiles(
   options: Omit<VirtualGraphOptions, 'dataSource'> = {},
   shared?: { readonly name: string; readonly properties: Properties },
 ): Promise<VirtualGraph> {
-  const [settings, ...surplus] = paths.filter((path) => /\.properties$/i.test(path) || connectionUrl.test(path));
+  const urls = await connectionUrls(paths);
+  const [settings, ...surplus] = paths.filter((path) => /\.properties$/i.test(path) || urls.includes(path));
   if (surplus.length > 0) {
     throw usageError(
       'Two sources were given.',
@@ -29,7 +29,7 @@ export async function graphFromFiles(
   if (paths.length === 0 && !shared) {
     throw usageError('No source was given.', 'Give [PROPERTIES] [MAPPING] [INPUT...], as in: mapping.sms data.csv');
   }
-  const isUrl = settings !== undefined && connectionUrl.test(settings);
+  const isUrl = settings !== undefined && urls.includes(settings);
   const properties = settings === undefined ? {} : isUrl ? { 'jdbc.url': settings } : await readProperties(settings);
   const inForce: Properties = { ...shared?.properties, ...properties };
   const files = paths.filter((path) => path !== settings);
@@ -45,6 +45,13 @@ export async function graphFromFiles(
     base: options.base,
     prefixes: options.prefixes,
   };
+}
+
+async function connectionUrls(paths: readonly string[]): Promise<string[]> {
+  const urls = paths.filter((path) => /^(jdbc:|\w+:\/\/)/i.test(path));
+  if (urls.length === 0) return urls;
+  const { vendorOfScheme } = await import('../../sources/sql/vendors.js');
+  return urls.filter((url) => /^jdbc:/i.test(url) || vendorOfScheme(url.replace(/:.*/s, '').toLowerCase()));
 }
 
 /** -1 where there is no mapping. A second one is refused: taken for an input, it would not run. */

@@ -92,9 +92,10 @@ async function databaseStarter(properties: Properties, base: string, signal: Abo
     );
   }
   const { describeDatabase } = await import('../../sources/sql/describe-database.js');
-  const tables = await describeDatabase(properties, { signal }).catch((cause) => {
+  const tables = await describeDatabase(properties, { signal }).catch(async (cause) => {
     if (cause.code !== 'unsupported-database') throw cause;
-    const message = 'A mapping can be generated only for PostgreSQL, MySQL and MariaDB.';
+    const { productNames } = await import('../../sources/sql/vendors.js');
+    const message = `A mapping can be generated only for ${productNames}.`;
     throw new QuadrilleError(cause.code, message, { hint: 'Write a mapping for this database.', cause });
   });
   if (tables.length === 0) {

@@ -1,5 +1,6 @@
 import { EOF, type IParserErrorMessageProvider, type IRecognitionException, type TokenType } from '@traqula/chevrotain';
 import { ParserBuilder, type ParserRule } from '@traqula/core';
+import { listWords } from '../../errors/list-words.js';
 import { syntaxError } from '../mapping-errors.js';
 import type { GrammarRule, ParseContext } from './parse-context.js';
 import { syntaxHint } from './syntax-hint.js';
@@ -7,7 +8,7 @@ import { stray } from './tokens.js';
 
 const oneOf = (paths: readonly (readonly TokenType[])[]): string => {
   const labels = [...new Set(paths.flatMap(([first]) => first?.LABEL ?? []))];
-  return labels.length > 1 ? `${labels.slice(0, -1).join(', ')} or ${labels.at(-1)}` : labels.join('');
+  return listWords(labels, 'or');
 };
 
 /** Each message is what was expected. */

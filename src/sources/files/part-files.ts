@@ -1,7 +1,5 @@
 import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Sql } from '../../relation/dialect.js';
-import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
 
 /** One thread's share. It mostly fills a row group of the engine, and keeping rows in order then costs no copy. */
 export const partBytes = 2 ** 24;
@@ -11,10 +9,6 @@ export function bufferOptions(longest: number): string {
   const bytes = Math.max(partBytes, 2 * longest);
   return `buffer_size = ${bytes}, max_line_size = ${bytes}`;
 }
-
-/** Paths as the first argument of one of DuckDB's readers. */
-export const pathList = (paths: readonly string[]): Sql =>
-  duckdb.list(paths.map((path) => duckdb.text(escapeGlob(path))));
 
 /** Scratch files of whole records, which the engine then reads side by side. */
 export class PartFiles {

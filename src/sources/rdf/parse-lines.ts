@@ -2,7 +2,8 @@ import { literalEscapes } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
 import { allOf } from '../../relation/conditions.js';
 import type { Sql } from '../../relation/dialect.js';
-import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
+import { duckdb } from '../../relation/duckdb-dialect.js';
+import { pathList } from '../path-list.js';
 import { anyLine, canonicalLine, canonicalTerm, codePointEscape, emptyLine, termOrComment } from './line-grammar.js';
 
 const { text, matches } = duckdb;
@@ -17,7 +18,7 @@ export const badLine = '!';
 
 /** A FROM item with `line` and `file_index`. It is strict, since the lax reader drops what follows a lone CR. */
 export function scanLines(paths: readonly string[], compression: string): Sql {
-  return `read_csv([${paths.map((path) => text(escapeGlob(path))).join(', ')}], columns = {line: 'VARCHAR'},
+  return `read_csv(${pathList(paths)}, columns = {line: 'VARCHAR'},
     header = false, auto_detect = false, hive_partitioning = false, quote = '', escape = '', delim = ${text(separator)},
     compression = '${compression}', max_line_size = ${maxLineBytes + 64}, buffer_size = ${2 * maxLineBytes + 128})`;
 }

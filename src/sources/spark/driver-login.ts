@@ -1,10 +1,11 @@
 import type { Settings } from '../../compute/cluster-engine.js';
 import type { Properties } from '../source.js';
-import { type Connection, parseConnection } from '../sql/connection.js';
-import type { JdbcDriver } from '../sql/parameters/parameter-table.js';
+import type { Connection } from '../sql/connection.js';
+import type { JdbcDriver } from '../sql/jdbc-driver.js';
 import { badParameter } from '../sql/parameters/sort-parameters.js';
+import { parseConnection } from '../sql/parse-connection.js';
 import { isSecurityName, refuseStraySettings } from '../sql/refuse-stray-settings.js';
-import { driverSecurity } from './driver-security.js';
+import { vendorOfScheme } from '../sql/vendors.js';
 
 export interface DriverLogin {
   /** As in `jdbc:SCHEME:`. */
@@ -13,13 +14,8 @@ export interface DriverLogin {
   readonly secrets: Settings;
   /** For the databases that local compute also reads. */
   readonly connection?: Connection;
+  readonly jdbcDriver?: JdbcDriver;
 }
-
-const knownDrivers = new Map<string, JdbcDriver>([
-  ['postgresql', 'pgjdbc'],
-  ['mysql', 'connectorJ'],
-  ['mariadb', 'mariadb'],
-]);
 
 /** Spark hands a driver its properties with their names in lower case, which only some drivers take for the same. */
 const hasCapital = (name: string): boolean => name !== name.toLowerCase();
@@ -33,8 +29,9 @@ export function driverLogin(properties: Properties, usual: Settings = {}): Drive
   const written = properties['jdbc.url']?.trim() ?? '';
   const isJdbc = /^jdbc:/i.test(written);
   const named = /^(?:jdbc:)?(\w*)/i.exec(written)?.[1]?.toLowerCase() ?? '';
-  const scheme = named === 'postgres' && !isJdbc ? 'postgresql' : named;
-  const known = knownDrivers.get(scheme);
+  const drivers = vendorOfScheme(named)?.jdbcDrivers ?? [];
+  const known = drivers.find(({ scheme }) => scheme === named) ?? (isJdbc ? undefined : drivers[0]);
+  const scheme = known?.scheme ?? named;
   const extensions = Object.entries(properties).flatMap(([key, value]): [string, string][] =>
     key.startsWith('ext.') ? [[key.slice('ext.'.length), value]] : [],
   );
@@ -46,24 +43,36 @@ export function driverLogin(properties: Properties, usual: Settings = {}): Drive
     const own = { url: written, user: properties['jdbc.username']?.trim(), password: properties['jdbc.password'] };
     return { scheme, secrets: { ...Object.fromEntries(extensions), ...present(own) } };
   }
-  const driver = known === 'connectorJ' && properties['jdbc.driver']?.includes('mariadb') ? 'mariadb' : known;
-  const connection = parseConnection(properties, driver);
+  const jdbcDriver = drivers.find(({ chosenBy }) => chosenBy?.test(properties['jdbc.driver'] ?? '')) ?? known;
+  const connection = parseConnection(properties, jdbcDriver?.name);
+  if (!jdbcDriver) throw badParameter('On Spark, this database needs a JDBC URL.', 'Start jdbc.url with jdbc:.');
   const { user, password, sorted } = connection;
   const [base = '', query = ''] = written.split(/\?(.*)/s);
   const isKept = (name = ''): boolean => name !== '' && !sorted.rewritten.has(name);
   const settings = {
     ...usual,
     ...Object.fromEntries(extensions.filter(([name]) => isKept(name))),
-    ...driverSecurity(driver as JdbcDriver, connection),
+    ...driverSecurity(jdbcDriver, connection),
   };
-  // MariaDB's driver decodes nothing. Of two parameters with one name, each driver takes the later.
-  const encode = driver === 'mariadb' ? String : encodeURIComponent;
+  const encode = jdbcDriver.decodesNothing ? String : encodeURIComponent;
+  // Of two parameters with one name, each driver takes the later.
   const pairs = [
     ...Object.entries(settings).flatMap(([name, value]) => (hasCapital(name) ? `${name}=${encode(value)}` : [])),
     ...query.split('&').filter((pair) => isKept(pair.split('=')[0])),
   ].filter((pair) => !pair.includes('&'));
   const url = `${driverAddress(base, scheme, connection)}${pairs.length > 0 ? `?${pairs.join('&')}` : ''}`;
-  return { scheme, secrets: { ...settings, ...present({ url, user, password }) }, connection };
+  return { scheme, secrets: { ...settings, ...present({ url, user, password }) }, connection, jdbcDriver };
+}
+
+function driverSecurity({ title, settings, lacks }: JdbcDriver, connection: Connection): Settings {
+  const { revocationFile, revocationFolder } = connection.tls;
+  for (const [given, advice] of [[revocationFile ?? revocationFolder, 'Remove it'] as const, ...lacks(connection)]) {
+    if (!given) continue;
+    const message = `On Spark, ${title} cannot honour the setting ${given.label}.`;
+    throw badParameter(message, `${advice}, or run on local compute.`);
+  }
+  const worded = Object.entries(settings(connection)).filter(([, value]) => value !== undefined);
+  return { ...(Object.fromEntries(worded) as Settings), ...connection.sorted.forDriver };
 }
 
 /** A driver takes an address that names no host for localhost, and would send the password there. */

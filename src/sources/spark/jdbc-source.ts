@@ -1,13 +1,15 @@
 import type { Frame, Settings } from '../../compute/cluster-engine.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { Properties } from '../source.js';
+import { vendors } from '../sql/vendors.js';
 import { driverLogin } from './driver-login.js';
 
 /** Spark finds a driver by its URL only on the class path that the JVM started with, so the class is named. */
 const drivers: Settings = {
-  postgresql: 'org.postgresql.Driver',
-  mysql: 'com.mysql.cj.jdbc.Driver',
-  mariadb: 'org.mariadb.jdbc.Driver',
+  ...Object.fromEntries(
+    vendors.flatMap(({ jdbcDrivers }) => jdbcDrivers.map(({ scheme, className }) => [scheme, className])),
+  ),
+  // Of databases that only a cluster reads.
   sqlserver: 'com.microsoft.sqlserver.jdbc.SQLServerDriver',
   oracle: 'oracle.jdbc.OracleDriver',
   db2: 'com.ibm.db2.jcc.DB2Driver',

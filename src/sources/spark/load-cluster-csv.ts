@@ -3,7 +3,6 @@ import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
 import { spark } from '../../relation/spark-dialect.js';
 import type { TextRow } from '../../relation/text-row.js';
-import type { TextRow } from '../../sql/text-row.js';
 import { inputFile } from '../bytes/input-file.js';
 import { alignColumns } from '../files/align-columns.js';
 import { isStandard } from '../files/csv/csv-dialect.js';

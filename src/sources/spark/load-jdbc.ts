@@ -1,55 +1,42 @@
-import type { Settings } from '../../compute/cluster-engine.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
 import type { Sql } from '../../relation/dialect.js';
 import { type Connection, listItems } from '../sql/connection.js';
-import type { VendorName } from '../sql/database-url.js';
 import { type DescribedRead, describeRead } from '../sql/describe-read.js';
 import { hiddenRowsNotice } from '../sql/hidden-rows.js';
+import { widenedMark } from '../sql/jdbc-driver.js';
 import { type JdbcRead, type JdbcReads, jdbcRead, withJdbcReads } from '../sql/jdbc-reads.js';
 import { withJoinKeys } from '../sql/join-keys.js';
-import { mysql } from '../sql/mysql/mysql.js';
 import { partitionReads } from '../sql/partition-reads.js';
-import { checkChannelBinding } from '../sql/postgres/check-channel-binding.js';
-import { postgres } from '../sql/postgres/postgres.js';
 import { finishedText } from '../sql/select-rows.js';
+import type { Driver } from '../sql/vendor.js';
+import { vendorNamed } from '../sql/vendors.js';
 import { driverLogin } from './driver-login.js';
 import { type JdbcSource, jdbcSource } from './jdbc-source.js';
 import { loadAnyJdbc } from './load-any-jdbc.js';
 import { type ClusterLoadOptions, rowNumber } from './number-rows.js';
 import { readFailure } from './read-failure.js';
-import { remoteSession, widenedMark } from './remote-session.js';
+import { remoteSession } from './remote-session.js';
 import { storeRows } from './store-rows.js';
 
 /** The client has no way in, but the cluster may. */
 const outOfReach = ['database-unreachable', 'database-tls', 'database-login'];
 
-/** Spark asks for a query's columns before it runs the session's statements, so what parsing needs is set here too. */
-const driverSettings: Readonly<Record<VendorName, (connection: Connection) => Settings>> = {
-  postgresql({ defaultSchemas, moreSchemas }) {
-    const others = moreSchemas.filter((schema) => schema !== '*');
-    const path = [...(defaultSchemas.length > 0 ? defaultSchemas : ['"$user"', 'public']), ...others];
-    return defaultSchemas.length + others.length > 0 ? { currentSchema: path.join(',') } : ({} as Settings);
-  },
-  mysql: () => ({
-    sessionVariables: "sql_mode='ANSI_QUOTES,PIPES_AS_CONCAT'",
-    allowMultiQueries: 'true',
-    useCursorFetch: 'true',
-    yearIsDateType: 'false',
-  }),
-};
-
 /** The executors read the database, one connection to a partition. */
 export async function loadJdbc(reads: readonly Read[], options: ClusterLoadOptions): Promise<Table[]> {
   const { engine, properties } = options;
-  const { connection } = driverLogin(properties);
+  const { connection, jdbcDriver } = driverLogin(properties);
   for (const jar of listItems(properties['jdbc.driver.jar'])) await engine.addJar(jar);
   if (!connection) return loadAnyJdbc(reads, options);
-  await checkChannelBinding(engine, connection);
+  await jdbcDriver?.check?.(engine, connection);
+  const driver = await vendorNamed(connection.vendor).driver();
   const sourceWith = (sessionSql: readonly Sql[]): JdbcSource => {
-    const usual = driverSettings[connection.vendor](connection);
-    const source = jdbcSource(properties, { sessionInitStatement: sessionSql.join('; ') }, usual);
-    return connection.vendor === 'postgresql' ? (table, ...rest) => source(withoutMarkers(table), ...rest) : source;
+    const source = jdbcSource(
+      properties,
+      { sessionInitStatement: sessionSql.join('; ') },
+      driver.jdbc.settings(connection),
+    );
+    return (table, ...rest) => source(driver.jdbc.escape?.(table) ?? table, ...rest);
   };
 
   let isDescribed = false;
@@ -70,14 +57,8 @@ export async function loadJdbc(reads: readonly Read[], options: ClusterLoadOptio
   } catch (error) {
     if (isDescribed || !outOfReach.includes((error as { code?: string }).code ?? '')) throw error;
   }
-  return fetch(await describeOnCluster(reads, connection, sourceWith, options));
+  return fetch(await describeOnCluster(reads, driver, connection, sourceWith, options));
 }
-
-/** PostgreSQL's driver takes `?` for a parameter, and `??` for the operator. */
-const withoutMarkers = (sql: Sql): Sql =>
-  sql.replace(/\bE'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|--[^\n]*|\/\*.*?\*\/|(\$\w*\$).*?\1|\?/gis, (token) =>
-    token === '?' ? '??' : token,
-  );
 
 async function fetchRead(
   { relation }: Read,
@@ -102,13 +83,13 @@ async function fetchRead(
 /** No snapshot is shared then, and no key is known. */
 async function describeOnCluster(
   reads: readonly Read[],
+  driver: Driver,
   connection: Connection,
   sourceWith: (sessionSql: readonly Sql[]) => JdbcSource,
   options: ClusterLoadOptions,
 ): Promise<JdbcReads> {
-  const vendor = connection.vendor === 'postgresql' ? postgres : mysql;
-  const sessionSql = vendor.begin(connection);
-  const session = remoteSession(options.engine, sourceWith(sessionSql), vendor, connection);
+  const sessionSql = driver.begin(connection);
+  const session = remoteSession(options.engine, sourceWith(sessionSql), driver, connection);
   const described: DescribedRead[] = [];
   for (const read of reads) described.push(await describeRead(session, read).catch(readFailure(read, options)));
   const notice = await hiddenRowsNotice(session, reads, (setting, select) =>
@@ -118,7 +99,7 @@ async function describeOnCluster(
   );
   if (notice) options.onNotice?.(notice);
   const partitioned = await partitionReads(session, await withJoinKeys(session, described), options);
-  const jdbcReads = partitioned.map((read) => jdbcRead(vendor, read, options.limit));
+  const jdbcReads = partitioned.map((read) => jdbcRead(driver, read, options.limit));
   return { reads: jdbcReads.map(narrowingFloats), sessionSql, maxConnections: connection.maxConnections };
 }
 

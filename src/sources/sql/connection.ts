@@ -1,10 +1,23 @@
-import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Properties } from '../source.js';
-import { type DatabaseUrl, parseDatabaseUrl } from './database-url.js';
-import { type LoginRules, loginRules } from './parameters/login-rules.js';
-import type { JdbcDriver } from './parameters/parameter-table.js';
-import { type TlsSettings, tlsSettings } from './parameters/tls-settings.js';
-import { refuseStraySettings } from './refuse-stray-settings.js';
+import type { LoginRules } from './parameters/login-rules.js';
+import type { SortedParameters } from './parameters/sort-parameters.js';
+import type { TlsSettings } from './parameters/tls-settings.js';
+
+export interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+export interface DatabaseUrl {
+  /** Its name in the table of vendors. */
+  readonly vendor: string;
+  readonly scheme: string;
+  /** Tried in order. */
+  readonly addresses: readonly Address[];
+  readonly database: string | undefined;
+  /** The values of the honoured parameters. The URL's, with its user and password, win over the `ext.*` keys. */
+  readonly parameters: ReadonlyMap<string, string>;
+  readonly sorted: SortedParameters;
+}
 
 export type ServerRole = 'primary' | 'standby';
 
@@ -26,56 +39,8 @@ export interface Connection extends DatabaseUrl {
   readonly moreSchemas: readonly string[];
 }
 
-const defaultConnections = 4;
-const defaultTimeoutMs = 10_000;
-
 export const listItems = (list = ''): string[] =>
   list
     .split(',')
     .map((item) => item.trim())
     .filter(Boolean);
-
-/**
- * Throws `no-database`, `unsupported-database`, `bad-database-url` or `bad-property`. With a `driver`, the settings that
- * only it can honour are kept in `sorted.forDriver`, and no session may be opened where there are any.
- */
-export function parseConnection(properties: Properties, driver?: JdbcDriver): Connection {
-  const url = parseDatabaseUrl(properties, driver);
-  refuseStraySettings(properties);
-  const { vendor, scheme, addresses, database, parameters } = url;
-  const hosts = addresses.map(({ host, port }) => `${host.includes(':') ? `[${host}]` : host}:${port}`);
-  const timeout = Number(parameters.get('connecttimeout')) * (vendor === 'postgresql' ? 1000 : 1);
-  return {
-    ...url,
-    label: `${scheme}://${hosts.join(',')}/${database ?? ''}`,
-    user: parameters.get('user'),
-    password: parameters.get('password'),
-    tls: tlsSettings(scheme, url.sorted),
-    login: loginRules(url.sorted),
-    connectTimeoutMs: timeout || Number(parameters.get('connect_timeout')) * 1000 || defaultTimeoutMs,
-    maxConnections: connectionLimit(properties['sql.max.connections']),
-    roles: serverRoles(url),
-    defaultSchemas: listItems(properties['sql.default.schema'] ?? parameters.get('currentschema')),
-    moreSchemas: listItems(properties['sql.schemas']),
-  };
-}
-
-/** As pgJDBC's `targetServerType` and libpq's `target_session_attrs` spell them. */
-function serverRoles({ vendor, parameters }: DatabaseUrl): Connection['roles'] {
-  const written = parameters.get('targetservertype') ?? 'any';
-  if (vendor !== 'postgresql' || written === 'any') return [undefined];
-  const [, prefer, primary, standby] =
-    /^(prefer-?)?(?:(primary|master|read-write)|(secondary|slave|standby|read-only))$/i.exec(written) ?? [];
-  if (primary || standby) return [primary ? 'primary' : 'standby', ...(prefer ? [undefined] : [])];
-  throw new QuadrilleError('bad-database-url', `"${written}" is not a targetServerType.`, {
-    hint: 'Use any, primary, secondary, preferPrimary or preferSecondary.',
-  });
-}
-
-function connectionLimit(written: string | undefined): number {
-  const limit = Number(written ?? defaultConnections);
-  if (Number.isInteger(limit) && limit >= 1) return limit;
-  throw new QuadrilleError('bad-property', `sql.max.connections is "${written}".`, {
-    hint: 'Give a whole number, 1 or more.',
-  });
-}

@@ -1,7 +1,8 @@
 import type { ErrorCode } from '../../errors/error-code.js';
 import { type Place, QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Connection } from './connection.js';
-import type { Failure, Vendor } from './vendor.js';
+import type { Driver, Failure } from './vendor.js';
+import { settingsFor } from './vendors.js';
 
 interface Explanation {
   readonly code: ErrorCode;
@@ -11,7 +12,7 @@ interface Explanation {
 
 type DriverError = NodeJS.ErrnoException & {
   readonly errors?: readonly Error[];
-  /** PostgreSQL's own advice. */
+  /** The server's own advice. */
   readonly hint?: string;
   /** Where in a described query the fault is. */
   readonly offset?: number;
@@ -58,7 +59,7 @@ const explanations: Readonly<Record<Failure, Explanation>> = {
   },
   timeout: {
     code: 'database-timeout',
-    hint: 'The server stopped the query. To lift its time limit, set ext.options=-c statement_timeout=0 (PostgreSQL), ext.sessionVariables=max_execution_time=0 (MySQL) or ext.sessionVariables=max_statement_time=0 (MariaDB).',
+    hint: `The server stopped the query. To lift its time limit, set ${settingsFor('noTimeLimit')}.`,
   },
   'missing-table': { code: 'unknown-table', hint: "Check the table's name, its letter case and its schema." },
   write: { code: 'database-write', hint: 'A mapping reads with one query, in a read-only transaction.' },
@@ -69,8 +70,8 @@ const explanations: Readonly<Record<Failure, Explanation>> = {
 const reasonOf = ({ message, errors }: DriverError): string =>
   (message || errors?.[0]?.message || '').replace(/\.$/, '');
 
-function failureOf(vendor: Vendor, error: DriverError): Failure | undefined {
-  return vendor.failure(error) ?? (droppedCodes.includes(error.code ?? '') ? 'dropped' : undefined);
+function failureOf(driver: Driver, error: DriverError): Failure | undefined {
+  return driver.failure(error) ?? (droppedCodes.includes(error.code ?? '') ? 'dropped' : undefined);
 }
 
 function explained(message: string, { code, hint, transient }: Explanation, place?: Place): QuadrilleError {
@@ -79,12 +80,12 @@ function explained(message: string, { code, hint, transient }: Explanation, plac
 
 /** The driver's error is not kept as a cause, since it may hold the connection's settings. */
 export function connectError(
-  vendor: Vendor,
+  driver: Driver,
   { label, user, password, tls }: Connection,
   error: DriverError,
 ): QuadrilleError {
   if (error instanceof QuadrilleError) return error;
-  const failure = error.syscall === 'connect' ? undefined : failureOf(vendor, error);
+  const failure = error.syscall === 'connect' ? undefined : failureOf(driver, error);
   const unset = user === undefined ? 'jdbc.username' : password === undefined && 'jdbc.password';
   if (failure === 'login' && unset) {
     const hint = `${unset} is not set. Add it to the properties file, or put it in the URL, as in //USER:PASSWORD@HOST.`;
@@ -99,9 +100,9 @@ export function connectError(
 }
 
 /** `action` opens the message, as in `Mapping a cannot read`. `sql` is the text that an error's offset counts in. */
-export function queryError(vendor: Vendor, { label }: Connection, error: DriverError, action: string, sql = ''): Error {
+export function queryError(driver: Driver, { label }: Connection, error: DriverError, action: string, sql = ''): Error {
   if (error instanceof QuadrilleError || error.name === 'AbortError') return error;
-  const failure = failureOf(vendor, error);
+  const failure = failureOf(driver, error);
   const explanation = failure ? explanations[failure] : { ...badQuery, hint: error.hint ?? badQuery.hint };
   return explained(`${action} ${label}: ${reasonOf(error)}.`, explanation, placeIn(sql, error.offset));
 }

@@ -1,40 +1,16 @@
 import { unescape as decode } from 'node:querystring';
+import { listWords } from '../../errors/list-words.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Properties } from '../source.js';
-import { mysqlParameters } from './mysql/mysql-parameters.js';
-import type { JdbcDriver, ParameterTable } from './parameters/parameter-table.js';
-import { type GivenParameter, isInTable, type SortedParameters, sortParameters } from './parameters/sort-parameters.js';
-import { postgresParameters } from './postgres/postgres-parameters.js';
+import type { Address, DatabaseUrl } from './connection.js';
+import { type GivenParameter, isInTable, sortParameters } from './parameters/sort-parameters.js';
+import { productNames, vendorOfScheme, vendors } from './vendors.js';
 
-export type VendorName = 'postgresql' | 'mysql';
+const example = `Write it as ${listWords(
+  vendors.map(({ name }) => `jdbc:${name}://HOST:PORT/DATABASE`),
+  'or',
+)}.`;
 
-export interface Address {
-  readonly host: string;
-  readonly port: number;
-}
-
-export interface DatabaseUrl {
-  readonly vendor: VendorName;
-  readonly scheme: string;
-  /** Tried in order. */
-  readonly addresses: readonly Address[];
-  readonly database: string | undefined;
-  /** The values of the honoured parameters. The URL's, with its user and password, win over the `ext.*` keys. */
-  readonly parameters: ReadonlyMap<string, string>;
-  readonly sorted: SortedParameters;
-}
-
-const schemes = new Map<string, { readonly vendor: VendorName; readonly port: number }>([
-  ['postgresql', { vendor: 'postgresql', port: 5432 }],
-  ['postgres', { vendor: 'postgresql', port: 5432 }],
-  ['mysql', { vendor: 'mysql', port: 3306 }],
-  ['mariadb', { vendor: 'mysql', port: 3306 }],
-]);
-
-const tables: Readonly<Record<VendorName, ParameterTable>> = { postgresql: postgresParameters, mysql: mysqlParameters };
-
-const example = 'Write it as jdbc:postgresql://HOST:PORT/DATABASE or jdbc:mysql://HOST:PORT/DATABASE.';
-const noVariables: NodeJS.ProcessEnv = {};
 const failoverMode = /^(?:aurora|failover|loadbalance|replication|sequential):/;
 /** The user's part runs to the last `@`, since people leave `@` and `/` in a password unencoded. */
 const shape = /^(?:\/\/(?:(?<credentials>[^?]*)@)?(?<hosts>[^/?]*)\/?)?(?<database>[^?;=]*)(?:\?(?<query>.*))?$/s;
@@ -44,7 +20,7 @@ const hostAndPort = /^(?:\[(?<ipv6>[\da-f:.]+)\]|(?<name>[\p{L}\d._%-]*))(?::(?<
  * Reads `jdbc.url`, in JDBC's form or the plain one, for the JDBC driver that will connect, if one does. No message quotes
  * it, since it may hold a password.
  */
-export function parseDatabaseUrl(properties: Properties, driver?: JdbcDriver): DatabaseUrl {
+export function parseDatabaseUrl(properties: Properties, driver?: string): DatabaseUrl {
   const url = properties['jdbc.url']?.trim();
   if (!url) {
     throw new QuadrilleError('no-database', 'The mappings read a database, and no jdbc.url is set.', {
@@ -54,10 +30,10 @@ export function parseDatabaseUrl(properties: Properties, driver?: JdbcDriver): D
   const [, jdbc, written, rest = ''] = /^(jdbc:)?([a-z][a-z\d+]*):(.*)$/is.exec(url) ?? [];
   if (written === undefined) throw malformed();
   const scheme = written.toLowerCase().replace(/\+.*/, '');
-  const known = schemes.get(scheme);
-  if (!known) {
+  const vendor = vendorOfScheme(scheme);
+  if (!vendor) {
     throw new QuadrilleError('unsupported-database', `Local compute has no driver for "${scheme}" databases.`, {
-      hint: 'It reads PostgreSQL, MySQL and MariaDB. For another JDBC source, run on Spark with --compute.',
+      hint: `It reads ${productNames}. For another JDBC source, run on Spark with --compute.`,
     });
   }
   // Most suffixes name a client library, as SQLAlchemy's do.
@@ -82,16 +58,16 @@ export function parseDatabaseUrl(properties: Properties, driver?: JdbcDriver): D
   const given = [
     ...extensions.map(([label, value]) => ({ name: label.slice('ext.'.length), value, label })),
     ...logins.flatMap(([name, value]) => (value === undefined ? [] : [{ name, value, label: name }])),
-    ...queryParameters(parts.query ?? '', jdbc !== undefined && known.vendor === 'postgresql'),
+    ...queryParameters(parts.query ?? '', jdbc !== undefined && vendor.url.jdbcReadsPlusAsSpace),
   ];
-  const sorted = sortParameters(tables[known.vendor], given, driver);
+  const sorted = sortParameters(vendor.url.parameters, given, driver);
   const parameters = new Map([...sorted.honoured].map(([name, { value }]) => [name, value]));
-  // libpq also takes these as parameters, or from the environment. A host that is a path names the folder of a socket.
-  const { PGHOST, PGPORT } = !jdbc && known.vendor === 'postgresql' && !parts.hosts ? process.env : noVariables;
-  const hosts = (parameters.get('host') ?? PGHOST)?.replace(/^\/.*/s, encodeURIComponent) ?? parts.hosts ?? '';
-  const port = Number(parameters.get('port') ?? (PGPORT || known.port));
+  // A client library also takes these as parameters, or from the environment. A host that is a path names the folder of a socket.
+  const usual = jdbc || parts.hosts ? undefined : vendor.url.usualAddress?.(process.env);
+  const hosts = (parameters.get('host') ?? usual?.host)?.replace(/^\/.*/s, encodeURIComponent) ?? parts.hosts ?? '';
+  const port = Number(parameters.get('port') ?? (usual?.port || vendor.url.port));
   return {
-    vendor: known.vendor,
+    vendor: vendor.name,
     scheme,
     addresses: hosts.split(',').map((host) => parseAddress(host, port)),
     database: parameters.get('dbname') ?? (decode(parts.database ?? '') || undefined),
@@ -100,8 +76,7 @@ export function parseDatabaseUrl(properties: Properties, driver?: JdbcDriver): D
   };
 }
 
-/** Of the drivers, only PostgreSQL's JDBC driver is sure to read `+` as a space. */
-function queryParameters(query: string, plusIsSpace: boolean): GivenParameter[] {
+function queryParameters(query: string, plusIsSpace = false): GivenParameter[] {
   const pairs = query.split('&').filter(Boolean);
   return pairs.map((pair, at) => {
     const [name = '', value = ''] = pair.split(/=(.*)/s);
@@ -112,7 +87,7 @@ function queryParameters(query: string, plusIsSpace: boolean): GivenParameter[] 
   });
 }
 
-const isKnownName = (name: string): boolean => Object.values(tables).some((table) => isInTable(table, name));
+const isKnownName = (name: string): boolean => vendors.some(({ url }) => isInTable(url.parameters, name));
 
 function parseAddress(text: string, defaultPort: number): Address {
   const parts = hostAndPort.exec(text.trim())?.groups;

@@ -2,9 +2,10 @@ import { nearestName } from '../../errors/nearest-name.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { ColumnType } from '../../plan/table.js';
 import type { Properties } from '../source.js';
-import { listItems, parseConnection } from './connection.js';
+import { listItems } from './connection.js';
 import { queryError } from './database-error.js';
 import { isOwnOrigin, keyPositions } from './describe-read.js';
+import { parseConnection } from './parse-connection.js';
 import { queryBuilder } from './query-builder.js';
 import { openSession, type Session } from './session.js';
 import type { ForeignKey, TableName } from './vendor.js';
@@ -36,7 +37,7 @@ export async function describeDatabase(
       tables.push(await describeTable(session, table, properties));
     return tables;
   } catch (error) {
-    throw queryError(session.vendor, session.connection, error as Error, 'Cannot describe');
+    throw queryError(session.driver, session.connection, error as Error, 'Cannot describe');
   } finally {
     session.end();
   }
@@ -49,7 +50,7 @@ function names(written: string, ...parts: string[]): boolean {
 
 async function chosenTables(session: Session, properties: Properties): Promise<TableName[]> {
   const { defaultSchemas, moreSchemas } = session.connection;
-  const inScope = (await session.vendor.tables(session, await queryBuilder(session.vendor))).filter(
+  const inScope = (await session.driver.tables(session, await queryBuilder(session.driver))).filter(
     ({ schema }) =>
       schema === session.schema ||
       [...defaultSchemas, ...moreSchemas].some((listed) => listed === '*' || names(listed, schema)),
@@ -80,14 +81,14 @@ async function describeTable(
   { schema, name }: TableName,
   properties: Properties,
 ): Promise<DatabaseTable> {
-  const { vendor } = session;
-  const knex = await queryBuilder(vendor);
+  const { driver } = session;
+  const knex = await queryBuilder(driver);
   const inDefaultSchema = schema === session.schema;
-  const sql = (inDefaultSchema ? [name] : [schema, name]).map(vendor.identifier).join('.');
+  const sql = (inDefaultSchema ? [name] : [schema, name]).map(driver.identifier).join('.');
   const columns = await session.describe(`SELECT * FROM ${sql}`);
   const origin = columns[0]?.origin;
   const isOwn = origin && isOwnOrigin(session, [schema, name], origin);
-  const declared = (isOwn ? await vendor.uniqueKeys(session, knex, origin) : []).flatMap((key) =>
+  const declared = (isOwn ? await driver.uniqueKeys(session, knex, origin) : []).flatMap((key) =>
     (keyPositions(key, columns) ?? []).map((positions) => ({
       ...key,
       names: positions.map((at) => columns[at]?.name as string),
@@ -108,6 +109,6 @@ async function describeTable(
     columns: columns.map((column) => ({ name: column.name, type: column.type })),
     primaryKey: declared.find(({ primary }) => primary)?.names,
     uniqueKeys: [...asserted, ...declared.filter(({ primary }) => !primary).map((key) => key.names)],
-    foreignKeys: await vendor.foreignKeys(session, knex, { schema, name }),
+    foreignKeys: await driver.foreignKeys(session, knex, { schema, name }),
   };
 }

@@ -30,7 +30,7 @@ export async function describeRead(session: Session, read: Read): Promise<Descri
   const columns = await session.describe(select).catch((error) => {
     throw readError(session, read, error, read.from.kind === 'query' ? select : undefined);
   });
-  const columnNames = { names: columns.map(({ name }) => name), ignoresCase: session.vendor.ignoresCase };
+  const columnNames = { names: columns.map(({ name }) => name), ignoresCase: session.driver.ignoresCase };
   const needed = neededPositions(read.needs, columnNames);
   return { read, select, columns, ...columnNames, needed, keys: [] };
 }
@@ -40,7 +40,7 @@ export async function withKeys(session: Session, described: DescribedRead): Prom
   const { select, columns } = described;
   const origin = columns.find((column) => column.origin)?.origin;
   const isKeyed = origin && isOwnOrigin(session, singleTable(select)?.path ?? [], origin);
-  const declared = isKeyed ? await session.vendor.uniqueKeys(session, await queryBuilder(session.vendor), origin) : [];
+  const declared = isKeyed ? await session.driver.uniqueKeys(session, await queryBuilder(session.driver), origin) : [];
   const keys = declared.filter(({ strict }) => strict).flatMap((key) => keyPositions(key, columns) ?? []);
   return { ...described, keys };
 }
@@ -58,9 +58,9 @@ export function keyPositions(key: UniqueKey, columns: readonly ResultColumn[]): 
 }
 
 /** Names the read's mappings. */
-export function readError({ vendor, connection }: Session, { mappings }: Read, error: Error, sql?: Sql): Error {
+export function readError({ driver, connection }: Session, { mappings }: Read, error: Error, sql?: Sql): Error {
   const others = mappings.length > 1 ? ` (and ${mappings.length - 1} more with the same source)` : '';
-  return queryError(vendor, connection, error, `Mapping ${mappings[0]}${others} cannot read`, sql);
+  return queryError(driver, connection, error, `Mapping ${mappings[0]}${others} cannot read`, sql);
 }
 
 export function selectOf({ from, mappings }: Read): Sql {

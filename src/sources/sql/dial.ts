@@ -1,7 +1,6 @@
 import { Socket } from 'node:net';
-import type { Connection } from './connection.js';
-import type { Address } from './database-url.js';
-import type { Client, Vendor } from './vendor.js';
+import type { Address, Connection } from './connection.js';
+import type { Client, Driver } from './vendor.js';
 
 export interface Line extends Client {
   /** The server that answered, which is the only one that knows this connection's snapshot. */
@@ -16,7 +15,7 @@ const keepAliveMs = 30_000;
 
 /** Logs in. Once the connection is lost or `signal` aborts, every call fails. */
 export async function dial(
-  vendor: Vendor,
+  driver: Driver,
   connection: Connection,
   address: Address,
   encrypted: boolean,
@@ -49,10 +48,10 @@ export async function dial(
   socket.on('error', fail).on('close', () => setImmediate(fail, closedByServer()));
   const seconds = connection.connectTimeoutMs / 1000;
   const timer = setTimeout(() => fail(new Error(`no answer in ${seconds} s`)), connection.connectTimeoutMs);
-  const path = vendor.socketPath(connection, address);
+  const path = driver.socketPath(connection, address);
   const target = path === undefined ? address : { path };
   try {
-    const client = await guard(() => vendor.connect(connection, { socket, target, address, encrypted, onError: fail }));
+    const client = await guard(() => driver.connect(connection, { socket, target, address, encrypted, onError: fail }));
     line = {
       address,
       encrypted,

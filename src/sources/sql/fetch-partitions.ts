@@ -5,9 +5,10 @@ import { readError } from './describe-read.js';
 import type { OpenReads } from './open-reads.js';
 import type { PartitionedRead } from './partition-reads.js';
 import { paddedFields, type SegmentLoader } from './segment-loader.js';
-import { fetchedColumns, rowsName, withRows } from './select-rows.js';
+import { fetchedColumns } from './select-rows.js';
 import { openSession, type Session } from './session.js';
 import { type Segment, Spool } from './spool.js';
+import { rowsName, withRows } from './with-rows.js';
 
 interface Partition {
   readonly described: PartitionedRead;

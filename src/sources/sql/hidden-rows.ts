@@ -22,7 +22,7 @@ export async function hiddenRowsNotice(
   reads: readonly Read[],
   probe: Probe,
 ): Promise<string | undefined> {
-  const { rowSecurity } = session.vendor;
+  const { rowSecurity } = session.driver;
   if (!rowSecurity || (await session.query(rowSecurity.isUsed)).length === 0) return undefined;
   const filtered = new Map<string, string[]>();
   for (const read of reads) {

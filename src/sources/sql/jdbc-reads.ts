@@ -3,8 +3,9 @@ import type { Table } from '../../plan/table.js';
 import type { Sql } from '../../relation/dialect.js';
 import { type ReadOptions, withOpenReads } from './open-reads.js';
 import type { PartitionedRead } from './partition-reads.js';
-import { fetchedColumns, finishedText, rowsName, sourceColumn, tableOf, withRows } from './select-rows.js';
-import type { Vendor } from './vendor.js';
+import { fetchedColumns, finishedText, tableOf } from './select-rows.js';
+import type { Driver } from './vendor.js';
+import { rowsName, sourceColumn, withRows } from './with-rows.js';
 
 /** A read as SQL for a JDBC driver elsewhere to run. */
 export interface JdbcRead {
@@ -34,25 +35,25 @@ export function withJdbcReads<Result>(
   options: ReadOptions,
   use: (jdbc: JdbcReads) => Promise<Result>,
 ): Promise<Result> {
-  return withOpenReads(reads, options, ({ session: { vendor, connection }, reads: partitioned, snapshot }) =>
+  return withOpenReads(reads, options, ({ session: { driver, connection }, reads: partitioned, snapshot }) =>
     use({
-      reads: partitioned.map((described) => jdbcRead(vendor, described, options.limit)),
-      sessionSql: [...vendor.begin(connection, snapshot), vendor.giveWay],
+      reads: partitioned.map((described) => jdbcRead(driver, described, options.limit)),
+      sessionSql: [...driver.begin(connection, snapshot), driver.giveWay],
       maxConnections: connection.maxConnections,
     }),
   );
 }
 
-export function jdbcRead(vendor: Vendor, described: PartitionedRead, limit: number | undefined): JdbcRead {
+export function jdbcRead(driver: Driver, described: PartitionedRead, limit: number | undefined): JdbcRead {
   const { columns, predicates } = described;
   const fetched = fetchedColumns(described);
-  const values = fetched.length > 0 ? fetched.map(({ value }) => vendor.asText(value)) : ["'0'"];
+  const values = fetched.length > 0 ? fetched.map(({ value }) => driver.asText(value)) : ["'0'"];
   const list = values.map((value, index) => `${value} AS c${index}`).join(', ');
   const all = columns.map((_, position) => sourceColumn(position));
   const from = `(${withRows(described, `SELECT ${all.join(', ')} FROM ${rowsName}`)}) AS ${rowsName}`;
   const end = limit === undefined ? '' : ` LIMIT ${Math.trunc(limit)}`;
   return {
-    table: tableOf(described, vendor),
+    table: tableOf(described, driver),
     list,
     from,
     predicates,

@@ -2,9 +2,9 @@ import type { JoinColumn } from '../../plan/join-columns.js';
 import { fittingColumns } from '../../plan/match-column.js';
 import { sourceKey } from '../../plan/plan-reads.js';
 import { type DescribedRead, readError } from './describe-read.js';
-import { rowsName, sourceColumn, withRows } from './select-rows.js';
 import type { Session } from './session.js';
 import type { JoinKey, JoinSide, ResultColumn } from './vendor.js';
+import { rowsName, sourceColumn, withRows } from './with-rows.js';
 
 interface Side extends JoinSide {
   readonly described: DescribedRead;
@@ -27,7 +27,7 @@ export async function withJoinKeys(session: Session, reads: readonly DescribedRe
   for (const columns of reads.flatMap(({ read }) => read.joins ?? [])) {
     const [child, parent] = columns.map(sideOf);
     if (!child || !parent || (isExactNumber(child) && isExactNumber(parent))) continue;
-    const keyOf = await session.vendor.joinKeys(session, child, parent).catch((error) => {
+    const keyOf = await session.driver.joinKeys(session, child, parent).catch((error) => {
       throw readError(session, child.described.read, error);
     });
     if (!keyOf) continue;

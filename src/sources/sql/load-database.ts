@@ -11,7 +11,7 @@ import { tableOf } from './select-rows.js';
 
 const retries = 4;
 
-/** Copies the reads from PostgreSQL, MySQL or MariaDB into tables of the local engine. */
+/** Copies the reads from a database into tables of the local engine. */
 export const loadDatabase: LoadTables = async (reads, options) => {
   if (reads.length === 0) return [];
   // A snapshot is lost with its connection, so a retry reads everything again, from a new one.
@@ -43,7 +43,7 @@ async function loadOnce(reads: readonly Read[], given: LoadOptions): Promise<Tab
     for (const described of open.reads) {
       const { relation, countsRows } = described.read;
       const table = {
-        ...tableOf(described, open.session.vendor),
+        ...tableOf(described, open.session.driver),
         relation,
         rowNumber: countsRows ? numberColumn : '(rowid + 1)',
       };

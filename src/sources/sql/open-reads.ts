@@ -3,10 +3,10 @@ import type { Read } from '../../plan/read.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { TextRow } from '../../relation/text-row.js';
 import type { LoadOptions } from '../source.js';
-import { parseConnection } from './connection.js';
 import { type DescribedRead, describeRead, readError, withKeys } from './describe-read.js';
 import { hiddenRowsNotice, probeInSavepoint } from './hidden-rows.js';
 import { withJoinKeys } from './join-keys.js';
+import { parseConnection } from './parse-connection.js';
 import { type PartitionedRead, type PartitionOptions, partitionReads } from './partition-reads.js';
 import { openSession, type Session } from './session.js';
 
@@ -36,11 +36,11 @@ export async function withOpenReads<Result>(
       const asking = statement === undefined ? undefined : session.query(statement);
       return (await asking?.catch(failIn(reads[0] as Read)))?.[0];
     };
-    const replaced = await ask(session.vendor.replacedTables);
+    const replaced = await ask(session.driver.replacedTables);
     if (replaced) throw replacedMeanwhile(replaced.name as string);
     const notice = await hiddenRowsNotice(session, reads, probeInSavepoint(session)).catch(failIn(reads[0] as Read));
     const partitioned = await partitionReads(session, await withJoinKeys(session, described), options);
-    const exported = await ask(session.vendor.exportSnapshot);
+    const exported = await ask(session.driver.exportSnapshot);
     const result = await use({ session, reads: partitioned, snapshot: exported?.snapshot ?? undefined });
     // Only now, so that a read which starts again says it once.
     if (notice) options.onNotice?.(notice);

@@ -7,9 +7,10 @@ import { type DescribedRead, readError } from './describe-read.js';
 import { queryBuilder } from './query-builder.js';
 import { isRepeatable, singleTable } from './query-shape.js';
 import { rangePredicates } from './range-predicates.js';
-import { exactValue, rowsName, sourceColumn, withRows } from './select-rows.js';
+import { exactValue } from './select-rows.js';
 import type { Session } from './session.js';
 import type { ResultColumn } from './vendor.js';
+import { rowsName, sourceColumn, withRows } from './with-rows.js';
 
 export type PartitionOptions = Pick<LoadOptions, 'partitionColumn' | 'partitions' | 'limit'>;
 
@@ -53,14 +54,14 @@ async function predicatesOf(
   const firstOfKeys = keys.map(([first]) => first as number);
   const position = namedPosition(described, options) ?? firstOfKeys.find((at) => hasRanges(session, columns[at]));
   if (position === undefined) return undefined;
-  const rows = (await session.vendor.estimateRows?.(session, select)) ?? 0;
+  const rows = (await session.driver.estimateRows?.(session, select)) ?? 0;
   const count = options.partitions ?? (options.partitionColumn ? usualPartitions : countBySize(session, rows));
   if (count < 2) return undefined;
-  const knex = await queryBuilder(session.vendor);
+  const knex = await queryBuilder(session.driver);
   const key = sourceColumn(position);
   const sample = knex(rowsName)
     .select(key)
-    .orderByRaw(session.vendor.random)
+    .orderByRaw(session.driver.random)
     .limit(count * samplesPerPartition);
   const sorted = knex(sample.as('sampled'))
     .select(knex.raw(`${exactValue(described, position)} AS bound`))
@@ -68,7 +69,7 @@ async function predicatesOf(
   const candidates = { columns, select: thinned(session, described, (2 * count * samplesPerPartition) / rows) };
   const values = (await session.query(withRows(candidates, sorted.toQuery()))).map(({ bound }) => bound ?? null);
   const { type } = columns[position] as ResultColumn;
-  const cuts = quantiles(values, count).flatMap((cut) => session.vendor.literal(cut, type) ?? []);
+  const cuts = quantiles(values, count).flatMap((cut) => session.driver.literal(cut, type) ?? []);
   return rangePredicates(knex, key, cuts, !keys.flat().includes(position));
 }
 
@@ -78,9 +79,9 @@ function countBySize({ connection }: Session, rows: number): number {
 }
 
 /** A query on a whole table, cut down to about `share` of its rows. Only a real table has a key, and can be sampled. */
-function thinned({ vendor }: Session, { select, keys }: DescribedRead, share: number): Sql {
+function thinned({ driver }: Session, { select, keys }: DescribedRead, share: number): Sql {
   const canThin = share < 0.1 && keys.length > 0 && singleTable(select)?.whole;
-  return canThin && vendor.sampleClause ? `${select}\n${vendor.sampleClause(share)}` : select;
+  return canThin && driver.sampleClause ? `${select}\n${driver.sampleClause(share)}` : select;
 }
 
 /** The values that start each part but the first, from a sorted sample with its NULLs first. Ties give fewer parts. */
@@ -100,8 +101,8 @@ function namedPosition(described: DescribedRead, { partitionColumn }: PartitionO
 }
 
 /** Text that a select makes, as of a geometry, does not sort as its column does. */
-const hasRanges = ({ vendor }: Session, column?: ResultColumn): boolean =>
-  !!column && vendor.rangeTypes.includes(column.type) && !(column.type === 'string' && column.select);
+const hasRanges = ({ driver }: Session, column?: ResultColumn): boolean =>
+  !!column && driver.rangeTypes.includes(column.type) && !(column.type === 'string' && column.select);
 
 function checkOptions(session: Session, reads: readonly DescribedRead[], options: PartitionOptions): void {
   const { partitionColumn, partitions = 1 } = options;

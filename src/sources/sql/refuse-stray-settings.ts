@@ -1,5 +1,6 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Properties } from '../source.js';
+import { settingsFor } from './vendors.js';
 
 const securityName =
   /^(?:jdbc\.|sql\.|(?=[^.]*$)|(?=ssl\.|tls\.))(?:(?:use|require|server|enabled)?[-_.]?(?:ssl|tls)|.*(?:encrypt|certificate|trust_?store|key_?store|socketfactory|require_?auth|channel_?binding|gssenc))/i;
@@ -9,8 +10,7 @@ export const isSecurityName = (name: string): boolean => securityName.test(name)
 /** Of Stardog's connection pool, where they reach the driver and the server. */
 const poolKeys: Readonly<Record<string, string>> = {
   connectionProperties: 'Write each of its parameters as ext.NAME=VALUE.',
-  initSQL:
-    "Set a role or a variable with ext.options=-c role=NAME (PostgreSQL) or ext.sessionVariables (MySQL), or in the user's account.",
+  initSQL: `Set a role or a variable with ${settingsFor('sessionSetting')}, or in the user's account.`,
 };
 
 /** A driver is given only the URL and the `ext.*` keys, so a security setting anywhere else would do nothing. */

@@ -3,7 +3,7 @@ import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { unionAll } from '../../relation/conditions.js';
 import type { Sql } from '../../relation/dialect.js';
-import { pathList } from '../files/part-files.js';
+import { pathList } from '../path-list.js';
 import type { DescribedRead } from './describe-read.js';
 import type { PartitionedRead } from './partition-reads.js';
 import { fetchedColumns, finishedText } from './select-rows.js';

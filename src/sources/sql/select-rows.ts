@@ -1,18 +1,8 @@
 import type { Column, Table } from '../../plan/table.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { DescribedRead } from './describe-read.js';
-import type { ResultColumn, Vendor } from './vendor.js';
-
-/** The name that `withRows` gives to a read's rows. */
-export const rowsName = 'quadrille_rows';
-
-/** A column's name in `rowsName`. Its own name may be missing, repeated or too long to quote. */
-export const sourceColumn = (position: number): Sql => `s${position}`;
-
-/** Puts a read's query before a statement on `rowsName`. The databases merge the two, so indexes still serve. */
-export function withRows({ select, columns }: Pick<DescribedRead, 'select' | 'columns'>, statement: Sql): Sql {
-  return `WITH ${rowsName} (${columns.map((_, position) => sourceColumn(position)).join(', ')}) AS (\n${select}\n) ${statement}`;
-}
+import type { Driver, ResultColumn } from './vendor.js';
+import { sourceColumn } from './with-rows.js';
 
 export interface FetchedColumn extends Column, Pick<ResultColumn, 'widened'> {
   /** On `rowsName`. */
@@ -39,7 +29,7 @@ export function finishedText({ widened }: ResultColumn, text: Sql): Sql {
 }
 
 /** A read's table, but for where the engine keeps it. */
-export function tableOf(described: DescribedRead, { keyTypes }: Vendor): Omit<Table, 'relation' | 'rowNumber'> {
+export function tableOf(described: DescribedRead, { keyTypes }: Driver): Omit<Table, 'relation' | 'rowNumber'> {
   const { names, ignoresCase, columns, needed, keys } = described;
   const holdsForText = (position: number): boolean => {
     const { name, type, select } = columns[position] as ResultColumn;

@@ -1,14 +1,14 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Connection } from './connection.js';
+import type { Address, Connection } from './connection.js';
 import { connectError } from './database-error.js';
-import type { Address, VendorName } from './database-url.js';
 import { dial, type Line } from './dial.js';
 import { refuseOldVersion } from './refuse-old-version.js';
-import type { Vendor } from './vendor.js';
+import type { Driver } from './vendor.js';
+import { vendorNamed } from './vendors.js';
 
 /** A connection in a read-only transaction. */
 export interface Session extends Line {
-  readonly vendor: Vendor;
+  readonly driver: Driver;
   readonly connection: Connection;
   /** Such as `PostgreSQL 17.2`. */
   readonly version: string;
@@ -23,21 +23,16 @@ export interface SessionOptions {
   readonly helping?: { readonly snapshot: string | undefined };
 }
 
-const vendors: Readonly<Record<VendorName, () => Promise<Vendor>>> = {
-  postgresql: async () => (await import('./postgres/postgres.js')).postgres,
-  mysql: async () => (await import('./mysql/mysql.js')).mysql,
-};
-
 const cancelTimeoutMs = 1_000;
 
 /** Takes the first address that answers and has the wanted role. */
 export async function openSession(connection: Connection, options: SessionOptions = {}): Promise<Session> {
-  const vendor = await vendors[connection.vendor]();
+  const driver = await vendorNamed(connection.vendor).driver();
   let failure: unknown;
   for (const role of connection.roles) {
     for (const address of connection.addresses) {
       try {
-        const session = await openAt(vendor, connection, address, options);
+        const session = await openAt(driver, connection, address, options);
         if (role === undefined || role === session.role) return session;
         session.end();
         failure ??= new QuadrilleError('database-unreachable', `No host of ${connection.label} is a ${role}.`, {
@@ -49,39 +44,39 @@ export async function openSession(connection: Connection, options: SessionOption
       }
     }
   }
-  throw connectError(vendor, connection, failure as Error);
+  throw connectError(driver, connection, failure as Error);
 }
 
 async function openAt(
-  vendor: Vendor,
+  driver: Driver,
   connection: Connection,
   address: Address,
   { signal, helping }: SessionOptions,
 ): Promise<Session> {
   const { mode } = connection.tls;
-  const line = await dial(vendor, connection, address, mode !== 'disable', signal).catch((error) => {
-    if (mode !== 'prefer' || vendor.failure(error) !== 'no-tls') throw error;
-    return dial(vendor, connection, address, false, signal);
+  const line = await dial(driver, connection, address, mode !== 'disable', signal).catch((error) => {
+    if (mode !== 'prefer' || driver.failure(error) !== 'no-tls') throw error;
+    return dial(driver, connection, address, false, signal);
   });
   try {
-    for (const statement of [...vendor.begin(connection, helping?.snapshot), ...(helping ? [vendor.giveWay] : [])])
+    for (const statement of [...driver.begin(connection, helping?.snapshot), ...(helping ? [driver.giveWay] : [])])
       await line.query(statement);
-    const [{ version, schema, server, role, cancel } = {}] = await line.query(vendor.identify);
+    const [{ version, schema, server, role, cancel } = {}] = await line.query(driver.identify);
     refuseOldVersion(version as string, connection.label);
     // A server that is still computing does not notice that its client has gone.
     line.onInterrupt = async () => {
       const quick = { ...connection, connectTimeoutMs: cancelTimeoutMs };
-      const other = await dial(vendor, quick, address, line.encrypted, AbortSignal.timeout(cancelTimeoutMs));
+      const other = await dial(driver, quick, address, line.encrypted, AbortSignal.timeout(cancelTimeoutMs));
       try {
         // Behind a load balancer, the same id on another server is somebody else's query.
-        if ((await other.query(vendor.identify))[0]?.server === server) await other.query(cancel as string);
+        if ((await other.query(driver.identify))[0]?.server === server) await other.query(cancel as string);
       } finally {
         other.end();
       }
     };
     return {
       ...line,
-      vendor,
+      driver,
       connection,
       version: version as string,
       schema: schema ?? undefined,

@@ -1,5 +1,5 @@
 import type { Properties } from '../source.js';
-import { parseConnection } from './connection.js';
+import { parseConnection } from './parse-connection.js';
 import { openSession } from './session.js';
 
 /** Logs in and starts a transaction as a job would. Gives one line, such as `PostgreSQL 17.2 at URL, with TLS`. */

@@ -3,17 +3,11 @@ import type { Knex } from 'knex';
 import type { ColumnType } from '../../plan/table.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { TextRow } from '../../relation/text-row.js';
-import type { Connection } from './connection.js';
-import type { Address } from './database-url.js';
-
-/** How the values of one SQL type become exact text. */
-export interface NaturalType {
-  readonly type: ColumnType;
-  /** What to select, where the column's own text will not do. */
-  readonly select?: (column: Sql) => Sql;
-  /** The text has the digits of a 32-bit float widened to 64, and the engine narrows it again. */
-  readonly widened?: boolean;
-}
+import type { Address, Connection } from './connection.js';
+import type { JdbcDriver, JdbcReading } from './jdbc-driver.js';
+import type { NaturalType } from './natural-type.js';
+import type { ParameterTable } from './parameters/parameter-table.js';
+import type { TlsSwitches } from './parameters/tls-mode.js';
 
 export interface ResultColumn extends NaturalType {
   readonly name: string;
@@ -84,8 +78,8 @@ export interface Dial {
 export type Failure =
   'login' | 'refused' | 'no-tls' | 'dropped' | 'busy' | 'conflict' | 'timeout' | 'missing-table' | 'write' | 'denied';
 
-/** Everything in which the databases differ. */
-export interface Vendor {
+/** How to read a vendor's databases. It is loaded when one is connected to. */
+export interface Driver {
   readonly knexClient: string;
   /** Whether a name without quotes matches in any letter case. */
   readonly ignoresCase: boolean;
@@ -138,4 +132,38 @@ export interface Vendor {
   /** The tables and views that the user can read, outside the system's own schemas. */
   tables(client: Client, knex: Knex): Promise<TableName[]>;
   foreignKeys(client: Client, knex: Knex, table: TableName): Promise<ForeignKey[]>;
+  readonly jdbc: JdbcReading;
+}
+
+export interface Product {
+  /** As `Driver.identify` starts its `version`. */
+  readonly name: string;
+  /** The first with all the SQL that Quadrille writes, such as WITH. */
+  readonly oldestVersion: string;
+  /** For hints: the setting that lifts the server's limit on a query's time. */
+  readonly noTimeLimit: string;
+  /** For hints: the setting that gives a session its role or variables. */
+  readonly sessionSetting?: string;
+}
+
+export interface UrlRules {
+  readonly schemes: Readonly<Record<string, TlsSwitches>>;
+  readonly port: number;
+  readonly parameters: ParameterTable;
+  /** The unit of `connectTimeout`. */
+  readonly connectTimeoutUnitMs: number;
+  readonly jdbcReadsPlusAsSpace?: boolean;
+  /** For a plain URL that names no host. */
+  usualAddress?(environment: NodeJS.ProcessEnv): { readonly host?: string; readonly port?: string };
+}
+
+/** A row of the table of vendors: everything in which the databases differ. */
+export interface Vendor {
+  /** Its usual scheme. */
+  readonly name: string;
+  readonly products: readonly Product[];
+  readonly url: UrlRules;
+  /** Those whose settings are known. The first also serves a plain URL whose scheme is no driver's. */
+  readonly jdbcDrivers: readonly JdbcDriver[];
+  driver(): Promise<Driver>;
 }

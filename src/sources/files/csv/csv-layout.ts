@@ -1,7 +1,8 @@
 import type { Sql } from '../../../relation/dialect.js';
 import { duckdb } from '../../../relation/duckdb-dialect.js';
+import { pathList } from '../../path-list.js';
 import type { FileSettings } from '../file-settings.js';
-import { bufferOptions, pathList } from '../part-files.js';
+import { bufferOptions } from '../part-files.js';
 import { selectList } from '../table-filler.js';
 
 /** All that the engine is told about RFC 4180 files. It guesses nothing. */

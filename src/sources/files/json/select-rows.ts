@@ -1,6 +1,7 @@
 import type { Sql } from '../../../relation/dialect.js';
 import { duckdb } from '../../../relation/duckdb-dialect.js';
-import { bufferOptions, pathList } from '../part-files.js';
+import { pathList } from '../../path-list.js';
+import { bufferOptions } from '../part-files.js';
 import { type Cell, cellSeparator, valueSeparator } from './cell.js';
 import type { Extraction } from './extraction.js';
 import type { RowCollector } from './row-collector.js';

@@ -3,7 +3,6 @@ import type { Engine } from '../../../compute/engine.js';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { Sql } from '../../../relation/dialect.js';
 import type { TextRow } from '../../../relation/text-row.js';
-import { pathList } from '../part-files.js';
 import { type ParquetShape, parquetColumns } from './parquet-shape.js';
 
 export interface ParquetFile {

@@ -1,11 +1,11 @@
 import { toForeignKeys, toUniqueKeys } from '../catalogue-keys.js';
-import type { Vendor } from '../vendor.js';
+import type { Driver } from '../vendor.js';
 
 const systemSchemas = ['information_schema', 'mysql', 'performance_schema', 'sys'];
 /** Others, such as MERGE and FEDERATED, declare keys that they do not enforce. */
 const enforcingEngines = ['InnoDB', 'MyISAM', 'Aria', 'MEMORY'];
 
-export const mysqlCatalogue: Pick<Vendor, 'uniqueKeys' | 'tables' | 'foreignKeys'> = {
+export const mysqlCatalogue: Pick<Driver, 'uniqueKeys' | 'tables' | 'foreignKeys'> = {
   async uniqueKeys(client, knex, { schema, table }) {
     const named = { table_schema: schema, table_name: table };
     const enforced = knex('information_schema.tables').select(1).where(named).whereIn('engine', enforcingEngines);

@@ -1,5 +1,5 @@
 import type { Sql } from '../../../relation/dialect.js';
-import type { NaturalType } from '../vendor.js';
+import type { NaturalType } from '../natural-type.js';
 import { wktLiteral } from '../wkt-literal.js';
 
 /** Each server runs one of these comments, and skips the other. */

@@ -1,6 +1,6 @@
 import type { ColumnType } from '../../../plan/table.js';
 import type { Sql } from '../../../relation/dialect.js';
-import type { Client, JoinSide, KeyOf, Vendor } from '../vendor.js';
+import type { Client, Driver, JoinSide, KeyOf } from '../vendor.js';
 
 const numbers: readonly ColumnType[] = ['integer', 'decimal', 'boolean', 'double'];
 const moments: readonly ColumnType[] = ['date', 'dateTime'];
@@ -20,7 +20,7 @@ const conversions: readonly (readonly [
 
 const illegalMixOfCollations = 1267;
 
-export const mysqlJoinKeys: Vendor['joinKeys'] = async (client, child, parent) => {
+export const mysqlJoinKeys: Driver['joinKeys'] = async (client, child, parent) => {
   const types = [child.column.type, parent.column.type];
   if (types.every((type) => type === 'string')) return collationKey(client, child, parent);
   // A FLOAT and a DOUBLE with the same digits differ.

@@ -1,7 +1,7 @@
 import type { FieldPacket } from 'mysql2';
 import type { Connection } from '../connection.js';
+import type { NaturalType } from '../natural-type.js';
 import { isOff } from '../parameters/parameter-table.js';
-import type { NaturalType } from '../vendor.js';
 import { mysqlGeometry } from './mysql-geometry.js';
 
 const integer: NaturalType = { type: 'integer' };

@@ -1,12 +1,9 @@
-/** The JDBC drivers whose parameters are known. */
-export type JdbcDriver = 'pgjdbc' | 'connectorJ' | 'mariadb';
-
 /** Names with white space between them. Letter case, `-`, `_` and `.` do not count where a user writes one. */
 type Names = string;
 
 export interface Refusal {
-  /** By the JDBC driver that honours them on Spark, in its own spelling. */
-  readonly names: Readonly<Partial<Record<JdbcDriver | 'none', Names>>>;
+  /** By the name of the JDBC driver that honours them on Spark, in its own spelling, or else under `none`. */
+  readonly names: Readonly<Record<string, Names>>;
   /** The values that are not refused. */
   readonly unless?: RegExp;
   readonly hint: string;

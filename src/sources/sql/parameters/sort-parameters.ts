@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { nearestName } from '../../../errors/nearest-name.js';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import type { JdbcDriver, ParameterTable, Refusal } from './parameter-table.js';
+import type { ParameterTable, Refusal } from './parameter-table.js';
 
 export interface GivenParameter {
   readonly name: string;
@@ -44,7 +44,7 @@ export const isInTable = (table: ParameterTable, name: string): boolean =>
 export function sortParameters(
   table: ParameterTable,
   given: readonly GivenParameter[],
-  driver?: JdbcDriver,
+  driver?: string,
 ): SortedParameters {
   const honoured = new Map<string, GivenParameter>();
   const forDriver: Record<string, string> = {};
@@ -87,7 +87,7 @@ export const badParameter = (message: string, hint: string): QuadrilleError =>
 export const contradiction = (one: GivenParameter, other: GivenParameter): QuadrilleError =>
   badParameter(`The settings ${one.label} and ${other.label} contradict each other.`, 'Remove one of them.');
 
-function refused({ label, isFromEnvironment }: GivenParameter, refusal: Refusal, driver?: JdbcDriver): QuadrilleError {
+function refused({ label, isFromEnvironment }: GivenParameter, refusal: Refusal, driver?: string): QuadrilleError {
   const onSpark = !driver && Object.keys(refusal.names).some((key) => key !== 'none');
   return badParameter(
     `${driver ? 'The JDBC driver on Spark' : 'Quadrille'} cannot honour the setting ${label}.`,

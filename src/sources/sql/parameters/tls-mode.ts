@@ -6,6 +6,14 @@ const weakestFirst = ['disable', 'prefer', 'require', 'verify-ca', 'verify-full'
 /** In PostgreSQL's words. Up to `require`, the server's certificate is not checked. */
 export type TlsMode = (typeof weakestFirst)[number];
 
+/** How the driver of a URL's scheme reads the switches that every driver has. */
+export interface TlsSwitches {
+  /** `ssl=false` is its default, which prefers TLS. */
+  readonly offPrefersTls?: boolean;
+  /** `useSSL=true` does not check the server's certificate. */
+  readonly useSslChecksNothing?: boolean;
+}
+
 export interface Demand {
   readonly mode: TlsMode;
   readonly by?: GivenParameter;
@@ -74,8 +82,8 @@ const strongest = (demands: readonly Demand[]): Demand | undefined =>
   demands.toSorted((a, b) => weakestFirst.indexOf(b.mode) - weakestFirst.indexOf(a.mode))[0];
 
 /** The strongest mode that any setting asks for. One that turns TLS off beside one that needs it is an error. */
-export function tlsMode(scheme: string, { honoured, forDriver }: SortedParameters): Demand {
-  const stated = [...namedMode(honoured.get('sslmode')), ...switchedModes(scheme, honoured)];
+export function tlsMode(switches: TlsSwitches, { honoured, forDriver }: SortedParameters): Demand {
+  const stated = [...namedMode(honoured.get('sslmode')), ...switchedModes(switches, honoured)];
   const needed = [
     ...[...honoured].map(([name, by]) => ({ mode: floors[name]?.(by), by })),
     ...Object.entries(forDriver).map(([name, value]) => ({
@@ -102,24 +110,24 @@ function namedMode(by: GivenParameter | undefined): Demand[] {
   return [{ by, mode: modeNamed(by.value) ?? badValue(by, 'disable, prefer, require, verify-ca or verify-full') }];
 }
 
-function switchedModes(scheme: string, honoured: SortedParameters['honoured']): Demand[] {
+function switchedModes(switches: TlsSwitches, honoured: SortedParameters['honoured']): Demand[] {
   const disabled = honoured.get('ssl_disabled');
   const demands: Demand[] = disabled && isSet(disabled) ? [{ mode: 'disable', by: disabled }] : [];
   for (const by of [honoured.get('ssl'), honoured.get('tls')]) {
     if (!by) continue;
-    const mode = modeNamed(by.value) ?? (isSet(by) ? switchedOn(scheme, by, honoured) : 'disable');
-    // To pgJDBC, `ssl=false` is the default, which prefers TLS.
-    if (!(isOff(by.value) && scheme.startsWith('postgres'))) demands.push({ mode, by });
+    const mode = modeNamed(by.value) ?? (isSet(by) ? switchedOn(switches, by, honoured) : 'disable');
+
+    if (!(isOff(by.value) && switches.offPrefersTls)) demands.push({ mode, by });
   }
   return demands;
 }
 
 /** What the URL's own driver checks under `ssl=true`. */
-function switchedOn(scheme: string, { name }: GivenParameter, honoured: SortedParameters['honoured']): TlsMode {
+function switchedOn(switches: TlsSwitches, { name }: GivenParameter, honoured: SortedParameters['honoured']): TlsMode {
   const written = (row: string): string | undefined => honoured.get(row)?.value;
   const isLeftToOthers =
     (honoured.has('sslmode') && !honoured.get('sslmode')?.isFromEnvironment) ||
-    (scheme === 'mysql' && /^use/i.test(name)) ||
+    (switches.useSslChecksNothing && /^use/i.test(name)) ||
     isOn(written('verifyservercertificate')) ||
     isOn(written('trustservercertificate')) ||
     written('sslaccept') === 'accept_invalid_certs' ||

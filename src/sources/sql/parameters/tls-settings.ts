@@ -1,5 +1,6 @@
 import type { SecureVersion } from 'node:tls';
 import { badParameter, contradiction, type GivenParameter, type SortedParameters } from './sort-parameters.js';
+import type { TlsSwitches } from './tls-mode.js';
 import { badValue, type TlsMode, tlsMode } from './tls-mode.js';
 
 type Honoured = Map<string, GivenParameter>;
@@ -24,13 +25,13 @@ export interface TlsSettings {
 
 const fileRows = ['sslrootcert', 'sslcrl', 'sslcrldir', 'sslcert', 'sslkey', 'keystore', 'sslidentity'];
 
-export function tlsSettings(scheme: string, sorted: SortedParameters): TlsSettings {
+export function tlsSettings(switches: TlsSwitches, sorted: SortedParameters): TlsSettings {
   // As in libpq, an empty path names no file.
   const honoured = new Map([...sorted.honoured].filter(([row, { value }]) => value || !fileRows.includes(row)));
   fromPrisma(honoured);
   fromMysql2(honoured);
   if (!sorted.forDriver.sslfactory) fromFactory(honoured, 'sslfactoryarg' in sorted.forDriver);
-  const { mode, by } = tlsMode(scheme, { ...sorted, honoured });
+  const { mode, by } = tlsMode(switches, { ...sorted, honoured });
   if (mode === 'disable') return { mode };
   const [certificate, key] = [honoured.get('sslcert'), honoured.get('sslkey')];
   const keyStore = honoured.get('keystore') ?? (/\.(?:p12|pfx)$/i.test(key?.value ?? '') ? key : undefined);

@@ -1,7 +1,7 @@
 import { toForeignKeys, toUniqueKeys } from '../catalogue-keys.js';
-import type { Vendor } from '../vendor.js';
+import type { Driver } from '../vendor.js';
 
-export const postgresCatalogue: Pick<Vendor, 'estimateRows' | 'uniqueKeys' | 'tables' | 'foreignKeys'> = {
+export const postgresCatalogue: Pick<Driver, 'estimateRows' | 'uniqueKeys' | 'tables' | 'foreignKeys'> = {
   async estimateRows(client, select) {
     const [plan] = await client.query(`EXPLAIN (FORMAT JSON) ${select}`);
     return JSON.parse(plan?.['QUERY PLAN'] as string)[0].Plan['Plan Rows'];

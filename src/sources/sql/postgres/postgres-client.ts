@@ -2,8 +2,9 @@ import { checkServerIdentity } from 'node:tls';
 import pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import type { Connection } from '../connection.js';
+import type { NaturalType } from '../natural-type.js';
 import { tlsContext } from '../parameters/tls-context.js';
-import type { Client, Dial, NaturalType } from '../vendor.js';
+import type { Client, Dial } from '../vendor.js';
 import { guardLogin } from './guard-login.js';
 import { postgresTypes } from './postgres-type.js';
 

@@ -1,5 +1,5 @@
 import type { Sql } from '../../../relation/dialect.js';
-import type { Client, JoinSide, KeyOf, Vendor } from '../vendor.js';
+import type { Client, Driver, JoinSide, KeyOf } from '../vendor.js';
 
 interface ComparedType {
   readonly name: string;
@@ -16,7 +16,7 @@ const textTypes = ['text', 'varchar', 'name', 'bpchar'];
 const mixingCategories = ['N', 'D', 'S'];
 const enumCategory = 'E';
 
-export const postgresJoinKeys: Vendor['joinKeys'] = async (client, child, parent) => {
+export const postgresJoinKeys: Driver['joinKeys'] = async (client, child, parent) => {
   const [left, right] = [await comparedType(client, child), await comparedType(client, parent)];
   const names = [left.name, right.name];
   if (left.name !== right.name) {

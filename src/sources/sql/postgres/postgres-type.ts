@@ -1,6 +1,7 @@
 import type { FieldDef } from 'pg';
 import type { Sql } from '../../../relation/dialect.js';
-import type { Client, NaturalType } from '../vendor.js';
+import type { NaturalType } from '../natural-type.js';
+import type { Client } from '../vendor.js';
 import { wktLiteral } from '../wkt-literal.js';
 
 const integer: NaturalType = { type: 'integer' };

@@ -1,0 +1,6 @@
+import type { Sql } from '../relation/dialect.js';
+import { duckdb, escapeGlob } from '../relation/duckdb-dialect.js';
+
+/** Paths as the first argument of one of DuckDB's readers. */
+export const pathList = (paths: readonly string[]): Sql =>
+  duckdb.list(paths.map((path) => duckdb.text(escapeGlob(path))));
