@@ -3,6 +3,7 @@ import type { Engine } from '../../../compute/engine.js';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { Sql } from '../../../relation/dialect.js';
 import type { TextRow } from '../../../relation/text-row.js';
+import { pathList } from '../../path-list.js';
 import { type ParquetShape, parquetColumns } from './parquet-shape.js';
 
 export interface ParquetFile {
