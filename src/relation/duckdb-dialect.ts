@@ -1,4 +1,5 @@
-import type { Dialect, Sql } from './dialect.js';
+import type { Dialect } from './dialect.js';
+import { expr, type Sql } from './scalar.js';
 
 /** A NUL would end the statement, so it is built by a call. Line breaks are escaped to keep printed SQL readable. */
 function text(value: string): Sql {
@@ -13,30 +14,35 @@ function text(value: string): Sql {
 /** DuckDB reads every path as a glob. */
 export const escapeGlob = (path: string): string => path.replace(/[*?[]/g, '[$&]');
 
+/** Lists in one SELECT are zipped. A value that every row shares needs none, while another column makes the rows. */
+function stack(columns: readonly string[], rows: readonly (readonly Sql[])[]): Sql {
+  const lists = columns.map((_, at) => rows.map((row) => row[at]));
+  const varies = lists.map((values) => new Set(values).size > 1);
+  if (rows.length > 1 && !varies.includes(true)) varies[0] = true;
+  return lists
+    .map((values, at) => `${varies[at] ? `unnest([${values.join(', ')}])` : values[0]} AS ${columns[at]}`)
+    .join(', ');
+}
+
 export const duckdb: Dialect = {
   pick: (table) => table.duckdb,
   textType: 'VARCHAR',
   instantType: 'TIMESTAMPTZ',
   text,
   identifier: (name) => `"${name.replaceAll('"', '""')}"`,
-  concatPresent: (parts) => `concat(${parts.join(', ')})`,
-  startsWith: (value, start) => `starts_with(${value}, ${start})`,
-  matches: (value, pattern) => `regexp_full_match(${value}, ${text(pattern)})`,
-  finds: (value, pattern) => `regexp_matches(${value}, ${text(pattern)})`,
+  concatPresent: (parts) => expr`concat(${parts})`,
+  matches: (value, pattern) => expr`regexp_full_match(${value}, ${text(pattern)})`,
+  finds: (value, pattern) => expr`regexp_matches(${value}, ${text(pattern)})`,
+  startsWith: (value, start) => expr`starts_with(${value}, ${start})`,
   replaceAll: (value, pattern, replacement) =>
-    `regexp_replace(${value}, ${text(pattern)}, ${text(replacement.replaceAll('$', '\\'))}, 'g')`,
+    expr`regexp_replace(${value}, ${text(pattern)}, ${text(replacement.replaceAll('$', '\\'))}, 'g')`,
   explode: (list) => `unnest(${list})`,
-  stack: (columns, rows) =>
-    columns
-      .map((column, at) => {
-        const values = rows.map((row) => row[at]);
-        return `${new Set(values).size === 1 ? values[0] : `unnest([${values.join(', ')}])`} AS ${column}`;
-      })
-      .join(', '),
-  list: (items) => `[${items.join(', ')}]`,
-  join: (list, separator) => `array_to_string(${list}, ${text(separator)})`,
-  split: (value, separator) => `string_split(${value}, ${text(separator)})`,
-  hash: (values) => `hash(${values.join(', ')})`,
+  stack,
+  list: (items) => expr`[${items}]`,
+  join: (list, separator) => expr`array_to_string(${list}, ${text(separator)})`,
+  split: (value, separator) => expr`string_split(${value}, ${text(separator)})`,
+  hash: (values) => expr`hash(${values})`,
   parquet: (folders) =>
     `read_parquet([${folders.map((folder) => text(`${escapeGlob(folder)}/*.parquet`)).join(', ')}], hive_partitioning = false)`,
+  fence: (from) => `SELECT * FROM ${from} OFFSET 0`,
 };

@@ -1,4 +1,5 @@
-import type { Dialect, Sql } from './dialect.js';
+import type { Dialect } from './dialect.js';
+import { expr, type Sql } from './scalar.js';
 
 /**
  * Spark reads backslash escapes, Spark 3.5 drops a doubled quote, and `${name}` is replaced before parsing wherever
@@ -25,17 +26,18 @@ export const spark: Dialect = {
   instantType: 'TIMESTAMP',
   text,
   identifier,
-  concatPresent: (parts) => `concat_ws('', ${parts.join(', ')})`,
-  startsWith: (value, start) => `startswith(${value}, ${start})`,
-  matches: (value, source) => `regexp_like(${value}, ${pattern(`\\A(?:${source})\\z`)})`,
-  finds: (value, source) => `regexp_like(${value}, ${pattern(source)})`,
-  replaceAll: (value, source, replacement) => `regexp_replace(${value}, ${pattern(source)}, ${text(replacement)})`,
+  concatPresent: (parts) => expr`concat_ws('', ${parts})`,
+  matches: (value, source) => expr`regexp_like(${value}, ${pattern(`\\A(?:${source})\\z`)})`,
+  finds: (value, source) => expr`regexp_like(${value}, ${pattern(source)})`,
+  replaceAll: (value, source, replacement) => expr`regexp_replace(${value}, ${pattern(source)}, ${text(replacement)})`,
+  startsWith: (value, start) => expr`startswith(${value}, ${start})`,
   explode: (list) => `explode(${list})`,
   stack: (columns, rows) => `stack(${rows.length}, ${rows.flat().join(', ')}) AS (${columns.join(', ')})`,
-  list: (items) => `array(${items.join(', ')})`,
-  join: (list, separator) => `array_join(${list}, ${text(separator)})`,
-  split: (value, separator) => `split(${value}, ${text(separator.replace(/[\\^$.|?*+()[\]{}]/g, '\\$&'))}, -1)`,
-  hash: (values) => `xxhash64(${values.join(', ')})`,
+  list: (items) => expr`array(${items})`,
+  join: (list, separator) => expr`array_join(${list}, ${text(separator)})`,
+  split: (value, separator) => expr`split(${value}, ${text(separator.replace(/[\\^$.|?*+()[\]{}]/g, '\\$&'))}, -1)`,
+  hash: (values) => expr`xxhash64(${values})`,
   parquet: (folders) =>
     `(${folders.map((folder) => `SELECT * FROM parquet.${identifier(escapeHadoopGlob(folder))}`).join(' UNION ALL ')})`,
+  fence: (from) => `SELECT inline(array(struct(*))) FROM ${from}`,
 };
