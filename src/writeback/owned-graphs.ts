@@ -1,6 +1,4 @@
 import { groupBy } from '../collections/group-by.js';
-import type { Engine } from '../compute/engine.js';
-import type { Sql } from '../relation/dialect.js';
 import { agree, type Lineage, type MappingOutline, ownerMark, readTraits, type Traits, traitsOf } from './lineage.js';
 import { graphName } from './sizes.js';
 import type { Write } from './write.js';
@@ -50,12 +48,6 @@ export async function ownedGraphs(write: Write, written: readonly string[], targ
   }
   const left = found.doubtful.length > 0 && lineage?.name === undefined ? await holding(found.doubtful) : [];
   return { graphs: found.same, notice: describeLeft(left) };
-}
-
-/** `Ownership.holding`, for quads on this machine. */
-export async function graphsHolding(engine: Engine, quads: Sql, predicates?: readonly string[]): Promise<string[]> {
-  const among = predicates ? `p IN (${predicates.map(engine.dialect.text).join(', ')})` : 'true';
-  return (await engine.query(`SELECT DISTINCT g FROM (${quads}) WHERE ${among}`)).map(({ g }) => g ?? '');
 }
 
 /** `refills` says that the write has triples for at least half of the graphs that the earlier job filled. */

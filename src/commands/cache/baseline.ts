@@ -1,8 +1,8 @@
-import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Turn } from '../../files/lock.js';
 import { readVersioned } from '../../files/read-versioned.js';
 import { openSnapshot, type Snapshot } from '../../snapshot/snapshot.js';
+import { strayPaths } from '../../writeback/segments/segment-files.js';
 
 const baselineVersion = 1;
 const baselineFile = 'baseline.json';
@@ -49,7 +49,7 @@ export async function advanceBaseline(turn: Turn, folder: string, baseline: Base
 /** Removes the snapshots of refreshes that did not finish, and gives how many there were. */
 export async function removeStrays(turn: Turn, folder: string, baseline: Baseline | undefined): Promise<number> {
   const kept = [baselineFile, baseline && basename(baseline.snapshot.folder)];
-  const strays = (await readdir(folder).catch(() => [])).filter((name) => !kept.includes(name));
-  for (const name of strays) await turn.remove(join(folder, name));
+  const strays = await strayPaths(folder, kept);
+  for (const path of strays) await turn.remove(path);
   return strays.length;
 }

@@ -1,4 +1,5 @@
-import { graphSizes, keepGraphs, readContents } from '../../writeback/embedded/contents.js';
+import { readContents } from '../../writeback/embedded/contents.js';
+import { onlyGraphs, quadCount } from '../../writeback/segments/segment-set.js';
 import { totalOf } from '../../writeback/sizes.js';
 import { readMarkers } from '../../writeback/store/bookkeeping.js';
 import { countGraphs } from '../../writeback/store/graphs.js';
@@ -32,10 +33,9 @@ export function targetState(target: LiveTarget, graphs: readonly string[], signa
       triples: async () => totalOf(await countGraphs(client, graphs)),
     };
   }
-  const segments = async () =>
-    keepGraphs(await readContents(target.folder), (graph) => graphs.includes(graph)).segments;
+  const contents = async () => onlyGraphs(await readContents(target.folder), graphs);
   return {
-    marker: async () => String((await segments()).map(({ id }) => id)),
-    triples: async () => totalOf(graphSizes(await segments())),
+    marker: async () => String((await contents()).segments.map(({ id }) => id)),
+    triples: async () => quadCount(await contents()),
   };
 }

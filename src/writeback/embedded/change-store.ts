@@ -1,11 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { open, readdir, rmdir } from 'node:fs/promises';
+import { rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Compute } from '../../compute/compute.js';
 import { isUnshared, type LockOptions, type Turn, tryLock, withLock, withSharedLock } from '../../files/lock.js';
-import type { Quads } from '../../relation/quads/quads.js';
-import { quadsFolder } from '../../snapshot/snapshot.js';
-import { type Contents, commitContents, contentsFile, readContents, type Segment, segmentsFolder } from './contents.js';
+import { strayPaths } from '../segments/segment-files.js';
+import type { SegmentSet } from '../segments/segment-set.js';
+import { commitContents, contentsFile, readContents, segmentsFolder } from './contents.js';
 
 const writerLock = (folder: string): string => join(folder, 'writer');
 const readersFolder = (folder: string): string => join(folder, 'readers');
@@ -13,7 +11,7 @@ const readersFolder = (folder: string): string => join(folder, 'readers');
 /** Commits what `change` gives, whole or not at all. Writers take turns, and readers never wait. */
 export function changeStore(
   folder: string,
-  change: (contents: Contents) => Promise<Contents>,
+  change: (contents: SegmentSet) => Promise<SegmentSet>,
   options: LockOptions = {},
 ): Promise<void> {
   const work = async (turn: Turn): Promise<void> => {
@@ -31,7 +29,7 @@ export function changeStore(
 /** Gives `read` one state of the store, whose files stay until it ends. */
 export async function holdContents<Result>(
   folder: string,
-  read: (contents: Contents) => Promise<Result>,
+  read: (contents: SegmentSet) => Promise<Result>,
 ): Promise<Result> {
   try {
     // The claim comes first, so a sweep that misses it follows a commit that this reader sees.
@@ -53,25 +51,11 @@ export async function removeStore(folder: string): Promise<void> {
   for (const empty of [writerLock(folder), readersFolder(folder), folder]) await rmdir(empty).catch(() => {});
 }
 
-/** Writes a set of quads to disk, for a commit to name. Gives no segment for an empty set. */
-export async function writeSegment(engine: Compute, folder: string, quads: Quads, graphs: number): Promise<Segment[]> {
-  const id = randomUUID();
-  // In graph order, a reader of one graph skips the row groups of the others.
-  const select = graphs > 1 ? `SELECT * FROM (${quads.select}) ORDER BY g` : quads.select;
-  const snapshot = await engine.snapshot({ ...quads, select }, join(segmentsFolder(folder), id));
-  const files = quadsFolder(snapshot.folder);
-  for (const name of await readdir(files)) {
-    const file = await open(join(files, name), 'r+');
-    await file.sync().finally(() => file.close());
-  }
-  const { manifest } = snapshot;
-  return manifest.quads > 0 ? [{ id, written: manifest.quads, graphs: manifest.graphs }] : [];
-}
-
-async function unusedSegments(folder: string): Promise<string[]> {
-  const named = new Set((await readContents(folder)).segments.map(({ id }) => id));
-  return (await readdir(segmentsFolder(folder)).catch(() => [])).filter((id) => !named.has(id));
-}
+const unusedSegments = async (folder: string): Promise<string[]> =>
+  strayPaths(
+    segmentsFolder(folder),
+    (await readContents(folder)).segments.map(({ id }) => id),
+  );
 
 /**
  * Removes the segments that were replaced, or that a killed writer left, unless someone may be reading them. It never
@@ -81,6 +65,6 @@ async function sweep(turn: Turn, folder: string): Promise<void> {
   try {
     const unused = await unusedSegments(folder);
     if (unused.length === 0 || !(await isUnshared(readersFolder(folder)))) return;
-    for (const id of unused) await turn.remove(join(segmentsFolder(folder), id));
+    for (const path of unused) await turn.remove(path);
   } catch {}
 }

@@ -1,6 +1,8 @@
 import type { Quads } from '../../relation/quads/quads.js';
+import type { SegmentSet } from '../segments/segment-set.js';
+import { graphSizes, onlyGraphs, segmentQuads } from '../segments/segment-set.js';
 import { holdContents } from './change-store.js';
-import { type Contents, graphSizes, keepGraphs, readContents, selectSegments } from './contents.js';
+import { readContents } from './contents.js';
 
 /** One state of an embedded store, for local compute. */
 export interface EmbeddedView {
@@ -10,23 +12,17 @@ export interface EmbeddedView {
   quads(graphs?: readonly string[]): Quads;
 }
 
-export function viewOf(folder: string, contents: Contents): EmbeddedView {
-  return {
-    graphs: graphSizes(contents.segments),
-    quads(graphs) {
-      const wanted = new Set(graphs);
-      const { segments } = graphs ? keepGraphs(contents, (graph) => wanted.has(graph)) : contents;
-      return { select: selectSegments(folder, segments) };
-    },
-  };
-}
+export const viewOf = (contents: SegmentSet): EmbeddedView => ({
+  graphs: graphSizes(contents),
+  quads: (graphs) => ({ select: segmentQuads(graphs ? onlyGraphs(contents, graphs) : contents) }),
+});
 
 /** The view holds until `read` ends, whatever is written meanwhile. A store that was never written is empty. */
 export function readEmbedded<Result>(folder: string, read: (view: EmbeddedView) => Promise<Result>): Promise<Result> {
-  return holdContents(folder, (contents) => read(viewOf(folder, contents)));
+  return holdContents(folder, (contents) => read(viewOf(contents)));
 }
 
 /** The size of each graph that is not empty, by its `g`. It needs no engine. */
 export async function embeddedGraphSizes(folder: string): Promise<Record<string, number>> {
-  return graphSizes((await readContents(folder)).segments);
+  return graphSizes(await readContents(folder));
 }

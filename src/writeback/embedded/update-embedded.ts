@@ -7,9 +7,11 @@ import type { LockOptions } from '../../files/lock.js';
 import { distinctQuads } from '../../relation/quads/quad-selects.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
-import { changeStore, writeSegment } from './change-store.js';
-import { compact } from './compact.js';
-import { type Contents, graphSizes, keepGraphs, liveQuads, selectSegments } from './contents.js';
+import { compact } from '../segments/compact.js';
+import { writeSegment } from '../segments/segment-files.js';
+import type { SegmentSet } from '../segments/segment-set.js';
+import { graphSizes, joinSets, keepGraphs, onlyGraphs, quadCount, segmentQuads } from '../segments/segment-set.js';
+import { changeStore } from './change-store.js';
 import { viewOf } from './read-embedded.js';
 import { disguise, exactText } from './sparql/exact-literals.js';
 import { loadReach, selectReach } from './sparql/load-reach.js';
@@ -31,23 +33,22 @@ export async function updateEmbedded(
 ): Promise<UpdateResult> {
   const operation = parseOperation(sparql, 'update', options);
   const result = { added: 0, removed: 0 };
-  const change = async (before: Contents): Promise<Contents> => {
+  const change = async (before: SegmentSet): Promise<SegmentSet> => {
     const isDropped = droppedBy(operation);
     if (isDropped) {
-      result.removed = keepGraphs(before, isDropped).segments.reduce((sum, segment) => sum + liveQuads(segment), 0);
+      result.removed = quadCount(keepGraphs(before, isDropped));
       return keepGraphs(before, (graph) => !isDropped(graph));
     }
-    await evaluate(engine, folder, before, operation, options);
+    await evaluate(engine, before, operation, options);
     const [added, removed] = [await summarize(engine, 'FROM added'), await summarize(engine, 'FROM removed')];
     Object.assign(result, { added: added.quads, removed: removed.quads });
-    const shrunk = keepGraphs(before, (graph) => graph in removed.graphs).segments;
-    const rest = `SELECT * FROM (${selectSegments(folder, shrunk)}) ANTI JOIN removed USING (s, p, o, g)`;
+    const shrunk = segmentQuads(onlyGraphs(before, Object.keys(removed.graphs)));
+    const select = `SELECT * FROM (${shrunk}) ANTI JOIN removed USING (s, p, o, g) UNION ALL FROM added`;
     const touched = Object.keys({ ...added.graphs, ...removed.graphs });
-    const written = await writeSegment(engine, folder, { select: `${rest} UNION ALL FROM added` }, touched.length);
-    const untouched = keepGraphs(before, (graph) => !(graph in removed.graphs)).segments;
-    const segments = await compact(engine, folder, [...untouched, ...written], touched);
-    const sizes = graphSizes(segments);
-    return keepGraphs({ ...before, segments }, (graph) => graph in sizes);
+    const written = await writeSegment(engine, before.folder, { select }, touched.length);
+    const { segments } = keepGraphs(before, (graph) => !(graph in removed.graphs));
+    const after = await compact(engine, joinSets({ ...before, segments }, written), touched);
+    return onlyGraphs(after, Object.keys(graphSizes(after)));
   };
   await changeStore(folder, change, options);
   return result;
@@ -56,12 +57,11 @@ export async function updateEmbedded(
 /** Leaves the tables `added` and `removed` in the engine. */
 async function evaluate(
   engine: Compute,
-  folder: string,
-  contents: Contents,
+  contents: SegmentSet,
   operation: Operation,
   { base, signal }: OperationOptions,
 ): Promise<void> {
-  const view = viewOf(folder, contents);
+  const view = viewOf(contents);
   const dump = join(engine.workDir, 'updated.nq');
   await withOxigraph(async (oxigraph) => {
     const disguised = await loadReach(engine, oxigraph, view, selectReach(view, reachOf(operation)));

@@ -1,11 +1,12 @@
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { graphSizes, segmentQuads } from '../segments/segment-set.js';
 import { graphName } from '../sizes.js';
 import { checkCounts } from '../store/check-counts.js';
 import { countGraphs } from '../store/graphs.js';
 import { StoreClient } from '../store/store-client.js';
 import { hasCode } from '../store/store-error.js';
-import { heldQuads, heldSizes, type Shard } from './holdings.js';
+import { heldBy, type Shard } from './holdings.js';
 import type { ShardWork } from './open-round.js';
 import { shardStore } from './sharded-target.js';
 import { takingTurns } from './taking-turns.js';
@@ -18,11 +19,13 @@ export async function checkShards(
   job.emit({ kind: 'phase', phase: 'verifying' });
   const graphs = Object.keys(held.table.layout.owners);
   const shared = takingTurns(engine);
-  const check = async ({ name, holds }: Shard): Promise<void> => {
+  const check = async (shard: Shard): Promise<void> => {
+    const { name } = shard;
     const client = new StoreClient(await shardStore(name, { ...connection, home: job.home }), { signal: job.signal });
     const found = await countGraphs(client, graphs);
-    const sizes = heldSizes(holds);
-    const quads = { select: heldQuads(holds, held.snapshots) };
+    const holds = heldBy(held.snapshots, shard);
+    const sizes = graphSizes(holds);
+    const quads = { select: segmentQuads(holds) };
     await checkCounts({ sizes, engine: shared, quads }, found).catch((error) => {
       if (!hasCode(error, 'count-mismatch')) throw error;
       const graph = graphs.find((one) => found[one] !== (sizes[one] ?? 0)) as string;

@@ -4,25 +4,34 @@ import type { Job } from '../../jobs/job.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
-import { ownerMark } from '../lineage.js';
-import { rowsToKeep } from '../mapping-rows.js';
-import { graphsHolding, ownedGraphs } from '../owned-graphs.js';
 import type { Removal } from '../removal.js';
+import { partForWrite } from '../segments/part-for-write.js';
+import { newSnapshot } from '../segments/segment-files.js';
+import {
+  graphSizes,
+  joinSets,
+  keepGraphs,
+  onlyGraphs,
+  quadCount,
+  quadsNotIn,
+  segmentQuads,
+  snapshotSet,
+} from '../segments/segment-set.js';
 import type { Sizes } from '../sizes.js';
-import { foreignGraphError, skolemizeError } from '../store/refusals.js';
+import { skolemizeError } from '../store/refusals.js';
 import type { Delta } from '../store/store-write.js';
 import type { ShardedTarget, StoreTarget } from '../target.js';
 import type { Write } from '../write.js';
 import { beginRound, type ShardPoint, shardWrite } from './begin-round.js';
 import { holdTable } from './hold-table.js';
-import { heldQuads, heldSizes, holdingsOf, keepGraphs, type Shard } from './holdings.js';
+import { heldBy, holdingsOf, type Shard } from './holdings.js';
 import { judgeShards } from './judge-shards.js';
 import type { ShardWork } from './open-round.js';
 import { runRound } from './run-round.js';
 import { settleWrite } from './settle-write.js';
 import { isRebalancing, rebalancingError } from './shard-table.js';
 import { shardStores } from './sharded-target.js';
-import { newSnapshot, splitQuads } from './split-quads.js';
+import { splitQuads } from './split-quads.js';
 
 export interface ShardDelivery extends Removal {
   readonly triples: number;
@@ -55,13 +64,19 @@ async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: 
   const { layout } = held.table;
   const pieces = await splitQuads(engine, quads.select, layout.shards, held.snapshots);
   if (pieces.some(({ manifest }) => manifest.blankQuads > 0)) throw blankNodeError();
-  const triples = pieces.reduce((sum, { manifest }) => sum + manifest.quads, 0);
-  const written = Object.keys(heldSizes(pieces.flatMap(holdingsOf)));
-  const cleared = await clearedGraphs(work, write, written);
+  const after = { folder: held.snapshots, segments: pieces.flatMap((piece) => snapshotSet(piece).segments) };
+  const triples = quadCount(after);
+  const before = { ...heldBy(held.snapshots, ...layout.shards), owners: layout.owners, rows: layout.rows };
+  const onNotice = (message: string): void => job.emit({ kind: 'notice', message });
+  const parted = await partForWrite(engine, before, write, Object.keys(graphSizes(after)), onNotice);
+  const {
+    graphs: cleared,
+    kept: { owners = {}, rows },
+  } = parted;
 
   const stores = await shardStores(layout.shards, { ...connection, home: job.home });
   // Whoever took a difference has judged it.
-  const removal = write.mode === 'replace' && !delta ? await judgeShards(work, stores, write, cleared, pieces) : {};
+  const removal = write.mode === 'replace' && !delta ? await judgeShards(work, stores, write, parted, after) : {};
   const deltas = delta && (await splitDelta(work, delta));
   const writes = pieces.map((piece, at) =>
     shardWrite(stores[at] as StoreTarget, { mode: write.mode, graphs: [...cleared] }, piece, deltas?.[at]),
@@ -70,46 +85,12 @@ async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: 
   for (const [at, shard] of layout.shards.entries()) {
     shards.push(await afterWrite(work, shard, cleared, pieces[at] as Snapshot));
   }
-  const mark = ownerMark(write.owner, write.lineage);
-  const owners = Object.fromEntries([
-    ...written.map((graph) => [graph, mark]),
-    ...Object.entries(layout.owners).filter(([graph]) => !cleared.has(graph)),
-  ]);
-  const whole = written.filter((graph) => cleared.has(graph) || !(graph in layout.owners));
-  const rows = {
-    ...Object.fromEntries(Object.entries(layout.rows ?? {}).filter(([graph]) => !cleared.has(graph))),
-    ...rowsToKeep(write, whole),
-  };
 
   const round = await beginRound(job, held, 'write', writes, { shards, owners, rows });
   await job.remember<ShardPoint>({ kind: 'shards', name: held.name, write: { round, triples, ...removal } });
   const sizes = await runRound(work, { resumed: false });
   await job.remember(undefined);
   return { triples, marker: writes.map(({ state }) => state.id).join(' '), sizes, ...removal };
-}
-
-/** As in one store: a replace clears the graphs that it names, and those that its mapping filled last time. */
-async function clearedGraphs(
-  { job, engine, held }: ShardWork,
-  write: Write,
-  written: readonly string[],
-): Promise<Set<string>> {
-  if (write.mode === 'add') return new Set();
-  const { owners, shards } = held.table.layout;
-  const { graphs, notice } = await ownedGraphs(write, written, {
-    key: write.owner,
-    marks: owners,
-    holding(some, predicates) {
-      const sought = new Set(some);
-      const holds = shards.flatMap((shard) => keepGraphs(shard.holds, (graph) => sought.has(graph)));
-      return graphsHolding(engine, heldQuads(holds, held.snapshots), predicates);
-    },
-  });
-  if (notice) job.emit({ kind: 'notice', message: notice });
-  const cleared = new Set([...write.graphs, ...graphs]);
-  const foreign = written.find((graph) => graph in owners && !cleared.has(graph));
-  if (foreign !== undefined) throw foreignGraphError(foreign);
-  return cleared;
 }
 
 /** Of an add, only the new quads are kept, so a repeated one takes no more room. */
@@ -119,12 +100,11 @@ async function afterWrite(
   cleared: ReadonlySet<string>,
   piece: Snapshot,
 ): Promise<Shard> {
-  const left = keepGraphs(shard.holds, (graph) => !cleared.has(graph));
-  const joined = keepGraphs(left, (graph) => graph in piece.manifest.graphs);
-  if (joined.length === 0) return { ...shard, holds: [...left, ...holdingsOf(piece)] };
-  const fresh = `SELECT s, p, o, g FROM (${snapshotQuads(piece, duckdb).select})
-    ANTI JOIN (${heldQuads(joined, held.snapshots)}) USING (s, p, o, g)`;
-  return { ...shard, holds: [...left, ...holdingsOf(await newSnapshot(engine, fresh, held.snapshots))] };
+  const left = keepGraphs(heldBy(held.snapshots, shard), (graph) => !cleared.has(graph));
+  const shared = onlyGraphs(left, Object.keys(piece.manifest.graphs));
+  const select = quadsNotIn(segmentQuads(snapshotSet(piece)), shared);
+  const fresh = shared.segments.length === 0 ? piece : await newSnapshot(engine, { select }, held.snapshots);
+  return { ...shard, holds: holdingsOf(joinSets(left, snapshotSet(fresh))) };
 }
 
 async function splitDelta({ engine, held }: ShardWork, delta: Delta): Promise<Delta[]> {

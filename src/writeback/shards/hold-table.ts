@@ -1,8 +1,8 @@
-import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { isLocked, type Turn, withLock } from '../../files/lock.js';
 import type { Job } from '../../jobs/job.js';
+import { strayPaths } from '../segments/segment-files.js';
 import {
   involvedShards,
   readShardTable,
@@ -60,11 +60,9 @@ export function holdTable<Result>(
 }
 
 async function removeUnused(turn: Turn, snapshots: string, table: ShardTable): Promise<void> {
-  const used = new Set([
+  const used = [
     ...involvedShards(table).flatMap(({ holds }) => holds.map(({ snapshot }) => snapshot)),
     ...(table.round?.writes ?? []).flatMap(({ snapshot, delta }) => [snapshot, delta?.additions, delta?.removals]),
-  ]);
-  for (const folder of await readdir(snapshots)) {
-    if (!used.has(folder)) await turn.remove(join(snapshots, folder));
-  }
+  ];
+  for (const path of await strayPaths(snapshots, used)) await turn.remove(path);
 }

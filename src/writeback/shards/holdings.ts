@@ -1,12 +1,9 @@
-import { basename, join } from 'node:path';
-import type { Sql } from '../../relation/dialect.js';
-import { duckdb } from '../../relation/duckdb-dialect.js';
-import { noQuads } from '../../relation/quads/quad-selects.js';
-import { quadsFolder, type Snapshot } from '../../snapshot/snapshot.js';
-import { type Sizes, sumSizes, totalOf } from '../sizes.js';
+import type { SegmentSet } from '../segments/segment-set.js';
+import { quadCount } from '../segments/segment-set.js';
+import type { Sizes } from '../sizes.js';
 import type { Assignment } from './assign-nodes.js';
 
-/** Quads that a store was sent and still holds. */
+/** A segment that a store was sent and still holds, as the table keeps it. */
 export interface Holding {
   /** A folder among the target's snapshots. */
   readonly snapshot: string;
@@ -15,32 +12,16 @@ export interface Holding {
 }
 
 export interface Shard extends Assignment {
-  /** No quad is in two of them. */
   readonly holds: readonly Holding[];
 }
 
-export const holdingsOf = ({ folder, manifest }: Snapshot): Holding[] =>
-  manifest.quads === 0 ? [] : [{ snapshot: basename(folder), graphs: manifest.graphs }];
+/** What these shards hold between them. `folder` is that of the target's snapshots. */
+export const heldBy = (folder: string, ...shards: readonly Shard[]): SegmentSet => ({
+  folder,
+  segments: shards.flatMap(({ holds }) => holds.map(({ snapshot, graphs }) => ({ id: snapshot, graphs }))),
+});
 
-export const keepGraphs = (holds: readonly Holding[], keeps: (graph: string) => boolean): Holding[] =>
-  holds.flatMap(({ snapshot, graphs }) => {
-    const left = Object.entries(graphs).filter(([graph]) => keeps(graph));
-    return left.length === 0 ? [] : [{ snapshot, graphs: Object.fromEntries(left) }];
-  });
+export const holdingsOf = ({ segments }: SegmentSet): Holding[] =>
+  segments.map(({ id, graphs }) => ({ snapshot: id, graphs }));
 
-export const heldSizes = (holds: readonly Pick<Holding, 'graphs'>[]): Sizes =>
-  sumSizes(holds.map(({ graphs }) => graphs));
-
-export const heldTriples = (holds: readonly Holding[]): number => totalOf(heldSizes(holds));
-
-export function heldQuads(holds: readonly Holding[], parent: string): Sql {
-  const byGraphs = new Map<Sql, string[]>();
-  for (const { snapshot, graphs } of holds) {
-    const list = Object.keys(graphs).sort().map(duckdb.text).join(', ');
-    byGraphs.set(list, [...(byGraphs.get(list) ?? []), quadsFolder(join(parent, snapshot))]);
-  }
-  const selects = [...byGraphs].map(
-    ([list, folders]) => `SELECT s, p, o, g FROM ${duckdb.parquet(folders)} WHERE g IN (${list})`,
-  );
-  return selects.join(' UNION ALL ') || noQuads;
-}
+export const heldTriples = (...shards: readonly Shard[]): number => quadCount(heldBy('', ...shards));

@@ -29,7 +29,7 @@ export async function balanceOf(name: string, options: HomeOption): Promise<Bala
     shards: table.layout.shards.map((shard) => ({
       name: shard.name,
       virtualNodes: nodesOf(shard).length,
-      triples: heldTriples(shard.holds),
+      triples: heldTriples(shard),
     })),
     unfinished: isRebalancing(table) ? 'rebalance' : table.round && 'write',
   };

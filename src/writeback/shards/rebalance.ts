@@ -2,19 +2,21 @@ import { join } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { noQuads } from '../../relation/quads/quad-selects.js';
 import { openSnapshot, type Snapshot } from '../../snapshot/snapshot.js';
+import { newSnapshot } from '../segments/segment-files.js';
+import { segmentQuads, snapshotSet } from '../segments/segment-set.js';
 import { readMarkers } from '../store/bookkeeping.js';
 import { StoreClient } from '../store/store-client.js';
 import type { StoreTarget } from '../target.js';
 import { assignNodes, nodesOf, shardOfSubject } from './assign-nodes.js';
 import { beginRound, type ShardPoint, shardWrite } from './begin-round.js';
 import { checkShards } from './check-shards.js';
-import { heldQuads, heldTriples, holdingsOf, type Shard } from './holdings.js';
+import { heldBy, heldTriples, holdingsOf, type Shard } from './holdings.js';
 import type { ShardWork } from './open-round.js';
 import { dropRound, runRound } from './run-round.js';
 import { settleWrite } from './settle-write.js';
 import { intendedShards, isRebalancing, type Layout, rebalancingError, type ShardWrite } from './shard-table.js';
 import { shardStore } from './sharded-target.js';
-import { newSnapshot, splitQuads } from './split-quads.js';
+import { splitQuads } from './split-quads.js';
 
 export const sameShards = (left: readonly string[], right: readonly string[]): boolean =>
   String(left.toSorted()) === String(right.toSorted());
@@ -42,7 +44,7 @@ export async function rebalance(work: ShardWork, names: readonly string[]): Prom
   }
   if (held.table.layout.rebalance) await verifyThenDelete(work);
   await job.remember(undefined);
-  return gainers(next).reduce((sum, shard) => sum + heldTriples(shard.holds) - heldTriples(was(next, shard).holds), 0);
+  return gainers(next).reduce((sum, shard) => sum + heldTriples(shard) - heldTriples(was(next, shard)), 0);
 }
 
 /** Replaces the graphs of these stores whole, from the snapshots, and asks nothing of a store that leaves. */
@@ -67,24 +69,25 @@ export async function rebuild(work: ShardWork, names: readonly string[]): Promis
   await job.remember<ShardPoint>({ kind: 'shards', name: held.name, shards: names });
   await runRound(work, { resumed: false });
   await job.remember(undefined);
-  return heldTriples(shards.flatMap(({ holds }) => holds));
+  return heldTriples(...shards);
 }
 
 /** The shards as they are to be, each with one snapshot of all that it will hold. */
 async function reassign({ job, engine, held }: ShardWork, names: readonly string[]): Promise<Shard[]> {
   job.emit({ kind: 'phase', phase: 'reading the snapshots' });
   const { shards: before } = held.table.layout;
-  const holds = before.flatMap((shard) => shard.holds);
-  for (const { snapshot } of holds) await openSnapshot(join(held.snapshots, snapshot));
+  const holds = heldBy(held.snapshots, ...before);
+  for (const { id } of holds.segments) await openSnapshot(join(held.snapshots, id));
   const assigned = assignNodes(names, before);
-  const pieces = await splitQuads(engine, heldQuads(holds, held.snapshots), assigned, held.snapshots);
-  if (heldTriples(pieces.flatMap(holdingsOf)) !== heldTriples(holds)) {
+  const pieces = await splitQuads(engine, segmentQuads(holds), assigned, held.snapshots);
+  const shards = assigned.map((shard, at) => ({ ...shard, holds: holdingsOf(snapshotSet(pieces[at] as Snapshot)) }));
+  if (heldTriples(...shards) !== heldTriples(...before)) {
     throw new QuadrilleError('damaged-file', 'The snapshots no longer have all that the shards were sent.', {
       place: { file: held.snapshots },
       hint: 'Restore them from a backup, or write each graph again with --remove-all.',
     });
   }
-  return assigned.map((shard, at) => ({ ...shard, holds: holdingsOf(pieces[at] as Snapshot) }));
+  return shards;
 }
 
 /** Triples that the snapshots lack would be left behind, so the stores are counted first. */
@@ -114,11 +117,11 @@ async function verifyThenDelete(work: ShardWork): Promise<void> {
     throw error;
   });
   const graphs = Object.keys(layout.owners).sort();
-  const additions = await newSnapshot(engine, noQuads, held.snapshots);
+  const additions = await newSnapshot(engine, { select: noQuads }, held.snapshots);
   const writes: ShardWrite[] = [];
   for (const old of from) {
     const shard = namesake(layout.shards, old);
-    if (heldTriples(shard.holds) >= heldTriples(old.holds)) continue;
+    if (heldTriples(shard) >= heldTriples(old)) continue;
     const store = await storeOf(work, shard);
     const marker = String(await readMarkers(new StoreClient(store, { signal: job.signal }), graphs));
     const delta = { additions, removals: await outside(work, old, shard), marker };
@@ -143,11 +146,13 @@ const storeOf = ({ job, connection }: ShardWork, { name }: Shard): Promise<Store
 
 /** For a shard that `reassign` gave. */
 function wholeOf({ engine, held }: ShardWork, { holds: [only] }: Shard): Promise<Snapshot> {
-  return only ? openSnapshot(join(held.snapshots, only.snapshot)) : newSnapshot(engine, noQuads, held.snapshots);
+  return only
+    ? openSnapshot(join(held.snapshots, only.snapshot))
+    : newSnapshot(engine, { select: noQuads }, held.snapshots);
 }
 
 /** What `shard` holds on virtual nodes that `other` does not have. */
 function outside({ engine, held }: ShardWork, shard: Shard, other: Shard): Promise<Snapshot> {
-  const select = `SELECT s, p, o, g FROM (${heldQuads(shard.holds, held.snapshots)}) WHERE ${shardOfSubject([other])} < 0`;
-  return newSnapshot(engine, select, held.snapshots);
+  const select = `SELECT s, p, o, g FROM (${segmentQuads(heldBy(held.snapshots, shard))}) WHERE ${shardOfSubject([other])} < 0`;
+  return newSnapshot(engine, { select }, held.snapshots);
 }

@@ -1,10 +1,10 @@
 import { finishWrite, withOutcome } from '../deliver/open-write.js';
 import { closingLedger, journalledTarget } from '../deliver/store-point.js';
 import type { Sizes } from '../sizes.js';
+import { sumSizes } from '../sizes.js';
 import { canResume, discard, prepare, swap } from '../store/steps.js';
 import type { StoreWrite } from '../store/store-write.js';
 import type { HeldTable } from './hold-table.js';
-import { heldSizes } from './holdings.js';
 import { currentRound, openRound, type ShardWork } from './open-round.js';
 import type { Layout, Round } from './shard-table.js';
 import type { ShardOptions } from './sharded-target.js';
@@ -63,7 +63,7 @@ async function stageThenSwap(
     round: undefined,
     finished: [...finished, id].slice(-finishedKept),
   });
-  return heldSizes(writes.map(({ state }) => ({ graphs: state.confirmed ?? {} })));
+  return sumSizes(writes.map(({ state }) => state.confirmed ?? {}));
 }
 
 /**

@@ -7,14 +7,9 @@ import { summarize } from '../../compute/summarize.js';
 import type { Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { noQuads } from '../../relation/quads/quad-selects.js';
-import type { Snapshot } from '../../snapshot/snapshot.js';
-import { commitSnapshot, quadsFolder } from '../../snapshot/snapshot.js';
-import type { Assignment } from './assign-nodes.js';
-import { shardOfSubject } from './assign-nodes.js';
-
-/** A snapshot in a new folder under `parent`. */
-export const newSnapshot = (engine: LocalEngine, select: Sql, parent: string): Promise<Snapshot> =>
-  engine.snapshot({ select }, join(parent, randomUUID()));
+import { commitSnapshot, quadsFolder, type Snapshot } from '../../snapshot/snapshot.js';
+import { newSnapshot } from '../segments/segment-files.js';
+import { type Assignment, shardOfSubject } from './assign-nodes.js';
 
 /** Cuts a set of quads into a snapshot for each shard, under `parent`, in one pass. */
 export async function splitQuads(
@@ -31,7 +26,7 @@ export async function splitQuads(
     "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE_BYTES '32MB', PARTITION_BY (shard), OVERWRITE",
   );
   const adopt = async (files: string): Promise<Snapshot> => {
-    if (!existsSync(files)) return newSnapshot(engine, noQuads, parent);
+    if (!existsSync(files)) return newSnapshot(engine, { select: noQuads }, parent);
     const folder = join(parent, randomUUID());
     await mkdir(folder, { mode: 0o700 });
     await rename(files, quadsFolder(folder));

@@ -1,19 +1,14 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { graphsToClear, refuseForeignGraph } from '../graphs-to-clear.js';
 import { refuseShrink } from '../refuse-shrink.js';
 import { type Removal, removalBySizes } from '../removal.js';
 import { readMarkers } from './bookkeeping.js';
 import { claim, settle, supersededError } from './claim.js';
 import { countGraphs, filledGraphs, possibleGraphs } from './graphs.js';
 import { recordedRows } from './recorded-rows.js';
-import {
-  defaultGraphIsUnion,
-  foreignGraphError,
-  refuseBadGraphs,
-  refuseMissingDefaultGraph,
-  unionError,
-} from './refusals.js';
+import { defaultGraphIsUnion, refuseBadGraphs, refuseMissingDefaultGraph, unionError } from './refusals.js';
 import { refuseAlteredValues } from './refuse-altered-values.js';
-import { ownedInStore } from './store-ownership.js';
+import { storeOwnership } from './store-ownership.js';
 import { type StoreWrite, save, writtenGraphs } from './store-write.js';
 import { rollBack } from './transaction.js';
 import { chooseWay } from './ways/choose-way.js';
@@ -46,8 +41,7 @@ export async function begin(write: StoreWrite): Promise<boolean> {
   const union = await defaultGraphIsUnion(write);
   if (union && state.write.mode === 'replace') throw unionError(client);
   const filled = delta ? claimed : await filledGraphs(client, claimed);
-  const foreign = state.write.mode === 'replace' ? filled.find((graph) => !clearable.has(graph)) : undefined;
-  if (foreign !== undefined) throw foreignGraphError(foreign);
+  refuseForeignGraph(state.write, filled, clearable);
   const judges = state.write.mode === 'replace' && !write.judged;
   write.state = { ...write.state, filled, removal: judges ? await judge(write, filled) : undefined };
   await save(write, { way: state.way === 'staged' ? 'staged' : await chooseWay(write) });
@@ -66,13 +60,11 @@ async function judge({ client, state }: StoreWrite, filled: readonly string[]): 
 /** Gives the graphs that the write may clear. A commit that it had to wait for may have added to them. */
 async function claimGraphs(write: StoreWrite): Promise<Set<string>> {
   const { client, state } = write;
-  const named = possibleGraphs(client.profile, state.write.graphs);
   let notice: string | undefined;
   const clearable = async (): Promise<string[]> => {
-    if (state.write.mode !== 'replace') return [];
-    const owned = await ownedInStore(write);
-    notice = owned.notice;
-    return [...named, ...owned.graphs];
+    const found = await graphsToClear(state.write, writtenGraphs(state), () => storeOwnership(write));
+    notice = found.notice;
+    return possibleGraphs(client.profile, [...found.graphs]);
   };
   for (let graphs = await clearable(), rounds = 1; ; rounds++) {
     const claimed = state.touched ? (state.claimed ?? []) : [...new Set([...graphs, ...writtenGraphs(state)])].sort();

@@ -1,6 +1,5 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
-import { graphName } from '../sizes.js';
 import { liveTriple } from './bookkeeping.js';
 import { allOf } from './slices.js';
 import { select } from './sparql.js';
@@ -56,15 +55,6 @@ export const unionError = ({ target }: StoreClient): QuadrilleError =>
     'no-default-graph',
     `The default graph at ${target.url} is the union of all its graphs, so it cannot be replaced alone.`,
     { hint: 'Name a graph with -g.' },
-  );
-
-export const foreignGraphError = (graph: string): QuadrilleError =>
-  new QuadrilleError(
-    'foreign-graph',
-    `The data names ${graphName(graph)}, which holds triples that this job did not write.`,
-    {
-      hint: 'Drop that graph first, or leave out --remove-all to add to it.',
-    },
   );
 
 /** For uploads that send each graph in a request of its own, which would make two nodes of one. */

@@ -1,0 +1,33 @@
+import { groupBy } from '../../collections/group-by.js';
+import type { Compute } from '../../compute/compute.js';
+import { writeSegment } from './segment-files.js';
+import type { SegmentSet } from './segment-set.js';
+import { graphSizes, joinSets, liveQuads, segmentQuads } from './segment-set.js';
+
+const fanOut = 8;
+
+/**
+ * Rewrites the segments that are mostly cleared, and merges those of the touched graphs once eight are of one size.
+ * A quad is thus rewritten a logarithmic number of times, however many small writes follow it.
+ */
+export async function compact(engine: Compute, set: SegmentSet, touched: readonly string[]): Promise<SegmentSet> {
+  const { folder, segments } = set;
+  const bySize = groupBy(
+    segments.filter(({ graphs }) => touched.some((graph) => graph in graphs)),
+    (segment) => Math.floor(Math.log(liveQuads(segment)) / Math.log(fanOut)),
+  );
+  const crowded = [...bySize.values()].filter((alike) => alike.length >= fanOut).flat();
+  const merged = new Set([
+    ...crowded,
+    ...segments.filter((segment) => liveQuads(segment) * 2 < (segment.written ?? 0)),
+  ]);
+  if (merged.size === 0) return set;
+  const old = { folder, segments: [...merged] };
+  const rewritten = await writeSegment(
+    engine,
+    folder,
+    { select: segmentQuads(old) },
+    Object.keys(graphSizes(old)).length,
+  );
+  return joinSets({ ...set, segments: segments.filter((segment) => !merged.has(segment)) }, rewritten);
+}
