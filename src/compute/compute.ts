@@ -1,5 +1,6 @@
 import type { Sql } from '../relation/dialect.js';
 import type { Quads } from '../relation/quads/quads.js';
+import type { Query } from '../relation/to-sql.js';
 import type { Snapshot } from '../snapshot/snapshot.js';
 import type { Engine } from './engine.js';
 import type { Executors } from './executors.js';
@@ -45,8 +46,8 @@ export type Compression = 'none' | 'gzip' | 'zstd';
 export interface LocalEngine extends Compute {
   readonly memoryBytes: number;
   readonly threads: number;
-  /** Writes the one column of `select` as it is, with a line feed after each value. Gives the number of values. */
-  writeLines(select: Sql, path: string, compression?: Compression): Promise<number>;
+  /** Writes the one column of `rows` as it is, with a line feed after each value. Gives the number of values. */
+  writeLines(rows: Query, path: string, compression?: Compression): Promise<number>;
   /** `options` are those of DuckDB's COPY. Gives the number of rows. */
-  copy(select: Sql, path: string, options: Sql): Promise<number>;
+  copy(rows: Query, path: string, options: Sql): Promise<number>;
 }

@@ -1,5 +1,6 @@
 import type { Dialect, Sql } from '../relation/dialect.js';
 import type { TextRow } from '../relation/text-row.js';
+import type { Query } from '../relation/to-sql.js';
 
 /** One job's session on DuckDB or Spark. Calls run one at a time, and stop when the job's signal aborts. */
 export interface Engine {
@@ -10,15 +11,15 @@ export interface Engine {
   readonly memoryBytes?: number;
   run(statement: Sql): Promise<void>;
   /** For small results. */
-  query(select: Sql): Promise<TextRow[]>;
+  query(rows: Query): Promise<TextRow[]>;
   /** For results of any size, in bounded memory. */
-  stream(select: Sql): AsyncIterable<TextRow[]>;
-  /** Evaluates `select` once and keeps its rows under `name`, spilling to disk. */
-  store(name: string, select: Sql): Promise<void>;
+  stream(rows: Query): AsyncIterable<TextRow[]>;
+  /** Evaluates `rows` once and keeps them under `name`, spilling to disk. */
+  store(name: string, rows: Query): Promise<void>;
   /** Frees what `store` kept. */
   drop(name: string): Promise<void>;
   /** Writes zstd Parquet files into a new folder. */
-  writeParquet(select: Sql, folder: string): Promise<void>;
+  writeParquet(rows: Query, folder: string): Promise<void>;
   /** How far the running statement is, from 0 to 1, where the engine can tell. */
   progress?(): number | undefined;
   close(): Promise<void>;

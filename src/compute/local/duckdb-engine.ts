@@ -8,6 +8,7 @@ import type { Dialect, Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import type { TextRow } from '../../relation/text-row.js';
+import { type Query, toSql } from '../../relation/to-sql.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import { quadsFolder, snapshotQuads } from '../../snapshot/snapshot.js';
 import type { Compression, KeptSnapshot, LocalEngine } from '../compute.js';
@@ -74,15 +75,15 @@ export class DuckdbEngine implements LocalEngine {
     await this.execute(statement);
   }
 
-  async query(select: Sql): Promise<TextRow[]> {
-    return (await (await this.execute(asText(select))).getRowObjects()) as TextRow[];
+  async query(rows: Query): Promise<TextRow[]> {
+    return (await (await this.execute(asText(rows))).getRowObjects()) as TextRow[];
   }
 
   /** Has a connection of its own, since another statement would end the result. */
-  async *stream(select: Sql): AsyncIterable<TextRow[]> {
+  async *stream(rows: Query): AsyncIterable<TextRow[]> {
     const connection = await this.instance.connect();
     try {
-      const result = await this.guard(connection, () => connection.stream(asText(select)));
+      const result = await this.guard(connection, () => connection.stream(asText(rows)));
       const names = result.columnNames();
       for (;;) {
         const chunk = await this.guard(connection, () => result.fetchChunk());
@@ -94,28 +95,28 @@ export class DuckdbEngine implements LocalEngine {
     }
   }
 
-  store(name: string, select: Sql): Promise<void> {
-    return this.run(`CREATE OR REPLACE TABLE ${name} AS ${select}`);
+  store(name: string, rows: Query): Promise<void> {
+    return this.run(`CREATE OR REPLACE TABLE ${name} AS ${toSql(rows, duckdb)}`);
   }
 
   drop(name: string): Promise<void> {
     return this.run(`DROP TABLE IF EXISTS ${name}`);
   }
 
-  async writeParquet(select: Sql, folder: string): Promise<void> {
+  async writeParquet(rows: Query, folder: string): Promise<void> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const format = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE_BYTES '32MB'";
-    await this.copy(select, join(folder, 'part-0.parquet'), format);
+    await this.copy(rows, join(folder, 'part-0.parquet'), format);
   }
 
-  writeLines(select: Sql, path: string, compression: Compression = 'none'): Promise<number> {
+  writeLines(rows: Query, path: string, compression: Compression = 'none'): Promise<number> {
     // Forcing the empty quote spares a search of each value for what would need one.
     const format = `FORMAT csv, HEADER false, QUOTE '', ESCAPE '', FORCE_QUOTE *, COMPRESSION ${compression}, USE_TMP_FILE false`;
-    return this.copy(select, path, format);
+    return this.copy(rows, path, format);
   }
 
-  async copy(select: Sql, path: string, options: Sql): Promise<number> {
-    return (await this.execute(`COPY (${select}) TO ${duckdb.text(path)} (${options})`)).rowsChanged;
+  async copy(rows: Query, path: string, options: Sql): Promise<number> {
+    return (await this.execute(`COPY (${toSql(rows, duckdb)}) TO ${duckdb.text(path)} (${options})`)).rowsChanged;
   }
 
   async local(): Promise<LocalEngine> {
@@ -202,4 +203,4 @@ export class DuckdbEngine implements LocalEngine {
 }
 
 /** The client drops a byte-order mark that starts a value, so each value gets one to lose. */
-const asText = (select: Sql): Sql => `SELECT chr(65279) || CAST(COLUMNS(*) AS VARCHAR) FROM (${select})`;
+const asText = (rows: Query): Sql => `SELECT chr(65279) || CAST(COLUMNS(*) AS VARCHAR) FROM (${toSql(rows, duckdb)})`;

@@ -9,6 +9,7 @@ import { duckdb } from '../../relation/duckdb-dialect.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import { escapeHadoopGlob, spark } from '../../relation/spark-dialect.js';
 import type { TextRow } from '../../relation/text-row.js';
+import { type Query, toSql } from '../../relation/to-sql.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import { quadsFolder, snapshotQuads } from '../../snapshot/snapshot.js';
 import type { ClusterEngine, Field, Frame, Settings } from '../cluster-engine.js';
@@ -106,8 +107,8 @@ export class SparkEngine implements ClusterEngine {
     await this.perform({ kind: 'execute', sql: statement });
   }
 
-  query(select: Sql): Promise<TextRow[]> {
-    return this.collect(sqlFrame(select));
+  query(rows: Query): Promise<TextRow[]> {
+    return this.collect(frameOf(rows));
   }
 
   collect(frame: Frame): Promise<TextRow[]> {
@@ -118,10 +119,10 @@ export class SparkEngine implements ClusterEngine {
     return (await this.perform({ kind: 'describe', frame })) as unknown as Field[];
   }
 
-  async *stream(select: Sql): AsyncIterable<TextRow[]> {
+  async *stream(rows: Query): AsyncIterable<TextRow[]> {
     const [local, folder] = await this.localFolder();
     try {
-      await this.writeParquet(select, folder);
+      await this.writeParquet(rows, folder);
       yield* local.stream(`SELECT * FROM ${duckdb.parquet([folder])}`);
     } finally {
       await rm(folder, { recursive: true, force: true });
@@ -132,8 +133,8 @@ export class SparkEngine implements ClusterEngine {
     await this.perform({ kind: 'view', name, frame });
   }
 
-  async store(name: string, select: Sql): Promise<void> {
-    await this.storeFrame(name, sqlFrame(select));
+  async store(name: string, rows: Query): Promise<void> {
+    await this.storeFrame(name, frameOf(rows));
   }
 
   async storeFrame(name: string, frame: Frame): Promise<void> {
@@ -149,17 +150,17 @@ export class SparkEngine implements ClusterEngine {
   }
 
   /** A folder under `workDir` is on the staging storage, if there is any. Every other folder is on the client. */
-  async writeParquet(select: Sql, folder: string): Promise<void> {
+  async writeParquet(rows: Query, folder: string): Promise<void> {
     const { staging } = this.options;
     if (staging && folder.startsWith(`${staging.folder}/`)) {
-      await this.write(sqlFrame(select), folder, snapshotFormat);
+      await this.write(frameOf(rows), folder, snapshotFormat);
       await this.checkWritten(folder, spark.parquet([folder]));
     } else if (staging?.shelf) {
       const staged = `${staging.folder}/${unique('rows')}`;
-      await this.writeParquet(select, staged);
+      await this.writeParquet(rows, staged);
       await this.download(staged, folder);
     } else {
-      await fetchInSlices(this, sqlFrame(select), folder, unique('packed'));
+      await fetchInSlices(this, frameOf(rows), folder, unique('packed'));
     }
   }
 
@@ -298,6 +299,8 @@ export class SparkEngine implements ClusterEngine {
 }
 
 const unique = (name: string): string => `${name}_${randomUUID().slice(0, 8)}`;
+
+const frameOf = (rows: Query): Frame => sqlFrame(toSql(rows, spark));
 
 const parquetFrame = (folder: string): Frame => ({
   kind: 'read',
