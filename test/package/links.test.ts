@@ -12,7 +12,7 @@ const anchors = (page: string) =>
       .replaceAll(' ', '-'),
   );
 
-test.each(pages)('the links of %s lead somewhere', (page) => {
+test.each([...pages, 'CHANGELOG.md'])('the links of %s lead somewhere', (page) => {
   const links = read(page)
     .replace(/```.*?```|`[^`\n]*`/gs, '')
     .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g);
