@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { QuadrilleError } from '../src/index.js';
-import { readFlags } from './read-flags.js';
+import { QuadrilleError } from '../src/errors/quadrille-error.js';
+import { refuseKerberos } from './flags.js';
 
 const stardogFlags = [
   '--server <url>',
@@ -19,9 +19,8 @@ export function acceptStardogFlags(command: Command): Command {
   const options = stardogFlags.map((flags) => new Option(flags).hideHelp()).filter((option) => !isOwn(option));
   const hidden = [...options, new Option('-v, --verbose').hideHelp()];
   for (const option of hidden) command.addOption(option);
-  return command.hook('preAction', async () => {
-    const { krb5, krb5DisableRdns } = command.opts();
-    await readFlags({ krb5, krb5DisableRdns });
+  return command.hook('preAction', () => {
+    refuseKerberos(command.opts());
     const given = options.filter((option) => command.getOptionValue(option.attributeName()) !== undefined);
     if (given.length > 0) console.error(`Ignoring ${given.map(({ long }) => long).join(', ')}: the catalog is local.`);
     for (const option of hidden) command.setOptionValue(option.attributeName(), undefined);

@@ -7,7 +7,9 @@ import {
   removeDataSource,
   testDataSource,
 } from '../src/index.js';
+import { addDataSourceOptions, removeDataSourceOptions } from '../src/options/catalog.js';
 import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
+import { addFlags, readFlags } from './flags.js';
 import { listing } from './listing.js';
 import { print } from './print.js';
 import { printProperties } from './print-properties.js';
@@ -23,13 +25,13 @@ export function addDataSourceCommands(program: Command): void {
   const command = (usage: string, description: string): Command =>
     acceptStardogFlags(group.command(usage).description(description));
 
-  command('add <PROPERTIES>', 'register a properties file or a connection URL')
-    .option('-n, --name <name>', "its name (default: the file's stem)")
-    .option('-o, --overwrite', 'replace a data source of that name')
-    .option('-f, --force', 'replace it even though virtual graphs use it')
-    .action(async (source: string, flags) => {
-      console.error(`Registered the data source ${await addDataSource(source, flags)}.`);
-    });
+  addFlags(command('add <PROPERTIES>', 'register a properties file or a connection URL'), addDataSourceOptions).action(
+    async (source: string, flags) => {
+      console.error(
+        `Registered the data source ${await addDataSource(source, await readFlags(addDataSourceOptions, flags))}.`,
+      );
+    },
+  );
 
   command('list', 'list the data sources')
     .option('--json', 'print them as JSON')
@@ -49,14 +51,14 @@ export function addDataSourceCommands(program: Command): void {
     print(await testDataSource(name));
   });
 
-  command('remove <NAME>', 'forget a data source')
-    .option('-f, --force', 'also remove the virtual graphs that use it')
-    .action(async (name: string, flags) => {
-      const graphs = await removeDataSource(name, flags);
+  addFlags(command('remove <NAME>', 'forget a data source'), removeDataSourceOptions).action(
+    async (name: string, flags) => {
+      const graphs = await removeDataSource(name, await readFlags(removeDataSourceOptions, flags));
       console.error(
         `Removed ${[`the data source ${name}`, ...graphs.map((graph) => `virtual://${graph}`)].join(', ')}.`,
       );
-    });
+    },
+  );
 
   refuseCommand(group, 'online', 'Each job connects anew, so nothing is ever offline. Try: quadrille data-source test');
   refuseCommand(group, 'refresh-counts', 'No counts are kept: each job reads the source anew.');

@@ -31,3 +31,5 @@ export const list = (text: string, earlier: readonly string[] = []): string[] =>
     .map((value) => value.trim())
     .filter(Boolean),
 ];
+
+export const names = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);

@@ -1,23 +1,20 @@
 import type { Command } from 'commander';
 import { cancelJob, type JobStatus, jobStatus, listJobs, pruneJobs, resumeJob } from '../src/index.js';
-import { addLoginFlags, addRequestFlags } from './connection-flags.js';
-import { wholeNumber } from './flag-values.js';
+import { cancelOptions, listJobsOptions, pruneOptions, resumeOptions } from '../src/options/jobs.js';
+import { addFlags, addJsonFlag, type Flags, readFlags } from './flags.js';
 import { print } from './print.js';
 import { counted, grouped, printResult, removal } from './print-result.js';
 import { printTable } from './print-table.js';
-import { type Flags, readFlags } from './read-flags.js';
 import { watchJob } from './watch-job.js';
 
 export function addJobCommands(parent: Command): void {
   const job = parent.command('job').description('list, resume and cancel jobs');
 
-  job
-    .command('list')
+  addFlags(job.command('list'), listJobsOptions)
     .description('list the jobs, newest first')
-    .option('--limit <count>', 'only so many', wholeNumber(1))
     .option('--json', 'print them as JSON')
-    .action(async (flags: { json?: boolean; limit?: number }) =>
-      printTable(flags, await listJobs({ limit: flags.limit }), {
+    .action(async (flags: Flags) =>
+      printTable(flags, await listJobs(await readFlags(listJobsOptions, flags)), {
         JOB: ({ name }) => name,
         STATE: stateOf,
         STARTED: ({ started }) => started.replace(/\.\d+/, ''),
@@ -36,25 +33,22 @@ export function addJobCommands(parent: Command): void {
       else printStatus(status);
     });
 
-  addRequestFlags(addLoginFlags(job.command('resume <job>')))
+  addJsonFlag(addFlags(job.command('resume <job>'), resumeOptions))
     .description('finish a job that died or failed, from its snapshot')
-    .option('--allow-shrink', 'let its replace leave under half, or a mapping give no rows')
-    .option('--memory-limit <size>', 'spill to disk past this much memory')
-    .option('--json', 'print the result as JSON')
     .action(async (name: string, flags: Flags) =>
-      printResult(flags, await watchJob(await readFlags(flags), (options) => resumeJob(name, options))),
+      printResult(flags, await watchJob(await readFlags(resumeOptions, flags), (options) => resumeJob(name, options))),
     );
 
-  addRequestFlags(addLoginFlags(job.command('cancel <job>')))
+  addFlags(job.command('cancel <job>'), cancelOptions)
     .description('stop a job, and remove its spool and staging graphs')
-    .action(async (name: string, flags: Flags) => console.error(await cancelJob(name, await readFlags(flags))));
+    .action(async (name: string, flags: Flags) =>
+      console.error(await cancelJob(name, await readFlags(cancelOptions, flags))),
+    );
 
-  job
-    .command('prune')
+  addFlags(job.command('prune'), pruneOptions)
     .description('remove the journals and rejects of jobs that have ended')
-    .option('-a, --all', 'also give up the jobs that could be resumed')
-    .action(async (flags: { all?: boolean }) =>
-      console.error(`Removed ${counted((await pruneJobs(flags)).length, 'job')}.`),
+    .action(async (flags: Flags) =>
+      console.error(`Removed ${counted((await pruneJobs(await readFlags(pruneOptions, flags))).length, 'job')}.`),
     );
 }
 

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import {
-  type CheckOptions,
   checkMapping,
   type Disagreement,
   describeError,
@@ -8,13 +7,11 @@ import {
   type MappingCheck,
   type Problem,
   QuadrilleError,
-  type VirtualGraphOptions,
 } from '../src/index.js';
-import { addGraphFlags, addSourceFlags } from './graph-flags.js';
-import { addJobFlags } from './job-flags.js';
+import { checkMappingOptions, generateOptions } from '../src/options/graphs.js';
+import { addFlags, addJsonFlag, type Flags, readFlags } from './flags.js';
 import { print, printText } from './print.js';
 import { badValues, counted, grouped, triplesFromRows } from './print-result.js';
-import { type Flags, readFlags } from './read-flags.js';
 import { watchJob } from './watch-job.js';
 
 export function addMappingCommands(parent: Command): void {
@@ -24,19 +21,19 @@ export function addMappingCommands(parent: Command): void {
     .description('print a commented SMS2 mapping for files or a database')
     .usage('[options] [PROPERTIES] [INPUT...]')
     .argument('[files...]');
-  addSourceFlags(generate).action(async (files: string[], flags: VirtualGraphOptions) => {
-    printText(await generateMapping(files, flags));
+  addFlags(generate, generateOptions).action(async (files: string[], flags: Flags) => {
+    printText(await generateMapping(files, await readFlags(generateOptions, flags)));
   });
   const check = mapping
     .command('check')
     .description('find unknown columns, bad SQL and values that would fail, and write nothing')
     .usage('[options] [PROPERTIES] [MAPPING] [INPUT...]')
     .argument('[files...]');
-  addJobFlags(addGraphFlags(check)).action(runCheck);
+  addJsonFlag(addFlags(check, checkMappingOptions)).action(runCheck);
 }
 
-async function runCheck(files: string[], flags: Flags<CheckOptions>): Promise<void> {
-  const result = await watchJob(await readFlags(flags), (job) => checkMapping(files, job));
+async function runCheck(files: string[], flags: Flags): Promise<void> {
+  const result = await watchJob(await readFlags(checkMappingOptions, flags), (job) => checkMapping(files, job));
   const findings = [...result.problems.map(describeProblem), ...result.disagreements.map(describeDisagreement)];
   print(flags.json ? JSON.stringify(result) : [...findings, summary(result)].join('\n\n'));
   if (result.problems.length > 0) process.exitCode = 1;

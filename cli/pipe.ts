@@ -1,10 +1,8 @@
-import { Command, Option } from 'commander';
-import { type PipeOptions, pipe } from '../src/index.js';
-import { addConnectionFlags } from './connection-flags.js';
-import { list } from './flag-values.js';
-import { addErrorFlags, addJobFlags } from './job-flags.js';
+import { Command } from 'commander';
+import { pipe } from '../src/index.js';
+import { pipeOptions } from '../src/options/graphs.js';
+import { addFlags, addJsonFlag, type Flags, readFlags } from './flags.js';
 import { printResult } from './print-result.js';
-import { type Flags, readFlags } from './read-flags.js';
 import { watchJob } from './watch-job.js';
 
 const stepsHelp = `
@@ -33,23 +31,15 @@ export function addPipeCommand(program: Command): void {
     .description('filter, merge, smush, infer and describe RDF')
     .argument('<steps...>')
     .allowUnknownOption()
-    .option('--compute <name|file>', 'a registered compute, or its properties file (default: local)')
-    .option('--remove-all', 'replace the graphs of @upload, and the files of @write')
-    .option('--owner <name>', 'a name by which a replace knows the graphs that this job filled before')
-    .option('--allow-shrink', 'let a replace leave under half, or a mapping give no rows')
-    .option('--skolemize', 'mint stable IRIs in place of blank nodes')
-    .option('--allow-unbound <variables>', 'accept variables of a mapping that name no column', list)
-    .option('--prefixes <file>', 'a Turtle file of prefixes for the steps and for Turtle output')
-    .option('--base <iri>', 'the base of relative IRIs (default: the address of each file)')
     .addHelpText('after', stepsHelp);
-  // One-letter options belong to the steps, so the login's have only their long names here.
-  for (const option of addConnectionFlags(new Command()).options) {
-    command.addOption(option.short ? new Option(option.flags.slice('-x, '.length), option.description) : option);
+  // One-letter options belong to the steps, so these have only their long names here.
+  for (const option of addFlags(new Command(), pipeOptions).options) {
+    command.addOption(Object.assign(option, { short: undefined, flags: option.flags.replace(/^-\w, /, '') }));
   }
-  addJobFlags(addErrorFlags(command)).action(runPipe);
+  addJsonFlag(command).action(runPipe);
 }
 
-async function runPipe(steps: string[], flags: Flags<PipeOptions>): Promise<void> {
-  const result = await watchJob(await readFlags(flags), (job) => pipe(steps, job));
+async function runPipe(steps: string[], flags: Flags): Promise<void> {
+  const result = await watchJob(await readFlags(pipeOptions, flags), (job) => pipe(steps, job));
   printResult(flags, result, /@(w|write|upload)\s([^@]*\s)?-(\s|$)/.test(steps.join(' ')));
 }

@@ -1,5 +1,5 @@
+import { usageError } from '../src/errors/quadrille-error.js';
 import type { QueryResult, ResultTerm } from '../src/index.js';
-import { usage } from './usage.js';
 
 type Solutions = Extract<QueryResult, { kind: 'solutions' }>;
 
@@ -48,7 +48,7 @@ export function formatQueryResult(result: QueryResult, format: QueryFormat): str
   switch (result.kind) {
     case 'triples':
       if (format === 'table') return result.text;
-      throw usage(
+      throw usageError(
         `--format ${format} is for solutions, and this query gives triples.`,
         'Leave it out, or write a SELECT.',
       );

@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
-import { type ImportOptions, importVirtualGraph, type Preview, previewVirtualGraph } from '../src/index.js';
-import { addConnectionFlags } from './connection-flags.js';
-import { addGraphFlags, addPartitionFlags } from './graph-flags.js';
-import { addErrorFlags, addJobFlags } from './job-flags.js';
+import { importVirtualGraph, type Preview, previewVirtualGraph } from '../src/index.js';
+import { importOptions } from '../src/options/graphs.js';
+import { addFlags, addJsonFlag, type Flags, readFlags } from './flags.js';
 import { print } from './print.js';
 import { grouped, printResult, triplesFromRows } from './print-result.js';
-import { type Flags, readFlags } from './read-flags.js';
 import { watchJob } from './watch-job.js';
 
 const examples = `
@@ -26,24 +24,22 @@ export function addVirtualImportCommand(virtual: Command): void {
     .usage('[options] DB [PROPERTIES] [MAPPING] [INPUT...]')
     .argument('<DB>')
     .argument('[files...]')
-    .option('-g, --named-graph <iri>', 'the target graph (default: the default graph)')
-    .option('--remove-all', 'replace the target graph (default: add to it)')
-    .option('--owner <name>', 'a name by which a replace knows the graphs that this job filled before')
-    .option('--allow-shrink', 'let a replace leave under half, or a mapping give no rows')
-    .option('--skolemize', 'mint stable IRIs in place of blank nodes')
-    .option('--pipe <steps>', "pipeline steps to apply before the write, such as '@smush @unique'")
-    .option('--dry-run', 'show the columns, the plan, its SQL and a few triples, and write nothing')
-    .option('-v, --verbose', 'print a line for each mapping')
     .addHelpText('after', examples);
-  addPartitionFlags(addGraphFlags(command.optionsGroup('The source and its mapping:')));
-  addErrorFlags(command.optionsGroup('Data errors:'));
-  addJobFlags(command.optionsGroup('The job:'));
-  addConnectionFlags(command.optionsGroup('Reaching the store:'));
+  addFlags(command, importOptions, {
+    pipe: () =>
+      command
+        .option('--dry-run', 'show the columns, the plan, its SQL and a few triples, and write nothing')
+        .option('-v, --verbose', 'print a line for each mapping')
+        .optionsGroup('The source and its mapping:'),
+    partitions: () => command.optionsGroup('Data errors:'),
+    rejects: () => command.optionsGroup('The job:'),
+    workDir: () => addJsonFlag(command).optionsGroup('Reaching the store:'),
+  });
   command.action(runImport);
 }
 
-async function runImport(db: string, files: string[], flags: Flags<ImportOptions>): Promise<void> {
-  const options = await readFlags(flags);
+async function runImport(db: string, files: string[], flags: Flags): Promise<void> {
+  const options = await readFlags(importOptions, flags);
   if (flags.dryRun) {
     const preview = await watchJob(options, (job) => previewVirtualGraph(files, job));
     print(flags.json ? JSON.stringify(preview) : describePreview(preview));

@@ -6,25 +6,24 @@ import {
   virtualGraphMappings,
   virtualGraphProperties,
 } from '../src/index.js';
+import { addVirtualGraphOptions, mappingsOptions } from '../src/options/catalog.js';
 import { acceptStardogFlags, refuseCommand } from './catalog-flags.js';
-import { addMappingFlags } from './graph-flags.js';
+import { addFlags, readFlags } from './flags.js';
 import { listing } from './listing.js';
 import { print } from './print.js';
 import { printProperties } from './print-properties.js';
 import { printTable } from './print-table.js';
-import { readFlags } from './read-flags.js';
 
 export function addVirtualCommands(virtual: Command): void {
   const command = (usage: string, description: string): Command =>
     acceptStardogFlags(virtual.command(usage).description(description));
 
-  addMappingFlags(command('add [files...]', 'register a source and its mappings as virtual://NAME'))
+  addFlags(command('add [files...]', 'register a source and its mappings as virtual://NAME'), addVirtualGraphOptions)
     .usage('[options] [PROPERTIES] [MAPPING] [INPUT...]')
-    .option('-n, --name <name>', 'its name (default: the stem of the properties file, else of the mapping)')
-    .option('-d, --database <target>', 'the only target that may use it (default: *, which is any)')
-    .option('-o, --overwrite', 'replace a virtual graph of that name')
     .action(async (files: string[], flags) => {
-      console.error(`Registered virtual://${await addVirtualGraph(files, await readFlags(flags))}.`);
+      console.error(
+        `Registered virtual://${await addVirtualGraph(files, await readFlags(addVirtualGraphOptions, flags))}.`,
+      );
     });
 
   command('list', 'list the virtual graphs')
@@ -37,11 +36,11 @@ export function addVirtualCommands(virtual: Command): void {
       });
     });
 
-  command('mappings <NAME>', "print a virtual graph's mappings")
-    .option('-f, --format <language>', 'the language that they are expected in')
-    .action(async (name: string, flags) => {
-      print((await virtualGraphMappings(name, flags)).replace(/\n$/, ''));
-    });
+  addFlags(command('mappings <NAME>', "print a virtual graph's mappings"), mappingsOptions).action(
+    async (name: string, flags) => {
+      print((await virtualGraphMappings(name, await readFlags(mappingsOptions, flags))).replace(/\n$/, ''));
+    },
+  );
 
   command('options <NAME>', "print a virtual graph's properties, with secrets hidden")
     .option('--json', 'print them as JSON')

@@ -6,10 +6,12 @@ const rooms = [
   'cli',
   'src/index.ts',
   ...['api', 'proxy', 'workflow', 'commands', 'writeback', 'sources', 'compute', 'jobs', 'catalog', 'pipeline', 'plan']
-    .concat(['mapping', 'snapshot', 'sql', 'relation', 'rdf', 'files', 'errors', 'collections'])
+    .concat(['options', 'mapping', 'snapshot', 'sql', 'relation', 'rdf', 'files', 'errors', 'collections'])
     .map((room) => `src/${room}`),
 ];
 const roomsWithoutIo = ['src/pipeline', 'src/plan', 'src/mapping', 'src/relation'];
+/** Beside the public API: the schemas that its flags are made from, and the errors that it raises itself. */
+const openToCli = ['cli', 'src/index.ts', 'src/options', 'src/errors'];
 const ioModule = /^node:(fs|net|https?|child_process)\b/;
 
 const roomOf = (file: string): string => rooms.find((room) => file === room || file.startsWith(`${room}/`)) ?? '';
@@ -47,7 +49,8 @@ for (const file of files) {
   for (const target of new Set(targets)) {
     const below = rooms.indexOf(roomOf(target)) - rooms.indexOf(room);
     if (below < 0) problems.push(`${file} imports ${target}, which is above it`);
-    if (room === 'cli' && below > 1) problems.push(`${file} imports ${target}, which is not the public API`);
+    if (room === 'cli' && !openToCli.includes(roomOf(target)))
+      problems.push(`${file} imports ${target}, which is not the public API`);
     if (below !== 0) continue;
     const [from, to] = siblings(file, target);
     needs.set(from, (needs.get(from) ?? new Set()).add(to));

@@ -12,4 +12,6 @@ export * from './api/targets.js';
 export * from './api/workflows.js';
 export type { Disagreement } from './compute/find-disagreements.js';
 export type { Reject } from './errors/reject.js';
-export type { JobEvent, JobOptions, JobResult, RunResult } from './jobs/job.js';
+export type { JobResult } from './jobs/job.js';
+export type { JobEvent, RunResult } from './options/job-event.js';
+export type { JobOptions } from './options/jobs.js';

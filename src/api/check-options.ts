@@ -1,30 +1,20 @@
 import { nearestName } from '../errors/nearest-name.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
-import { refuseConflicts } from './option-conflicts.js';
-import { isRecord, type ValueRule } from './value-rules.js';
+import { refuseConflicts } from '../options/conflicts.js';
+import type { OptionsOf, Schema } from '../options/schema.js';
+import { isRecord, type ValueRule } from '../options/value-rules.js';
 
-type OptionRule<Value> = ValueRule<Value> & { readonly isRequired?: true };
-
-type OptionSchema<Options> = { readonly [Name in keyof Options]-?: OptionRule<NonNullable<Options[Name]>> };
-
-/**
- * Refuses an option that would go unseen or be misread. Types do not catch it in JavaScript, or in an object that was
- * read from a file. A call compiles only if `schema` has a fitting rule for each option of the type, and no other.
- */
-export function checkOptions<Options extends object, Schema extends OptionSchema<Required<Options>>>(
-  options: Options,
-  schema: Schema & Record<Exclude<keyof Schema, keyof Options>, never>,
-): void {
+/** Refuses an option that would go unseen or be misread. Types do not catch it in JavaScript, or in an object read from a file. */
+export function checkOptions<Options extends Schema>(options: NoInfer<OptionsOf<Options>>, schema: Options): void {
   if (!isRecord(options)) throw badOption(`The options must be an object, and are ${described(options)}.`);
-  const rules = new Map(Object.entries<OptionRule<unknown>>(schema));
-  const unknown = Object.keys(options).find((name) => !rules.has(name) && options[name] !== undefined);
+  const unknown = Object.keys(options).find((name) => !Object.hasOwn(schema, name) && options[name] !== undefined);
   if (unknown !== undefined) {
-    throw badOption(`There is no option ${JSON.stringify(unknown)}.`, unknownHint(unknown, [...rules.keys()]));
+    throw badOption(`There is no option ${JSON.stringify(unknown)}.`, unknownHint(unknown, Object.keys(schema)));
   }
-  for (const [name, rule] of rules) {
-    if (options[name] !== undefined || rule.isRequired) checkValue(`The option ${name}`, options[name], rule);
+  for (const [name, { rule, isRequired }] of Object.entries(schema)) {
+    if (options[name] !== undefined || isRequired) checkValue(`The option ${name}`, options[name], rule);
   }
-  refuseConflicts(options);
+  refuseConflicts(options, schema);
 }
 
 /** Catches options that were put in an argument's place. */

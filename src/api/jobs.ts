@@ -1,12 +1,14 @@
 import type { HomeOption } from '../files/home.js';
 import type { JobResult } from '../jobs/job.js';
 import type { JobStatus } from '../jobs/manage-jobs.js';
-import type { ResumeOptions, Resumer } from '../jobs/resumer.js';
+import type { Resumer } from '../jobs/resumer.js';
+import type { ResumeOptions } from '../options/jobs.js';
+import { cancelOptions, home, listJobsOptions, pruneOptions, resumeOptions } from '../options/jobs.js';
+import type { OptionsOf } from '../options/schema.js';
+import { text } from '../options/value-rules.js';
 import type { WorkflowPoint } from '../workflow/resume-point.js';
 import { writeResumer } from '../writeback/resumer.js';
 import { checkArgument, checkOptions } from './check-options.js';
-import * as groups from './option-groups.js';
-import { flag, text, wholeFrom } from './value-rules.js';
 
 export type { JobStatus, ResumeOptions };
 
@@ -21,17 +23,15 @@ const resumer: Resumer = {
 
 const load = () => import('../jobs/manage-jobs.js');
 
-const reaching = { ...groups.job, ...groups.login, ...groups.requests };
-
 /** The jobs that have a journal, newest first. */
-export async function listJobs(options: HomeOption & { readonly limit?: number } = {}): Promise<JobStatus[]> {
-  checkOptions(options, { ...groups.home, limit: wholeFrom(0) });
+export async function listJobs(options: OptionsOf<typeof listJobsOptions> = {}): Promise<JobStatus[]> {
+  checkOptions(options, listJobsOptions);
   return (await load()).listJobs(options);
 }
 
 export async function jobStatus(name: string, options: HomeOption = {}): Promise<JobStatus> {
   checkArgument('name', name, text);
-  checkOptions(options, groups.home);
+  checkOptions(options, home);
   return (await load()).jobStatus(name, options);
 }
 
@@ -41,19 +41,19 @@ export async function jobStatus(name: string, options: HomeOption = {}): Promise
  */
 export async function resumeJob(name: string, options: ResumeOptions = {}): Promise<JobResult> {
   checkArgument('name', name, text);
-  checkOptions(options, { ...reaching, allowShrink: flag });
+  checkOptions(options, resumeOptions);
   return (await import('../jobs/resume-job.js')).resumeJob(resumer, name, options);
 }
 
 /** Stops a job, in whichever process, and removes its spool and staging graphs. Gives a sentence on the outcome. */
-export async function cancelJob(name: string, options: Omit<ResumeOptions, 'allowShrink'> = {}): Promise<string> {
+export async function cancelJob(name: string, options: OptionsOf<typeof cancelOptions> = {}): Promise<string> {
   checkArgument('name', name, text);
-  checkOptions(options, reaching);
+  checkOptions(options, cancelOptions);
   return (await load()).cancelJob(resumer, name, options);
 }
 
 /** Removes the journals and rejects of jobs that have ended, and with `all` of those that could be resumed. Gives their names. */
-export async function pruneJobs(options: HomeOption & { readonly all?: boolean } = {}): Promise<string[]> {
-  checkOptions(options, { ...groups.home, all: flag });
+export async function pruneJobs(options: OptionsOf<typeof pruneOptions> = {}): Promise<string[]> {
+  checkOptions(options, pruneOptions);
   return (await load()).pruneJobs(resumer, options);
 }

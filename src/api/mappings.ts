@@ -1,12 +1,13 @@
-import type { CheckOptions, MappingCheck } from '../commands/authoring/check-mapping.js';
-import type { VirtualGraphOptions } from '../commands/graph/virtual-graph.js';
+import type { MappingCheck } from '../commands/authoring/check-mapping.js';
 import { type GraphArgument, virtualGraphOf } from '../commands/graph/virtual-graph-of.js';
 import { rethrow } from '../errors/describe-error.js';
+import type { CheckOptions } from '../options/graphs.js';
+import { checkMappingOptions, generateOptions } from '../options/graphs.js';
+import type { OptionsOf } from '../options/schema.js';
 import { checkOptions } from './check-options.js';
-import * as groups from './option-groups.js';
-import { wholeFrom } from './value-rules.js';
 
-export type { CheckOptions, MappingCheck, Problem } from '../commands/authoring/check-mapping.js';
+export type { MappingCheck, Problem } from '../commands/authoring/check-mapping.js';
+export type { CheckOptions } from '../options/graphs.js';
 
 /**
  * A commented SMS2 mapping to start from, for files or a database. For CSV, Parquet and databases it gives the same
@@ -14,19 +15,16 @@ export type { CheckOptions, MappingCheck, Problem } from '../commands/authoring/
  */
 export async function generateMapping(
   source: GraphArgument,
-  options: VirtualGraphOptions & { readonly signal?: AbortSignal } = {},
+  options: OptionsOf<typeof generateOptions> = {},
 ): Promise<string> {
-  checkOptions(options, { ...groups.virtualGraph, ...groups.cancellable });
+  checkOptions(options, generateOptions);
   const generate = await import('../commands/authoring/generate-mapping.js');
   return generate.generateMapping(await virtualGraphOf(source, options).catch(rethrow), options.signal).catch(rethrow);
 }
 
 /** Finds the unknown columns, bad SQL and bad values that would fail an import. It writes to no target. */
-export async function checkMapping(
-  graph: GraphArgument,
-  options: CheckOptions & VirtualGraphOptions = {},
-): Promise<MappingCheck> {
-  checkOptions(options, { ...groups.job, ...groups.virtualGraph, ...groups.mapping, limit: wholeFrom(0) });
+export async function checkMapping(graph: GraphArgument, options: CheckOptions = {}): Promise<MappingCheck> {
+  checkOptions(options, checkMappingOptions);
   const check = await import('../commands/authoring/check-mapping.js');
   return check.checkMapping(await virtualGraphOf(graph, options).catch(rethrow), options);
 }

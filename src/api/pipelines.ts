@@ -1,9 +1,9 @@
-import type { PipeOptions } from '../commands/run-pipeline.js';
 import { rethrow } from '../errors/describe-error.js';
 import type { JobResult } from '../jobs/job.js';
+import type { PipeOptions } from '../options/graphs.js';
+import { pipeOptions } from '../options/graphs.js';
+import { either, text, texts } from '../options/value-rules.js';
 import { checkArgument, checkOptions } from './check-options.js';
-import * as groups from './option-groups.js';
-import { either, flag, nonBlank, text, texts, textsByName } from './value-rules.js';
 
 export type { PipeOptions };
 
@@ -13,16 +13,6 @@ export type { PipeOptions };
  */
 export async function pipe(steps: string | readonly string[], options: PipeOptions = {}): Promise<JobResult> {
   checkArgument('steps', steps, either(text, texts));
-  checkOptions(options, {
-    ...groups.job,
-    ...groups.connection,
-    ...groups.errorPolicy,
-    ...groups.replacing,
-    owner: nonBlank,
-    ...groups.mapping,
-    base: text,
-    prefixes: textsByName,
-    skolemize: flag,
-  });
+  checkOptions(options, pipeOptions);
   return (await import('../commands/run-pipeline.js')).runPipeline(steps, options).catch(rethrow);
 }

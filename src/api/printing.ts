@@ -1,7 +1,7 @@
 import { redactSecrets as redact } from '../errors/redact-secrets.js';
 import { type OutputName, writeOutput as write } from '../files/write-output.js';
+import { oneOf, text } from '../options/value-rules.js';
 import { checkArgument } from './check-options.js';
-import { oneOf, text } from './value-rules.js';
 
 export type { OutputName };
 

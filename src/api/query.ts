@@ -1,21 +1,19 @@
-import type { ExportOptions } from '../commands/targets/export-target.js';
-import type { QueryOptions, QueryResult, ResultTerm } from '../commands/targets/query-target.js';
+import type { QueryResult, ResultTerm } from '../commands/targets/query-target.js';
 import { rethrow } from '../errors/describe-error.js';
 import type { JobResult } from '../jobs/job.js';
+import type { ExportOptions, QueryOptions } from '../options/targets.js';
+import { exportOptions, queryOptions } from '../options/targets.js';
+import { text } from '../options/value-rules.js';
 import { refuseUnusedConnection } from '../writeback/refuse-unused-connection.js';
 import { checkArgument, checkOptions } from './check-options.js';
-import * as groups from './option-groups.js';
-import { text, textsByName } from './value-rules.js';
 
 export type { ExportOptions, QueryOptions, QueryResult, ResultTerm };
-
-const reading = { ...groups.job, ...groups.connection, prefixes: textsByName };
 
 /** Asks a store. An embedded store loads only the quads that the query can touch, up to its size limit. */
 export async function query(db: string, sparql: string, options: QueryOptions = {}): Promise<QueryResult> {
   checkArgument('db', db, text);
   checkArgument('sparql', sparql, text);
-  checkOptions(options, reading);
+  checkOptions(options, queryOptions);
   await refuseUnusedConnection([db], options);
   return (await import('../commands/targets/query-target.js')).queryTarget(db, sparql, options);
 }
@@ -24,7 +22,7 @@ export async function query(db: string, sparql: string, options: QueryOptions = 
 export async function exportTarget(db: string, file: string, options: ExportOptions = {}): Promise<JobResult> {
   checkArgument('db', db, text);
   checkArgument('file', file, text);
-  checkOptions(options, { ...reading, ...groups.replacing, namedGraph: text });
+  checkOptions(options, exportOptions);
   await refuseUnusedConnection([db], options);
   return (await import('../commands/targets/export-target.js')).exportTarget(db, file, options).catch(rethrow);
 }

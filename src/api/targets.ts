@@ -1,13 +1,14 @@
-import type { ConnectionOptions } from '../catalog/connection.js';
-import type { ListOptions } from '../catalog/damaged-entry.js';
-import type { AddTargetOptions, TargetOptions, TargetSummary } from '../commands/targets/manage-targets.js';
-import type { RebalanceOptions, RebalanceResult } from '../commands/targets/rebalance-target.js';
-import type { HomeOption } from '../files/home.js';
+import type { TargetSummary } from '../commands/targets/manage-targets.js';
+import type { RebalanceResult } from '../commands/targets/rebalance-target.js';
+import type { ListOptions } from '../options/catalog.js';
+import { listOptions } from '../options/catalog.js';
+import type { OptionsOf } from '../options/schema.js';
+import type { AddTargetOptions, RebalanceOptions, TargetOptions } from '../options/targets.js';
+import { addTargetOptions, rebalanceOptions, removeTargetOptions, testTargetOptions } from '../options/targets.js';
+import { text } from '../options/value-rules.js';
 import { checkArgument, checkOptions } from './check-options.js';
-import * as groups from './option-groups.js';
-import { flag, text, texts } from './value-rules.js';
 
-export { type ConnectionOptions, type StoreKind, storeKinds } from '../catalog/connection.js';
+export { type ConnectionOptions, type StoreKind, storeKinds } from '../options/connection.js';
 export type { AddTargetOptions, RebalanceOptions, RebalanceResult, TargetOptions, TargetSummary };
 
 const load = () => import('../commands/targets/manage-targets.js');
@@ -20,30 +21,27 @@ const load = () => import('../commands/targets/manage-targets.js');
 export async function addTarget(name: string, url?: string, options: AddTargetOptions = {}): Promise<TargetSummary> {
   checkArgument('name', name, text);
   if (url !== undefined) checkArgument('url', url, text);
-  checkOptions(options, { ...groups.cancellable, ...groups.store, overwrite: flag, check: flag, shards: texts });
+  checkOptions(options, addTargetOptions);
   return (await load()).addTarget(name, url, options);
 }
 
 /** The registered targets and `local`, with no secrets. */
 export async function listTargets(options: ListOptions = {}): Promise<TargetSummary[]> {
-  checkOptions(options, groups.listing);
+  checkOptions(options, listOptions);
   return (await load()).listTargets(options);
 }
 
 /** Checks that a store, by name or URL, can be read and written. Gives a sentence on what it found. */
-export async function testTarget(db: string, options: TargetOptions & ConnectionOptions = {}): Promise<string> {
+export async function testTarget(db: string, options: OptionsOf<typeof testTargetOptions> = {}): Promise<string> {
   checkArgument('db', db, text);
-  checkOptions(options, { ...groups.cancellable, ...groups.connection });
+  checkOptions(options, testTargetOptions);
   return (await load()).testTarget(db, options);
 }
 
 /** Forgets a target. A store's data stays. An embedded store is deleted, which takes `force` unless it is empty. */
-export async function removeTarget(
-  name: string,
-  options: HomeOption & { readonly force?: boolean } = {},
-): Promise<void> {
+export async function removeTarget(name: string, options: OptionsOf<typeof removeTargetOptions> = {}): Promise<void> {
   checkArgument('name', name, text);
-  checkOptions(options, { ...groups.home, force: flag });
+  checkOptions(options, removeTargetOptions);
   return (await load()).removeTarget(name, options);
 }
 
@@ -53,6 +51,6 @@ export async function removeTarget(
  */
 export async function rebalanceTarget(name: string, options: RebalanceOptions = {}): Promise<RebalanceResult> {
   checkArgument('name', name, text);
-  checkOptions(options, { ...groups.job, ...groups.login, ...groups.requests, shards: texts, rebuild: flag });
+  checkOptions(options, rebalanceOptions);
   return (await import('../commands/targets/rebalance-target.js')).rebalanceTarget(name, options);
 }

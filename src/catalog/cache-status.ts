@@ -1,5 +1,6 @@
+import type { ListOptions } from '../options/catalog.js';
 import { type Cache, cacheIri, cacheName, caches } from './caches.js';
-import { type ListOptions, warning } from './damaged-entry.js';
+import { warning } from './damaged-entry.js';
 
 /** A cache, with `name` and `graph` as IRIs. It tells what the last refresh saw: the target is not asked. */
 export interface CacheStatus extends Cache {

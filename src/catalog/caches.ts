@@ -1,6 +1,8 @@
+import type { cacheSettings } from '../options/caches.js';
+import type { OptionsOf } from '../options/schema.js';
+import { isRecord, isText } from '../options/value-rules.js';
 import type { Choice } from '../plan/expression/spelling/evidence.js';
 import { type ChangeOptions, catalogSection } from './catalog.js';
-import { isRecord, isText } from './damaged-entry.js';
 
 /** How a refresh wrote: only the difference, the whole graph, nothing, or by the cache's script. */
 export type RefreshMode = 'delta' | 'replace' | 'unchanged' | 'script';
@@ -28,7 +30,7 @@ export interface FailedRefresh {
   readonly error: string;
 }
 
-export interface CacheDefinition {
+export interface CacheDefinition extends OptionsOf<typeof cacheSettings> {
   readonly name: string;
   /** The virtual graph's name. */
   readonly graph: string;
@@ -36,18 +38,6 @@ export interface CacheDefinition {
   readonly target: string;
   /** A registered compute, or the absolute path of its properties. */
   readonly compute?: string;
-  readonly partitionColumn?: string;
-  readonly partitions?: number;
-  readonly onError?: 'fail' | 'skip';
-  readonly maxErrors?: number;
-  readonly allowUnbound?: readonly string[];
-  readonly skolemize?: boolean;
-  /** Pipeline steps that run before the write. */
-  readonly pipe?: string;
-  /** The text of a SPARQL update that runs in place of each refresh. */
-  readonly refreshScript?: string;
-  /** The proxy refreshes the cache this often. */
-  readonly refreshSeconds?: number;
   /** The only target through which the proxy answers from this cache. */
   readonly database?: string;
 }

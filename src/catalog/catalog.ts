@@ -5,7 +5,9 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
 import { type LockOptions, type Turn, withLock } from '../files/lock.js';
 import { readVersioned } from '../files/read-versioned.js';
-import { damagedEntry, isText, type ListOptions } from './damaged-entry.js';
+import type { ListOptions } from '../options/catalog.js';
+import { isText } from '../options/value-rules.js';
+import { damagedEntry } from './damaged-entry.js';
 
 const catalogVersion = 1;
 /** Names are also parts of IRIs, URLs and paths. */

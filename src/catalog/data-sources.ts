@@ -1,6 +1,6 @@
-import type { Properties } from '../sources/source.js';
+import { textsByName } from '../options/value-rules.js';
 import { catalogSection } from './catalog.js';
-import { isTextsByName } from './damaged-entry.js';
+import type { Properties } from './properties.js';
 
 /** A source or a compute. Its properties are as written: pass them through `resolveSecrets` at use. */
 export interface DataSource {
@@ -12,7 +12,7 @@ export const dataSources = catalogSection<DataSource>({
   noun: 'data source',
   unknownCode: 'unknown-data-source',
   addCommand: 'data-source add -n NAME PROPERTIES',
-  isWhole: ({ properties }) => isTextsByName(properties),
+  isWhole: ({ properties }) => textsByName.accepts(properties),
 });
 
 export type DataSourceKind = 'compute' | 'spark-tables' | 'database' | 'files';

@@ -2,7 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { type Pair, parseLines } from 'dot-properties';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { isSecretKey } from '../errors/redact-secrets.js';
-import type { Properties } from '../sources/source.js';
+
+/** The keys of a Stardog properties file. A job's have their `${ENV}` references replaced. */
+export type Properties = Readonly<Record<string, string>>;
 
 /** Reads a Java properties file in UTF-8. `${ENV}` references stay as written. */
 export async function readProperties(path: string): Promise<Properties> {

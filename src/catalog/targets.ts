@@ -1,6 +1,6 @@
+import type { ConnectionOptions } from '../options/connection.js';
+import { isText } from '../options/value-rules.js';
 import { catalogSection } from './catalog.js';
-import type { ConnectionOptions } from './connection.js';
-import { isText } from './damaged-entry.js';
 
 /** One without a URL is an embedded store, unless it is sharded. The password and the token are as written, with their `${ENV}`. */
 export interface RegisteredTarget extends Omit<ConnectionOptions, 'server'> {

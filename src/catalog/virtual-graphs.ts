@@ -1,7 +1,7 @@
+import { isText, textsByName } from '../options/value-rules.js';
 import type { Prefixes } from '../rdf/vocabulary.js';
-import type { Properties } from '../sources/source.js';
 import { catalogSection } from './catalog.js';
-import { isText, isTextsByName } from './damaged-entry.js';
+import type { Properties } from './properties.js';
 
 export interface RegisteredGraph {
   readonly name: string;
@@ -24,7 +24,7 @@ export const virtualGraphs = catalogSection<RegisteredGraph>({
   unknownCode: 'unknown-virtual-graph',
   addCommand: 'virtual add -n NAME ...',
   isWhole: ({ properties, inputs, mapping }) =>
-    isTextsByName(properties) &&
+    textsByName.accepts(properties) &&
     Array.isArray(inputs) &&
     inputs.every(isText) &&
     (mapping === undefined || isText(mapping?.text)),

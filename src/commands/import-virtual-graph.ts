@@ -1,30 +1,21 @@
-import type { ConnectionOptions } from '../catalog/connection.js';
 import { dataSourceKind } from '../catalog/data-sources.js';
 import type { Compute } from '../compute/compute.js';
 import { withEngine } from '../compute/with-engine.js';
 import { QuadrilleError, usageError } from '../errors/quadrille-error.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
-import type { Job, JobOptions, JobResult } from '../jobs/job.js';
+import type { Job, JobResult } from '../jobs/job.js';
+import type { ImportOptions } from '../options/graphs.js';
 import { checkTarget, deliver, targetPrefixes } from '../writeback/deliver/deliver.js';
-import { lineageOf, type OwnerOption } from '../writeback/deliver/lineage-of.js';
+import { lineageOf } from '../writeback/deliver/lineage-of.js';
 import { resolveTarget } from '../writeback/resolve-target.js';
 import type { Target } from '../writeback/target.js';
 import { holdsMapping } from './graph/graph-from-files.js';
 import { localFiles, type VirtualGraph } from './graph/virtual-graph.js';
 import { graphTerm } from './graph-term.js';
-import { type MaterializeOptions, materialize } from './materialize/materialize.js';
+import { materialize } from './materialize/materialize.js';
 import { skipAlteredValues } from './materialize/skip-altered-values.js';
 import { refuseRejectsInTarget } from './rejects/rejects-file.js';
 import { runJob } from './run-job.js';
-
-export interface ImportOptions extends MaterializeOptions, JobOptions, ConnectionOptions, OwnerOption {
-  /** A registered compute, or its properties file. Default: `local`. */
-  readonly compute?: string;
-  /** Replace the target graph. Default: add to it. */
-  readonly removeAll?: boolean;
-  /** Let a replace leave under half of a graph, or a mapping that gave rows last time give none. */
-  readonly allowShrink?: boolean;
-}
 
 /** `db` is what the DB argument takes, or a target that is already resolved. */
 export async function importVirtualGraph(

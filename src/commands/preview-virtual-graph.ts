@@ -1,10 +1,10 @@
 import { withEngine } from '../compute/with-engine.js';
 import type { JobResult } from '../jobs/job.js';
+import type { ImportOptions } from '../options/graphs.js';
 import type { Stage } from '../plan/plan.js';
 import type { ColumnType } from '../plan/table.js';
 import { quadLine } from '../relation/quads/quads.js';
 import type { VirtualGraph } from './graph/virtual-graph.js';
-import type { ImportOptions } from './import-virtual-graph.js';
 import { materialize } from './materialize/materialize.js';
 import { runJob } from './run-job.js';
 

@@ -1,7 +1,8 @@
 import type { Compute } from '../compute/compute.js';
 import { withEngine } from '../compute/with-engine.js';
 import { digest } from '../files/digest.js';
-import type { Job, JobCounts, JobOptions, JobResult } from '../jobs/job.js';
+import type { Job, JobCounts, JobResult } from '../jobs/job.js';
+import type { PipeOptions } from '../options/graphs.js';
 import { emptyFlow, type Flow, held } from '../pipeline/flow.js';
 import { allSteps, constantGraphs, inputsOf, type OutputStep, outputsOf, type Pipeline } from '../pipeline/pipeline.js';
 import { parsePipeline } from '../pipeline/syntax/parse-pipeline.js';
@@ -9,7 +10,7 @@ import { shown, syntaxError } from '../pipeline/syntax/words.js';
 import { VOID } from '../pipeline/vocabulary.js';
 import { OWL, RDF, RDFS, XSD } from '../rdf/vocabulary.js';
 import { checkTarget, type Delivered, deliver } from '../writeback/deliver/deliver.js';
-import { lineageOf, type OwnerOption } from '../writeback/deliver/lineage-of.js';
+import { lineageOf } from '../writeback/deliver/lineage-of.js';
 import { fileFormat } from '../writeback/file/file-format.js';
 import { yieldsOf } from '../writeback/mapping-rows.js';
 import { refuseUnusedConnection } from '../writeback/refuse-unused-connection.js';
@@ -21,22 +22,11 @@ import { registeredGraph } from './graph/registered-graph.js';
 import { localFiles } from './graph/virtual-graph.js';
 import { graphTerm } from './graph-term.js';
 import { materialize } from './materialize/materialize.js';
-import { type PipeRun, type PipeRunOptions, pipeFiles, withPipeRun } from './pipe/pipe-run.js';
+import { type PipeRun, pipeFiles, withPipeRun } from './pipe/pipe-run.js';
 import { clearedGraphs, place, settle } from './pipe/settle.js';
 import { refuseRejectsInTarget } from './rejects/rejects-file.js';
 import { runJob } from './run-job.js';
 import { workspaceOf } from './workspace.js';
-
-export interface PipeOptions extends PipeRunOptions, JobOptions, OwnerOption {
-  /** A registered compute, or its properties file. Default: `local`. */
-  readonly compute?: string;
-  /** Replace the graphs of `@upload`, and the files of `@write` that exist. Default: add, and refuse such a file. */
-  readonly removeAll?: boolean;
-  /** Let a replace leave a file empty or under half of a graph, or a mapping that gave rows last time give none. */
-  readonly allowShrink?: boolean;
-  /** Variables of `@virtual` mappings that may name no column. */
-  readonly allowUnbound?: readonly string[];
-}
 
 interface Output {
   readonly step: OutputStep;

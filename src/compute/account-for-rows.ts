@@ -1,4 +1,4 @@
-import type { RowsLeftOut } from '../jobs/job.js';
+import type { RowsLeftOut } from '../options/job-event.js';
 import type { RowAccount, RowCounts } from '../plan/row-account.js';
 import { type Answers, type Count, countRows, total } from './count-rows.js';
 import type { Engine } from './engine.js';

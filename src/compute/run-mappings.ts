@@ -1,7 +1,7 @@
 import { groupBy } from '../collections/group-by.js';
 import type { Reject, RejectSink } from '../errors/reject.js';
-import type { RowsLeftOut } from '../jobs/job.js';
 import type { Mapping } from '../mapping/mapping.js';
+import type { RowsLeftOut } from '../options/job-event.js';
 import { deduplicate } from '../plan/deduplicate.js';
 import { emitQuads } from '../plan/emit-quads.js';
 import type { Choice, EvidenceFile } from '../plan/expression/spelling/evidence.js';

@@ -40,6 +40,12 @@ export class QuadrilleError extends Error {
   }
 }
 
+/** As programs see it. Its texts hold no secret that can be recognised, so they are fit to print, journal and serve. */
+export interface PublicError extends Omit<QuadrilleError, 'code'> {
+  /** A kebab-case name to test, such as `unknown-column`. A later release, or a program's own error, may have another. */
+  readonly code: ErrorCode | (string & {});
+}
+
 /** A parser's message may quote any part of a secret in the line that it stopped at. */
 function shown(message: string, secrets: readonly string[]): string {
   const word = /[\p{L}\p{N}]{3,}/gu;

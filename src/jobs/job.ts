@@ -1,54 +1,5 @@
-import type { Reject } from '../errors/reject.js';
-import type { HomeOption } from '../files/home.js';
 import type { Turn } from '../files/lock.js';
-
-export type JobEvent =
-  | { readonly kind: 'started'; readonly job: string }
-  /** `fraction`, from 0 to 1, is given where it is known. */
-  | { readonly kind: 'phase'; readonly phase: string; readonly fraction?: number }
-  | {
-      readonly kind: 'partition';
-      readonly run: string;
-      readonly partition: number;
-      readonly partitions: number;
-      readonly rows: number;
-      readonly done: boolean;
-    }
-  | { readonly kind: 'run'; readonly run: RunResult }
-  /** `sample` holds the first few; `file` holds them all. */
-  | { readonly kind: 'rejects'; readonly skipped: number; readonly sample: readonly Reject[]; readonly file: string }
-  | { readonly kind: 'notice'; readonly message: string };
-
-/** What every operation that runs as a job accepts. */
-export interface JobOptions extends HomeOption {
-  readonly signal?: AbortSignal;
-  readonly onEvent?: (event: JobEvent) => void;
-  /** The engine's memory, such as `512MB`. Past it, work spills to disk. */
-  readonly memoryLimit?: string;
-  /** Where spools and spilled data go. Default: under `home`. */
-  readonly workDir?: string;
-}
-
-/** The rows of a mapping that gave less than all their triples. None counts twice. */
-export interface RowsLeftOut {
-  /** Malformed, or with a value that is a data error. */
-  readonly rejected: number;
-  /** Dropped by a FILTER. */
-  readonly filtered: number;
-  /** They gave no triple, since every subject was unbound. */
-  readonly noSubject: number;
-}
-
-/** A workflow's step, and a journal of release 0.1.0, have no counts of rows left out. */
-export interface RunResult extends Partial<RowsLeftOut> {
-  readonly mapping: string;
-  /** All that were read, malformed records too. */
-  readonly rows: number;
-  /** A triple that several mappings give counts for the first. */
-  readonly triples: number;
-  readonly skipped: number;
-  readonly partitions: number;
-}
+import type { JobEvent, RunResult } from '../options/job-event.js';
 
 export interface JobResult {
   readonly job: string;

@@ -6,6 +6,7 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
 import { errorCode } from '../files/if-missing.js';
 import { isLocked } from '../files/lock.js';
+import type { ResumeOptions } from '../options/jobs.js';
 import { endJob, isOpen, removeUnborn } from './journal/end-job.js';
 import {
   cancelFile,
@@ -18,7 +19,7 @@ import {
   readJournal,
   startOf,
 } from './journal/journal.js';
-import type { ResumeOptions, Resumer } from './resumer.js';
+import type { Resumer } from './resumer.js';
 import { discardPoint } from './resumer.js';
 import { sweepJobs } from './sweep-jobs.js';
 

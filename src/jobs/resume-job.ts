@@ -1,10 +1,11 @@
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { homeFolder } from '../files/home.js';
 import { tryLock } from '../files/lock.js';
+import type { ResumeOptions } from '../options/jobs.js';
 import type { JobResult } from './job.js';
 import { cancelFile, jobLock, readJournal } from './journal/journal.js';
 import { type JobStatus, jobStatus } from './manage-jobs.js';
-import type { ResumeOptions, Resumer } from './resumer.js';
+import type { Resumer } from './resumer.js';
 import { continueJob } from './run-job.js';
 
 const noSnapshot = 'it has no snapshot to go on from';

@@ -1,13 +1,6 @@
-import type { RequestOptions } from '../catalog/connection.js';
-import type { Job, JobCounts, JobOptions, ResumePoint } from './job.js';
+import type { ResumeOptions } from '../options/jobs.js';
+import type { Job, JobCounts, ResumePoint } from './job.js';
 import type { Journal } from './journal/journal.js';
-
-/** A login is never journalled, so one that is not registered has to be given again. */
-export type ResumeOptions = JobOptions &
-  RequestOptions & {
-    /** Let the job's replace shrink its graphs, as if it had been started so. */
-    readonly allowShrink?: boolean;
-  };
 
 /** What can be done with a resume point. The rooms above hand it in, since only they know what a point means. */
 export interface Resumer<Point extends ResumePoint = ResumePoint> {

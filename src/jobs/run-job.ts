@@ -6,7 +6,8 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
 import { homeFolder } from '../files/home.js';
 import { type Turn, withLock } from '../files/lock.js';
-import type { Job, JobCounts, JobOptions, JobResult } from './job.js';
+import type { JobOptions } from '../options/jobs.js';
+import type { Job, JobCounts, JobResult } from './job.js';
 import { removeJobLock, removeSpool } from './journal/close-job.js';
 import {
   cancelFile,

@@ -1,5 +1,5 @@
 import { totalmem } from 'node:os';
-import type { JobOptions } from '../jobs/job.js';
+import type { JobOptions } from '../options/jobs.js';
 import { type Caller, sameSecret } from './identify-caller.js';
 import { refusal } from './refusal.js';
 

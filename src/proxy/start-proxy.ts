@@ -7,8 +7,7 @@ import { parseSize } from '../compute/parse-size.js';
 import { toQuadrilleError } from '../errors/describe-error.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { homeFolder } from '../files/home.js';
-import type { JobOptions } from '../jobs/job.js';
-import type { Prefixes } from '../rdf/vocabulary.js';
+import type { ProxyOptions } from '../options/proxy.js';
 import { answerSparql } from './answer-sparql.js';
 import { isLoopback, originCheck } from './check-origin.js';
 import { jobsApp } from './jobs-app.js';
@@ -20,31 +19,6 @@ import { refreshOnInterval } from './refresh-on-interval.js';
 import { sendError } from './refusal.js';
 import { Room, roomsOf } from './room.js';
 import { ServedTargets } from './served-targets.js';
-
-export interface ProxyOptions extends Pick<JobOptions, 'home' | 'memoryLimit' | 'workDir'> {
-  /** Default: 5821. With 0, a free one. */
-  readonly port?: number;
-  /** Default: 127.0.0.1. */
-  readonly host?: string;
-  /** Default: what `proxyToken` gives. */
-  readonly token?: string;
-  /** Other names by which clients reach the proxy. With one that is not loopback, it counts as off loopback. */
-  readonly allowedHosts?: readonly string[];
-  /** Sites whose pages may use the SPARQL endpoints. */
-  readonly allowedOrigins?: readonly string[];
-  /** Default: 32 MB. */
-  readonly maxBodyBytes?: number;
-  /** Stops a query, or an update of an embedded store, that takes longer. Default: no limit. */
-  readonly queryTimeoutSeconds?: number;
-  /** How many jobs run at once. Default: 4. */
-  readonly maxJobs?: number;
-  /** Refreshes this often the caches that have no interval of their own. */
-  readonly refreshSeconds?: number;
-  /** For updates and mappings that do not declare theirs. */
-  readonly prefixes?: Prefixes;
-  /** Hears of failed interval refreshes, and of bugs. */
-  readonly onError?: (error: unknown) => void;
-}
 
 export interface RunningProxy {
   readonly url: string;

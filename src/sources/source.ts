@@ -1,10 +1,10 @@
+import type { Properties } from '../catalog/properties.js';
 import type { Engine } from '../compute/engine.js';
 import type { RejectSink } from '../errors/reject.js';
 import type { Read } from '../plan/read.js';
 import type { Table } from '../plan/table.js';
 
-/** The keys of a Stardog properties file, with `${ENV}` references already replaced. */
-export type Properties = Readonly<Record<string, string>>;
+export type { Properties };
 
 export interface PartitionProgress {
   /** The `relation` of its read. */

@@ -4,7 +4,10 @@ import { runJob } from '../commands/run-job.js';
 import { nearestName } from '../errors/nearest-name.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type Turn, tryLock } from '../files/lock.js';
-import type { Job, JobCounts, JobOptions, JobResult, RunResult } from '../jobs/job.js';
+import type { Job, JobCounts, JobResult } from '../jobs/job.js';
+import type { RunResult } from '../options/job-event.js';
+import type { JobOptions } from '../options/jobs.js';
+import type { WorkflowOptions } from '../options/workflows.js';
 import { type Removal, sumRemovals } from '../writeback/removal.js';
 import { checkWorkflow } from './check-workflow.js';
 import { definitionOf } from './definition-of.js';
@@ -12,13 +15,6 @@ import { readWorkflow } from './read-workflow.js';
 import { supersedeEarlierRuns, type WorkflowPoint } from './resume-point.js';
 import { stateFolder } from './step-folder.js';
 import type { MadeUnit, Step, Workflow } from './workflow.js';
-
-export interface WorkflowOptions extends JobOptions {
-  /** Steps to run again though their inputs have not changed. */
-  readonly redo?: readonly string[];
-  /** As if every `load` had `allow-shrink`, for this run. */
-  readonly allowShrink?: boolean;
-}
 
 /** `mapping` is the step's name. */
 export interface StepResult extends RunResult, Removal {

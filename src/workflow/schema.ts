@@ -1,22 +1,31 @@
 import { z } from 'zod';
+import {
+  computing,
+  partitioning,
+  placing,
+  replacing,
+  shaping,
+  skolemizing,
+  tolerance,
+  virtualGraph,
+} from '../options/graphs.js';
+import { keysOf, text, texts } from './option-keys.js';
 
-const text = z.string().min(1);
-const texts = z.union([text, z.array(text).min(1)]);
+// A step's fingerprint is a digest of its settings in the order of these keys. To move one makes finished steps run again.
+
 const stepName = z.string().regex(/^[A-Za-z][\w-]{0,63}$/, 'a name is a letter, then letters, digits, "_" or "-"');
 
 const common = {
   output: text.optional().describe("The step's folder. Default: its name, under the workflow's folder."),
-  compute: text.optional().describe('A registered compute, or its properties file. Default: local.'),
+  ...keysOf(computing),
 };
 const from = texts.describe('The earlier steps whose output it takes.');
 const input = { from: from.optional(), inputs: texts.optional().describe('Paths or globs.') };
-const namedGraph = text.optional().describe('The graph of the triples that have none.');
-const skolemize = z.boolean().optional().describe('Mint stable IRIs in place of blank nodes.');
+const namedGraph = keysOf(placing, { namedGraph: 'The graph of the triples that have none.' });
 const sharding = {
   partitions: z.int().min(1).max(4096).default(16).describe('How many shards, by a hash of the subject.'),
-  'on-error': z.enum(['fail', 'skip']).optional(),
-  'max-errors': z.int().min(0).optional().describe('Skip data errors, and fail past this many in one piece.'),
-  base: text.optional().describe('The base of relative IRIs.'),
+  ...keysOf(tolerance, { maxErrors: 'Skip data errors, and fail past this many in one piece.' }),
+  ...keysOf({ base: virtualGraph.base }),
 };
 
 const stepSchema = z.discriminatedUnion('run', [
@@ -37,11 +46,13 @@ const stepSchema = z.discriminatedUnion('run', [
       ...input,
       ...sharding,
       graph: texts.describe('virtual://NAME, or [PROPERTIES] [MAPPING].'),
-      'data-source': text.optional(),
-      'named-graph': namedGraph,
-      'partition-column': text.optional(),
-      'allow-unbound': texts.optional(),
-      skolemize,
+      ...keysOf({ dataSource: virtualGraph.dataSource }),
+      ...namedGraph,
+      ...keysOf(
+        { partitionColumn: partitioning.partitionColumn },
+        { partitionColumn: 'The column by which a database is read in partitions.' },
+      ),
+      ...keysOf(shaping, { allowUnbound: 'Variables that may name no column.' }),
     })
     .describe('Maps a virtual graph into shards.'),
   z
@@ -62,15 +73,9 @@ const stepSchema = z.discriminatedUnion('run', [
       ...common,
       from: text.describe('The compile step.'),
       target: text.describe("A registered target, a store's URL, or a file."),
-      'named-graph': namedGraph,
-      'remove-all': z.boolean().optional().describe('Replace the graph. Default: add to it.'),
-      owner: z
-        .string()
-        .min(1)
-        .optional()
-        .describe('A name by which a replace knows the graphs that this load filled before.'),
-      'allow-shrink': z.boolean().optional().describe('Let a replace leave under half, or a mapping give no rows.'),
-      skolemize,
+      ...namedGraph,
+      ...keysOf(replacing),
+      ...keysOf(skolemizing),
     })
     .describe('Writes compiled partitions to a target.'),
   z

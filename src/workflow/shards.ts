@@ -1,11 +1,13 @@
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { ErrorPolicy } from '../commands/rejects/rejects.js';
 import type { LocalEngine } from '../compute/compute.js';
+import type { ErrorPolicy } from '../options/graphs.js';
+import { tolerance } from '../options/graphs.js';
 import type { Sql } from '../relation/dialect.js';
 import { duckdb } from '../relation/duckdb-dialect.js';
 import { noQuads } from '../relation/quads/quad-selects.js';
 import { partitionOf } from '../snapshot/virtual-nodes.js';
+import { optionsIn } from './option-keys.js';
 import type { MadeUnit, Step } from './workflow.js';
 
 export type ShardingStep = Step<'parse' | 'materialize' | 'pipe'>;
@@ -26,8 +28,7 @@ export async function writeShards(
 
 /** A unit's rejects stay beside its shards, so a rerun that skips it still has them. */
 export const errorPolicy = ({ settings }: ShardingStep, folder: string): ErrorPolicy => ({
-  onError: settings['on-error'],
-  maxErrors: settings['max-errors'],
+  ...optionsIn(tolerance, settings),
   rejects: join(folder, 'rejects.jsonl'),
 });
 

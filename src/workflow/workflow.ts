@@ -1,6 +1,7 @@
 import type { Place } from '../errors/quadrille-error.js';
 import type { Turn } from '../files/lock.js';
-import type { Job, JobOptions } from '../jobs/job.js';
+import type { Job } from '../jobs/job.js';
+import type { JobOptions } from '../options/jobs.js';
 import type { Removal } from '../writeback/removal.js';
 import type { MappingYield } from '../writeback/write.js';
 import type { StepKind, StepSettings } from './schema.js';

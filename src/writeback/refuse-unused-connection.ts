@@ -1,7 +1,8 @@
-import type { ConnectionOptions } from '../catalog/connection.js';
-import { flagOf } from '../errors/flag-of.js';
 import { usageError } from '../errors/quadrille-error.js';
 import type { HomeOption } from '../files/home.js';
+import type { ConnectionOptions } from '../options/connection.js';
+import { connection } from '../options/connection.js';
+import { flagOf } from '../options/schema.js';
 import { isFileTarget } from './file/file-format.js';
 import { localStore } from './resolve-target.js';
 
@@ -44,7 +45,7 @@ export async function refuseUnusedConnection(
   const unused = given.find((name) => reaches.indexOf(needed[name]) > reaches.indexOf(reach));
   if (unused === undefined || reach === 'stardogServer') return;
   const [reason, hint] = reasons[reach];
-  throw usageError(`${flagOf(unused)} would have no effect, since ${reason}.`, hint);
+  throw usageError(`${flagOf(connection[unused])} would have no effect, since ${reason}.`, hint);
 }
 
 export const givenConnection = (options: ConnectionOptions): (keyof ConnectionOptions)[] =>

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
-import type { ConnectionOptions } from '../catalog/connection.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
+import type { ConnectionOptions } from '../options/connection.js';
 import { isFileTarget } from './file/file-format.js';
 import type { EmbeddedTarget, ShardedTarget, StoreTarget, Target } from './target.js';
 

@@ -1,4 +1,4 @@
-import type { ConnectionOptions, StoreKind } from '../catalog/connection.js';
+import type { ConnectionOptions, StoreKind } from '../options/connection.js';
 
 export interface Endpoints {
   readonly query: string;

@@ -1,4 +1,4 @@
-import type { ConnectionOptions } from '../../src/catalog/connection.js';
+import type { ConnectionOptions } from '../../src/options/connection.js';
 import type { Service } from './service.js';
 
 export interface RunningStore {

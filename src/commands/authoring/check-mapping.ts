@@ -6,20 +6,15 @@ import { withEngine } from '../../compute/with-engine.js';
 import { type Place, QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Reject } from '../../errors/reject.js';
 import type { Job, JobCounts, JobResult } from '../../jobs/job.js';
+import type { CheckOptions } from '../../options/graphs.js';
 import { matchColumn } from '../../plan/match-column.js';
 import { planReads } from '../../plan/plan-reads.js';
 import { loadTables } from '../../sources/load-tables.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
-import type { ImportOptions } from '../import-virtual-graph.js';
 import { mappingsOf, sourceProperties } from '../materialize/mappings-of.js';
 import { materialize } from '../materialize/materialize.js';
 import { describeReject } from '../rejects/rejects.js';
 import { runJob } from '../run-job.js';
-
-export type CheckOptions = Pick<
-  ImportOptions,
-  'allowUnbound' | 'limit' | 'compute' | 'home' | 'signal' | 'onEvent' | 'memoryLimit' | 'workDir'
->;
 
 /** Something that would fail an import. */
 export interface Problem {

@@ -2,12 +2,13 @@ import type { Cache, SourceRead } from '../../catalog/caches.js';
 import type { Compute } from '../../compute/compute.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
+import type { MaterializeOptions } from '../../options/graphs.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import { targetPrefixes } from '../../writeback/deliver/deliver.js';
 import { mappingRows } from '../../writeback/mapping-rows.js';
 import type { Write } from '../../writeback/write.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
-import { type MaterializeOptions, materialize } from '../materialize/materialize.js';
+import { materialize } from '../materialize/materialize.js';
 import { skipAlteredValues } from '../materialize/skip-altered-values.js';
 import type { LiveTarget } from './target-state.js';
 

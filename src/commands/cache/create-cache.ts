@@ -1,38 +1,21 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Cache, type CacheDefinition, cacheName, caches } from '../../catalog/caches.js';
+import { type Cache, cacheName, caches } from '../../catalog/caches.js';
 import { checkName } from '../../catalog/catalog.js';
 import { dataSources } from '../../catalog/data-sources.js';
 import { virtualGraphName, virtualGraphs } from '../../catalog/virtual-graphs.js';
 import { isLocalCompute } from '../../compute/open-engine.js';
 import { usageError } from '../../errors/quadrille-error.js';
 import type { HomeOption } from '../../files/home.js';
+import type { CreateCacheOptions } from '../../options/caches.js';
+import { cacheSettings } from '../../options/caches.js';
+import { pickOptions } from '../../options/schema.js';
 import { localStore } from '../../writeback/resolve-target.js';
 import { registeredGraph } from '../graph/registered-graph.js';
 import { refuseUnusedPartitions } from '../materialize/refuse-unused-partitions.js';
 import { cacheFolder, cacheTarget, holdCache } from './hold-cache.js';
-import { type RefreshOptions, type RefreshResult, refreshHeld } from './refresh-cache.js';
+import { type RefreshResult, refreshHeld } from './refresh-cache.js';
 import { shardedScriptError } from './run-refresh-script.js';
-
-export interface CreateCacheOptions extends Omit<CacheDefinition, 'name' | 'target'>, Omit<RefreshOptions, 'full'> {
-  /** A registered target. Default: `database`, else `local`. */
-  readonly target?: string;
-  /** Register the cache, and leave it to the first refresh to fill it. */
-  readonly registerOnly?: boolean;
-}
-
-/** Only these are copied, since the options also hold a login. */
-const keptAsGiven = [
-  'partitionColumn',
-  'partitions',
-  'onError',
-  'maxErrors',
-  'allowUnbound',
-  'skolemize',
-  'pipe',
-  'refreshScript',
-  'refreshSeconds',
-] as const;
 
 /** A cache whose first load fails is not kept, so the same call can be made again. */
 export async function createCache(nameOrIri: string, options: CreateCacheOptions): Promise<RefreshResult | undefined> {
@@ -75,7 +58,7 @@ async function defineCache(name: string, options: CreateCacheOptions): Promise<C
     graph: graph.name,
     target: options.target ?? database ?? localStore,
     database,
-    ...Object.fromEntries(keptAsGiven.map((key) => [key, options[key]])),
+    ...pickOptions(cacheSettings, options),
     compute: await computeReference(options.compute, options),
     folder: options.pipe === undefined ? undefined : process.cwd(),
     history: [],

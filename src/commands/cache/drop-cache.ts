@@ -1,15 +1,11 @@
 import { cacheIri, cacheName, caches } from '../../catalog/caches.js';
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Job, JobCounts, JobOptions } from '../../jobs/job.js';
+import type { Job, JobCounts } from '../../jobs/job.js';
+import type { DropCacheOptions } from '../../options/caches.js';
 import { runJob } from '../run-job.js';
-import { cacheFolder, cacheTarget, holdCache, type LoginOptions } from './hold-cache.js';
+import { cacheFolder, cacheTarget, holdCache } from './hold-cache.js';
 import { removeGraph } from './remove-graph.js';
-
-export interface DropCacheOptions extends JobOptions, LoginOptions {
-  /** Forget the cache and leave its graph, as for a target that is gone. */
-  readonly keepGraph?: boolean;
-}
 
 export async function dropCache(nameOrIri: string, options: DropCacheOptions = {}): Promise<void> {
   const { name } = await caches.get(cacheName(nameOrIri), options);

@@ -1,14 +1,11 @@
 import { join } from 'node:path';
 import type { CacheDefinition } from '../../catalog/caches.js';
-import type { ConnectionOptions } from '../../catalog/connection.js';
 import { type HomeOption, homeFolder } from '../../files/home.js';
 import { isLocked, type Turn, withLock } from '../../files/lock.js';
-import type { JobOptions } from '../../jobs/job.js';
+import type { LoginOptions } from '../../options/connection.js';
+import type { JobOptions } from '../../options/jobs.js';
 import { registeredTarget } from '../../writeback/resolve-target.js';
 import type { LiveTarget } from './target-state.js';
-
-/** Each of these replaces what the target has registered, for this call alone. */
-export type LoginOptions = Pick<ConnectionOptions, 'username' | 'password' | 'token' | 'runAs'>;
 
 export const cacheFolder = (name: string, options: HomeOption): string => join(homeFolder(options), 'caches', name);
 

@@ -2,22 +2,16 @@ import { type Cache, cacheIri, cacheName, caches, type Refreshed, recordRefresh 
 import { withEngine } from '../../compute/with-engine.js';
 import { describeError } from '../../errors/describe-error.js';
 import type { Turn } from '../../files/lock.js';
-import type { Job, JobOptions, JobResult } from '../../jobs/job.js';
+import type { Job, JobResult } from '../../jobs/job.js';
+import type { RefreshOptions } from '../../options/caches.js';
+import { cacheReading } from '../../options/caches.js';
+import { pickOptions } from '../../options/schema.js';
 import { checkTarget } from '../../writeback/deliver/deliver.js';
 import { registeredGraph } from '../graph/registered-graph.js';
-import type { ErrorPolicy } from '../rejects/rejects.js';
 import { runJob } from '../run-job.js';
 import { cacheQuads } from './cache-quads.js';
-import { cacheFolder, cacheTarget, holdCache, type LoginOptions } from './hold-cache.js';
+import { cacheFolder, cacheTarget, holdCache } from './hold-cache.js';
 import { syncTarget } from './sync-target.js';
-
-/** `onError` and `maxErrors` default to the cache's own. */
-export interface RefreshOptions extends JobOptions, LoginOptions, ErrorPolicy {
-  /** Replace the graph whole from its source, whatever changed, and in place of any script. */
-  readonly full?: boolean;
-  /** Let the graph shrink to under half, or a mapping that gave rows last time give none. */
-  readonly allowShrink?: boolean;
-}
 
 export interface RefreshResult extends Omit<JobResult, 'removed'>, Omit<Refreshed, 'time'> {
   /** `cache://NAME`. */
@@ -66,23 +60,9 @@ async function refresh(outer: Job, turn: Turn, cache: Cache, options: RefreshOpt
   const write = { graphs: [`<${iri}>`], owner: iri, allowShrink };
   await checkTarget(target, { ...write, mode: 'replace' }, [], outer.signal);
   const { onError, maxErrors } = options.onError === undefined && options.maxErrors === undefined ? cache : options;
-  const { partitionColumn, partitions, allowUnbound, skolemize, pipe, folder, compute, lastRead } = cache;
-  const source = {
-    graph,
-    target,
-    options: {
-      partitionColumn,
-      partitions,
-      allowUnbound,
-      skolemize,
-      pipe,
-      folder,
-      lastRead,
-      onError,
-      maxErrors,
-      rejects,
-    },
-  };
+  const { folder, compute, lastRead } = cache;
+  const reading = { ...pickOptions(cacheReading, cache), folder, lastRead, onError, maxErrors, rejects };
+  const source = { graph, target, options: reading };
 
   return withEngine(outer, { compute, labels: { target: cache.target, graph: iri } }, async (job, engine) => {
     if (cache.refreshScript !== undefined && !full) {

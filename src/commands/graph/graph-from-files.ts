@@ -1,9 +1,10 @@
 import { open, readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
+import type { Properties } from '../../catalog/properties.js';
 import { readProperties } from '../../catalog/properties.js';
 import { usageError } from '../../errors/quadrille-error.js';
-import type { Properties } from '../../sources/source.js';
-import { isRdfFile, type VirtualGraph, type VirtualGraphOptions } from './virtual-graph.js';
+import type { VirtualGraphOptions } from '../../options/graphs.js';
+import { isRdfFile, type VirtualGraph } from './virtual-graph.js';
 
 const recordFile = /(\.(csv|tsv|tab|psv|json|jsonl|ndjson|parquet|xlsx?|ods)|\.(gz|zst|bz2))$/i;
 const mappingFile = /\.(sms[12]?|r2rml|rml)$/i;

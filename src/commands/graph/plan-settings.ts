@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import type { Properties } from '../../catalog/properties.js';
 import { withoutPasswords } from '../../errors/redact-secrets.js';
 import { digest } from '../../files/digest.js';
 import type { PlanSettings } from '../../plan/plan-mappings.js';
 import { skolemPrefix } from '../../rdf/skolem-prefix.js';
 import { currentDateTime } from '../../rdf/term.js';
-import type { Properties } from '../../sources/source.js';
 import { absoluteInput, type VirtualGraph } from './virtual-graph.js';
 
 export interface NodeOptions {

@@ -1,7 +1,8 @@
 import type { DataSource } from '../../catalog/data-sources.js';
 import { usageError } from '../../errors/quadrille-error.js';
+import type { VirtualGraphOptions } from '../../options/graphs.js';
 import { graphFromFiles } from './graph-from-files.js';
-import { unnamedGraph, type VirtualGraph, type VirtualGraphOptions } from './virtual-graph.js';
+import { unnamedGraph, type VirtualGraph } from './virtual-graph.js';
 
 /** `virtual://NAME`; the files `[PROPERTIES] [MAPPING] [INPUT...]`; or their contents. */
 export type GraphArgument = string | readonly string[] | Partial<Omit<VirtualGraph, 'registered'>>;

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
-import type { HomeOption } from '../../files/home.js';
+import type { Properties } from '../../catalog/properties.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { expandInputs } from '../../sources/bytes/expand-inputs.js';
-import type { Properties } from '../../sources/source.js';
 
 export interface MappingText {
   readonly text: string;
@@ -29,14 +28,6 @@ export interface VirtualGraph {
   readonly database?: string;
   /** It comes from the catalog, so its mapping is a copy of its file. */
   readonly registered?: boolean;
-}
-
-export interface VirtualGraphOptions extends HomeOption {
-  /** A registered data source. A properties file adds to its keys. */
-  readonly dataSource?: string;
-  readonly format?: string;
-  readonly base?: string;
-  readonly prefixes?: Prefixes;
 }
 
 /** The name of a virtual graph that is given to the library with none. */

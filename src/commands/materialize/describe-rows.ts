@@ -1,4 +1,4 @@
-import type { RunResult } from '../../jobs/job.js';
+import type { RunResult } from '../../options/job-event.js';
 
 const rowsThat = (count: number, one: string, many: string): string =>
   `${count.toLocaleString('en-US')} ${count === 1 ? `row ${one}` : `rows ${many}`}`;

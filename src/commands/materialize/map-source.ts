@@ -2,10 +2,12 @@ import { resolve } from 'node:path';
 import type { Engine } from '../../compute/engine.js';
 import { runMappings } from '../../compute/run-mappings.js';
 import { digest } from '../../files/digest.js';
-import type { Job, JobCounts, RunResult } from '../../jobs/job.js';
+import type { Job, JobCounts } from '../../jobs/job.js';
 import { ownPath } from '../../mapping/logical-source.js';
 import type { MappingDocument } from '../../mapping/mapping.js';
 import { outlineOf } from '../../mapping/outline.js';
+import type { MaterializeOptions } from '../../options/graphs.js';
+import type { RunResult } from '../../options/job-event.js';
 import type { QuadRule, Stage } from '../../plan/plan.js';
 import type { LoadedRead } from '../../plan/plan-mappings.js';
 import { planReads, sourceKey } from '../../plan/plan-reads.js';
@@ -21,22 +23,11 @@ import { type NodeOptions, planSettings } from '../graph/plan-settings.js';
 import { type Choice, choicesToKeep, describeSettled, evidenceFiles } from '../graph/settled-choices.js';
 import { localFiles, unnamedGraph, type VirtualGraph } from '../graph/virtual-graph.js';
 import { graphTerm } from '../graph-term.js';
-import { collectRejects, type ErrorPolicy } from '../rejects/rejects.js';
+import { collectRejects } from '../rejects/rejects.js';
 import { describeRows } from './describe-rows.js';
 import { mappingYields } from './mapping-yields.js';
 import { sourceProperties } from './mappings-of.js';
 import { namingLine } from './naming-line.js';
-
-export interface MapOptions extends ErrorPolicy, Pick<NodeOptions, 'skolemize'> {
-  /** The graph of the triples for which the mapping names none. Default: the default graph. */
-  readonly namedGraph?: string;
-  readonly partitionColumn?: string;
-  readonly partitions?: number;
-  /** Variables that may name no column. */
-  readonly allowUnbound?: readonly string[];
-  /** Read at most this many rows of each source. */
-  readonly limit?: number;
-}
 
 export interface EarlierChoices {
   /** They are kept, and data that contradicts one is an error. */
@@ -68,7 +59,7 @@ export async function mapSource(
   engine: Engine,
   graph: VirtualGraph,
   { mappings, prefixes, connection }: MappingDocument,
-  options: MapOptions & NodeOptions & EarlierChoices,
+  options: MaterializeOptions & NodeOptions & EarlierChoices,
 ): Promise<Materialized> {
   const target = graphTerm(options.namedGraph);
   const earlier = graphsByEngine.get(engine) ?? 0;

@@ -1,7 +1,7 @@
 import { digest } from '../../files/digest.js';
-import type { RunResult } from '../../jobs/job.js';
 import type { Mapping } from '../../mapping/mapping.js';
 import { uniqueNames } from '../../mapping/unique-names.js';
+import type { RunResult } from '../../options/job-event.js';
 import { sourceIdentity } from '../../plan/source-identity.js';
 import { termText } from '../../rdf/term.js';
 import type { MappingYield } from '../../writeback/write.js';

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
+import type { Properties } from '../../catalog/properties.js';
 import { resolveSecrets } from '../../catalog/properties.js';
 import type { Compute } from '../../compute/compute.js';
 import type { Job } from '../../jobs/job.js';
 import type { MappingDocument } from '../../mapping/mapping.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
-import type { Properties } from '../../sources/source.js';
 import { refuseUnusedInputs } from '../graph/refuse-unused-inputs.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
 

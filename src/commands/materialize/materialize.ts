@@ -1,17 +1,13 @@
 import type { Compute } from '../../compute/compute.js';
 import type { Job } from '../../jobs/job.js';
+import type { MaterializeOptions } from '../../options/graphs.js';
 import type { NodeOptions } from '../graph/plan-settings.js';
 import { refuseUnusedInputs } from '../graph/refuse-unused-inputs.js';
 import { isRdfFile, type VirtualGraph } from '../graph/virtual-graph.js';
-import { type EarlierChoices, type MapOptions, type Materialized, mapSource } from './map-source.js';
+import { type EarlierChoices, type Materialized, mapSource } from './map-source.js';
 import { mappingsOf } from './mappings-of.js';
 
 export type { Materialized };
-
-export interface MaterializeOptions extends MapOptions {
-  /** Pipeline steps to apply to the quads, such as `@smush @unique`. */
-  readonly pipe?: string;
-}
 
 /** A virtual graph's quads: its mappings over its source, or its RDF files, and then its `pipe`. */
 export async function materialize(

@@ -1,6 +1,6 @@
+import type { Properties } from '../../catalog/properties.js';
 import type { RejectSink } from '../../errors/reject.js';
 import type { LoadedRead } from '../../plan/plan-mappings.js';
-import type { Properties } from '../../sources/source.js';
 
 /** Gives the first bad value its line, since titles and the header keep a row's number from matching a spreadsheet's. */
 export function namingLine(sink: RejectSink, reads: readonly LoadedRead[], properties: Properties): RejectSink {

@@ -1,16 +1,19 @@
-import { flagOf } from '../../errors/flag-of.js';
 import { usageError } from '../../errors/quadrille-error.js';
 import { isSqlSource } from '../../mapping/logical-source.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
+import { partitioning } from '../../options/graphs.js';
+import { flagOf, type OptionsOf } from '../../options/schema.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
-import type { MapOptions } from './map-source.js';
 
 /** For where the options are given. A refresh does not ask, since a cache that has them saved must go on working. */
-export async function refuseUnusedPartitions(graph: VirtualGraph, options: MapOptions): Promise<void> {
+export async function refuseUnusedPartitions(
+  graph: VirtualGraph,
+  options: OptionsOf<typeof partitioning>,
+): Promise<void> {
   const given = (['partitionColumn', 'partitions'] as const).find((name) => options[name] !== undefined);
   if (given === undefined || (await mayReadDatabase(graph))) return;
   throw usageError(
-    `${flagOf(given)} would have no effect, since only a database is read in partitions.`,
+    `${flagOf(partitioning[given])} would have no effect, since only a database is read in partitions.`,
     'Leave it out.',
   );
 }

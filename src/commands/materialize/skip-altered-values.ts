@@ -1,8 +1,9 @@
 import type { Engine } from '../../compute/engine.js';
 import { summarize } from '../../compute/summarize.js';
 import type { Job } from '../../jobs/job.js';
+import type { ErrorPolicy } from '../../options/graphs.js';
 import type { Target } from '../../writeback/target.js';
-import { collectRejects, type ErrorPolicy } from '../rejects/rejects.js';
+import { collectRejects } from '../rejects/rejects.js';
 import type { Materialized } from './materialize.js';
 
 /** Where data errors are skipped, leaves out the values that the target would change. Otherwise the write refuses them. */

@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import type { ConnectionOptions } from '../../catalog/connection.js';
 import type { Compute } from '../../compute/compute.js';
-import type { Job, JobCounts, RunResult } from '../../jobs/job.js';
+import type { Job, JobCounts } from '../../jobs/job.js';
+import type { ConnectionOptions } from '../../options/connection.js';
+import type { ErrorPolicy } from '../../options/graphs.js';
+import type { RunResult } from '../../options/job-event.js';
 import type { Ports } from '../../pipeline/apply-steps.js';
 import { applySteps } from '../../pipeline/apply-steps.js';
 import type { Flow } from '../../pipeline/flow.js';
@@ -13,7 +15,6 @@ import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import { localFiles } from '../graph/virtual-graph.js';
 import { graphTerm } from '../graph-term.js';
-import type { ErrorPolicy } from '../rejects/rejects.js';
 import { collectRejects } from '../rejects/rejects.js';
 import { workspaceOf } from '../workspace.js';
 

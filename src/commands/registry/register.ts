@@ -1,32 +1,16 @@
 import { basename, extname, resolve } from 'node:path';
 import { checkName } from '../../catalog/catalog.js';
 import { dataSources } from '../../catalog/data-sources.js';
+import type { Properties } from '../../catalog/properties.js';
 import { readProperties } from '../../catalog/properties.js';
 import { graphsOn, inUseByGraphs } from '../../catalog/remove-registered.js';
 import { virtualGraphName, virtualGraphs } from '../../catalog/virtual-graphs.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { HomeOption } from '../../files/home.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
-import type { Properties } from '../../sources/source.js';
+import type { AddDataSourceOptions, AddVirtualGraphOptions } from '../../options/catalog.js';
 import { graphFromFiles } from '../graph/graph-from-files.js';
-import type { VirtualGraph, VirtualGraphOptions } from '../graph/virtual-graph.js';
+import type { VirtualGraph } from '../graph/virtual-graph.js';
 import { refuseUnusedFormat, sharedSource } from '../graph/virtual-graph-of.js';
-
-export interface AddOptions extends HomeOption {
-  /** Default: the stem of the properties file, else of the mapping. */
-  readonly name?: string;
-  readonly overwrite?: boolean;
-}
-
-export interface AddDataSourceOptions extends AddOptions {
-  /** Overwrite it even though virtual graphs use it. */
-  readonly force?: boolean;
-}
-
-export interface AddVirtualGraphOptions extends AddOptions, VirtualGraphOptions {
-  /** The only target that may use it. Default: `*`, which is any. */
-  readonly database?: string;
-}
 
 export async function addDataSource(source: string | Properties, options: AddDataSourceOptions): Promise<string> {
   const file = typeof source === 'string' && !/^(jdbc:|\w+:\/\/)/i.test(source) ? source : undefined;

@@ -1,7 +1,7 @@
 import { type DataSourceKind, dataSourceKind, dataSources } from '../../catalog/data-sources.js';
+import type { Properties } from '../../catalog/properties.js';
 import { resolveSecrets } from '../../catalog/properties.js';
 import type { HomeOption } from '../../files/home.js';
-import type { Properties } from '../../sources/source.js';
 
 type Test = (properties: Properties, options: { readonly signal?: AbortSignal }) => Promise<string>;
 

@@ -2,16 +2,8 @@ import { join, resolve } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Reject, RejectSink } from '../../errors/reject.js';
 import type { Job } from '../../jobs/job.js';
+import type { ErrorPolicy } from '../../options/graphs.js';
 import { RejectsFile } from './rejects-file.js';
-
-export interface ErrorPolicy {
-  /** Default: `fail`, or `skip` where `maxErrors` is given. */
-  readonly onError?: 'fail' | 'skip';
-  /** Fail once more than this many have been skipped. */
-  readonly maxErrors?: number;
-  /** Where skipped values go: CSV for a `.csv` name, else JSON Lines. Default: the job's folder. */
-  readonly rejects?: string;
-}
 
 export interface Rejects {
   readonly sink: RejectSink;

@@ -1,3 +1,4 @@
+import type { Properties } from '../../catalog/properties.js';
 import { resolveSecrets } from '../../catalog/properties.js';
 import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError, usageError } from '../../errors/quadrille-error.js';
@@ -9,7 +10,7 @@ import { type ColumnNeed, fold, matchColumn } from '../../plan/match-column.js';
 import type { Read } from '../../plan/read.js';
 import { expandInputs } from '../../sources/bytes/expand-inputs.js';
 import { describeFiles, type FileDescription } from '../../sources/files/describe-files.js';
-import type { LoadOptions, Properties } from '../../sources/source.js';
+import type { LoadOptions } from '../../sources/source.js';
 import { isRdfFile, type VirtualGraph } from '../graph/virtual-graph.js';
 import { sampleColumns } from './sample-columns.js';
 

@@ -1,9 +1,8 @@
-import type { ConnectionOptions } from '../../catalog/connection.js';
 import type { Compute } from '../../compute/compute.js';
 import { withEngine } from '../../compute/with-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Job, JobCounts, JobOptions, JobResult } from '../../jobs/job.js';
-import type { Prefixes } from '../../rdf/vocabulary.js';
+import type { Job, JobCounts, JobResult } from '../../jobs/job.js';
+import type { ExportOptions } from '../../options/targets.js';
 import { OWL, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
 import type { Sql } from '../../relation/dialect.js';
 import { inGraph } from '../../relation/quads/quad-selects.js';
@@ -18,17 +17,6 @@ import { graphTerm } from '../graph-term.js';
 import { collectRejects } from '../rejects/rejects.js';
 import { runJob } from '../run-job.js';
 import { resolveQueryable } from './query-target.js';
-
-export interface ExportOptions extends ConnectionOptions, JobOptions {
-  /** The one graph to export, or `default`. Default: all. */
-  readonly namedGraph?: string;
-  /** Replace the file if it exists. */
-  readonly removeAll?: boolean;
-  /** Let an empty export replace a file. */
-  readonly allowShrink?: boolean;
-  /** For Turtle and TriG. */
-  readonly prefixes?: Prefixes;
-}
 
 export async function exportTarget(db: string, file: string, options: ExportOptions = {}): Promise<JobResult> {
   const { holdsGraphs } = fileFormat(file);

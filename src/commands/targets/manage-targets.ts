@@ -1,12 +1,14 @@
 import { checkName } from '../../catalog/catalog.js';
-import type { ConnectionOptions, StoreKind } from '../../catalog/connection.js';
-import { type ListOptions, warning } from '../../catalog/damaged-entry.js';
+import { warning } from '../../catalog/damaged-entry.js';
 import { refuseIfCached } from '../../catalog/remove-registered.js';
 import { type RegisteredTarget, targets } from '../../catalog/targets.js';
 import { toQuadrilleError } from '../../errors/describe-error.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
 import type { HomeOption } from '../../files/home.js';
+import type { ListOptions } from '../../options/catalog.js';
+import type { ConnectionOptions, StoreKind } from '../../options/connection.js';
+import type { AddTargetOptions, TargetOptions } from '../../options/targets.js';
 import { removeStore } from '../../writeback/embedded/change-store.js';
 import { embeddedGraphSizes } from '../../writeback/embedded/read-embedded.js';
 import { isFileTarget } from '../../writeback/file/file-format.js';
@@ -25,18 +27,6 @@ import { checkEndpoints } from '../../writeback/store/check-write-access.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
 import { httpUrl, loginInUrl, storeTarget } from '../../writeback/store/store-target.js';
 import type { StoreTarget } from '../../writeback/target.js';
-
-export interface TargetOptions extends Omit<ConnectionOptions, 'server'>, HomeOption {
-  readonly signal?: AbortSignal;
-}
-
-export interface AddTargetOptions extends TargetOptions {
-  readonly overwrite?: boolean;
-  /** False registers a store of a given `kind` without asking it anything. */
-  readonly check?: boolean;
-  /** Registered stores, over which a target with no URL spreads its graphs. */
-  readonly shards?: readonly string[];
-}
 
 /** What may be shown of a target. */
 export interface TargetSummary extends Partial<Balance> {

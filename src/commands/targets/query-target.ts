@@ -1,9 +1,8 @@
 import { join } from 'node:path';
-import type { ConnectionOptions } from '../../catalog/connection.js';
 import { openLocalEngine } from '../../compute/local/duckdb-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { homeFolder } from '../../files/home.js';
-import type { JobOptions } from '../../jobs/job.js';
+import type { QueryOptions } from '../../options/targets.js';
 import { graphReferences } from '../../rdf/graph-references.js';
 import { scanSparql } from '../../rdf/scan-sparql.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
@@ -13,11 +12,6 @@ import type { OpenReply, StoreClient } from '../../writeback/store/store-client.
 import type { EmbeddedTarget, StoreTarget } from '../../writeback/target.js';
 
 export type Queryable = EmbeddedTarget | StoreTarget;
-
-export interface QueryOptions extends ConnectionOptions, JobOptions {
-  /** For the names that the query does not declare. */
-  readonly prefixes?: Prefixes;
-}
 
 /** A term as the SPARQL 1.1 Query Results JSON Format gives it. */
 export interface ResultTerm {

@@ -1,22 +1,15 @@
-import type { RequestOptions } from '../../catalog/connection.js';
 import { targets } from '../../catalog/targets.js';
 import { withLocalEngine } from '../../compute/with-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Job, JobOptions, JobResult } from '../../jobs/job.js';
+import type { Job, JobResult } from '../../jobs/job.js';
 import { abandonedJobs, endJob } from '../../jobs/journal/end-job.js';
+import type { RebalanceOptions } from '../../options/targets.js';
 import type { ShardPoint } from '../../writeback/shards/begin-round.js';
 import { holdTable } from '../../writeback/shards/hold-table.js';
 import { type Balance, balanceOf, checkShardNames } from '../../writeback/shards/manage-shards.js';
 import { rebalance, rebuild } from '../../writeback/shards/rebalance.js';
 import { intendedShards } from '../../writeback/shards/shard-table.js';
 import { runJob } from '../run-job.js';
-
-export interface RebalanceOptions extends JobOptions, RequestOptions {
-  /** Registered stores. Default: those that it has, which finishes an interrupted swap or rebalance. */
-  readonly shards?: readonly string[];
-  /** Rewrite each store's graphs whole from the snapshots, and leave alone a store that leaves. */
-  readonly rebuild?: boolean;
-}
 
 /** `triples` is how many moved, or were rewritten. */
 export type RebalanceResult = JobResult & Balance;

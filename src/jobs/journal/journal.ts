@@ -4,7 +4,8 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Reject } from '../../errors/reject.js';
 import type { Turn } from '../../files/lock.js';
 import { readVersioned } from '../../files/read-versioned.js';
-import type { JobCounts, JobEvent, ResumePoint, RunResult } from '../job.js';
+import type { JobEvent, RunResult } from '../../options/job-event.js';
+import type { JobCounts, ResumePoint } from '../job.js';
 
 export const journalVersion = 1;
 

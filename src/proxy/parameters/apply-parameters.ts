@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { StoreKind } from '../../catalog/connection.js';
+import type { StoreKind } from '../../options/connection.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { Operation } from '../read-operation.js';
 import { badParameter } from './bad-parameter.js';

@@ -8,9 +8,11 @@ import { digest } from '../../files/digest.js';
 import type { HomeOption } from '../../files/home.js';
 import { isSqlSource } from '../../mapping/logical-source.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
+import { shaping } from '../../options/graphs.js';
 import { planReads } from '../../plan/plan-reads.js';
 import { relabelled } from '../../relation/quads/quad-selects.js';
 import { inputFiles, inputNames } from '../input-files.js';
+import { optionsIn } from '../option-keys.js';
 import { type Engines, runOnEngines } from '../run-units.js';
 import { errorPolicy, writeShards } from '../shards.js';
 import { stamp } from '../step-folder.js';
@@ -66,8 +68,7 @@ export const materialize: StepDefinition<'materialize'> = {
         ...errorPolicy(step, folder),
         namedGraph: settings['named-graph'],
         partitionColumn: settings['partition-column'],
-        allowUnbound: listOf(settings['allow-unbound']),
-        skolemize: settings.skolemize,
+        ...optionsIn(shaping, settings),
         stableLabels,
         inputNames: [...own.inputs, ...inputNames(step)],
       });

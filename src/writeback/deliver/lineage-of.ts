@@ -2,12 +2,8 @@ import { homeId } from '../../files/home-id.js';
 import type { Job } from '../../jobs/job.js';
 import type { Lineage, MappingOutline } from '../lineage.js';
 
-export interface OwnerOption {
-  /** Names the job, so that a replace clears the graphs that any earlier job of this name and graph filled. */
+interface Origin {
   readonly owner?: string;
-}
-
-interface Origin extends OwnerOption {
   /** The `g` of the triples that name no graph. */
   readonly graph: string;
   readonly mapping?: MappingOutline;

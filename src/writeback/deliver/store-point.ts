@@ -1,6 +1,6 @@
 import { targets } from '../../catalog/targets.js';
 import type { ResumePoint } from '../../jobs/job.js';
-import type { ResumeOptions } from '../../jobs/resumer.js';
+import type { ResumeOptions } from '../../options/jobs.js';
 import { StoreClient } from '../store/store-client.js';
 import { storeTarget } from '../store/store-target.js';
 import type { Ledger, WriteState } from '../store/store-write.js';

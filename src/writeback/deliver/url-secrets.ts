@@ -1,7 +1,7 @@
 import { targets } from '../../catalog/targets.js';
 import { usageError } from '../../errors/quadrille-error.js';
 import { isSecretParameter, mask } from '../../errors/redact-secrets.js';
-import type { ResumeOptions } from '../../jobs/resumer.js';
+import type { ResumeOptions } from '../../options/jobs.js';
 import type { StoreTarget } from '../target.js';
 
 type Address = Omit<StoreTarget, 'login'>;

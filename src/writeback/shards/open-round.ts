@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { ConnectionOptions } from '../../catalog/connection.js';
 import type { LocalEngine } from '../../compute/compute.js';
 import type { Job } from '../../jobs/job.js';
+import type { ConnectionOptions } from '../../options/connection.js';
 import { openSnapshot } from '../../snapshot/snapshot.js';
 import { openWrite } from '../deliver/open-write.js';
 import { journalledTarget } from '../deliver/store-point.js';

@@ -1,8 +1,8 @@
-import type { ConnectionOptions } from '../../catalog/connection.js';
 import { targets } from '../../catalog/targets.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../../files/home.js';
 import { isLocked } from '../../files/lock.js';
+import type { ConnectionOptions } from '../../options/connection.js';
 import { storeTarget } from '../store/store-target.js';
 import type { ShardedTarget, StoreTarget } from '../target.js';
 import { isRebalancing, readShardTable, rebalancingError, tableLock } from './shard-table.js';

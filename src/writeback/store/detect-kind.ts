@@ -1,4 +1,4 @@
-import type { StoreKind } from '../../catalog/connection.js';
+import type { StoreKind } from '../../options/connection.js';
 import type { StoreTarget } from '../target.js';
 import { StoreClient } from './store-client.js';
 import { isTransient, refusalError } from './store-error.js';

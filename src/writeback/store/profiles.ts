@@ -1,4 +1,4 @@
-import type { StoreKind } from '../../catalog/connection.js';
+import type { StoreKind } from '../../options/connection.js';
 import type { Endpoints } from '../target.js';
 import { tdb2Limits, type ValueLimit, virtuosoLimits } from './value-limits.js';
 import { type LiteralTransport, virtuosoLiterals } from './virtuoso-literals.js';

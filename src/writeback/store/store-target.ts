@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import type { ConnectionOptions } from '../../catalog/connection.js';
-import { storeKinds } from '../../catalog/connection.js';
 import { resolveSecret } from '../../catalog/properties.js';
 import type { RegisteredTarget } from '../../catalog/targets.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { ConnectionOptions } from '../../options/connection.js';
+import { storeKinds } from '../../options/connection.js';
 import type { Login, StoreTarget } from '../target.js';
 import { belowDataset, usualEndpoints } from './below-dataset.js';
 import { profiles } from './profiles.js';
