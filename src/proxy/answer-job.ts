@@ -6,7 +6,7 @@ import { importVirtualGraph } from '../commands/import-virtual-graph.js';
 import { isLocalCompute } from '../compute/open-engine.js';
 import { findJournal } from '../jobs/journal/journal.js';
 import { defaultPrefixes } from '../rdf/vocabulary.js';
-import { targetPrefixes } from '../writeback/deliver/deliver.js';
+import { targetPrefixes } from '../writeback/deliver.js';
 import { authorizeJob } from './authorize-job.js';
 import type { Caller } from './identify-caller.js';
 import { parseHints } from './parse-hints.js';

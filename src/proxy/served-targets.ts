@@ -1,6 +1,6 @@
 import { targets } from '../catalog/targets.js';
 import { embeddedTarget, localStore } from '../writeback/resolve-target.js';
-import { storeTarget } from '../writeback/store/store-target.js';
+import { resolveStore } from '../writeback/store/resolve-store.js';
 import type { EmbeddedTarget } from '../writeback/target.js';
 import type { Operation } from './read-operation.js';
 import { refusal } from './refusal.js';
@@ -60,7 +60,7 @@ export class ServedTargets {
     const record = JSON.stringify([url, address]);
     const old = this.upstreams.get(name);
     if (old?.record === record) return { name, upstream: old.upstream };
-    const upstream = new Upstream({ ...(await storeTarget({ ...address, url }, {})), login: undefined });
+    const upstream = new Upstream({ ...(await resolveStore({ ...address, url }, {})), login: undefined });
     this.upstreams.set(name, { record, upstream });
     void old?.upstream.close();
     return { name, upstream };

@@ -6,7 +6,7 @@ import { usualEndpoints } from '../writeback/store/below-dataset.js';
 import { digestSigner } from '../writeback/store/digest.js';
 import { profiles } from '../writeback/store/profiles.js';
 import { networkError } from '../writeback/store/store-error.js';
-import type { StoreTarget } from '../writeback/target.js';
+import type { SparqlStore } from '../writeback/target.js';
 import { type Caller, tokenHeader } from './identify-caller.js';
 import { formType, type Operation } from './read-operation.js';
 
@@ -40,7 +40,7 @@ export class Upstream {
   private readonly anonymous: Endpoints;
   private readonly loggedIn: Endpoints;
 
-  constructor(readonly target: StoreTarget) {
+  constructor(readonly target: SparqlStore) {
     const timeout = (target.timeoutSeconds ?? 3600) * 1000;
     const connect = { ca: target.caFile && readFileSync(target.caFile) };
     this.agent = new Agent({ connect, headersTimeout: timeout, bodyTimeout: timeout, allowH2: false });

@@ -5,7 +5,7 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
 import type { ConnectionOptions } from '../options/connection.js';
 import { isFileTarget } from './file/file-format.js';
-import type { EmbeddedTarget, ShardedTarget, StoreTarget, Target } from './target.js';
+import type { EmbeddedTarget, ShardedTarget, SparqlStore, Target } from './target.js';
 
 export const inputFileName = /\.(sms2?|properties|r2rml|rml|csv|tsv|jsonl?|parquet)(\.(gz|zst))?$/i;
 
@@ -28,12 +28,12 @@ type ResolveOptions = ConnectionOptions & HomeOption & { readonly signal?: Abort
 /** What the DB argument names. A store whose kind is not known yet is asked. */
 export async function resolveTarget(db: string, options: ResolveOptions = {}): Promise<Target> {
   if (db === '-') return { kind: 'stdout' };
-  if (/^https?:\/\//i.test(db)) return (await import('./store/store-target.js')).storeTarget({ url: db }, options);
+  if (/^https?:\/\//i.test(db)) return (await import('./store/resolve-store.js')).resolveStore({ url: db }, options);
   if (/^[a-z][a-z0-9+.-]+:\/\//i.test(db) || inputFileName.test(db)) throw notATarget(db);
   if (options.server !== undefined) {
     if (isFileTarget(db) && existsSync(db)) throw notATarget(db);
     const url = `${options.server.replace(originWithoutPort, '$&:5820').replace(/\/+$/, '')}/${encodeURIComponent(db)}`;
-    return (await import('./store/store-target.js')).storeTarget({ url, kind: 'stardog' }, options);
+    return (await import('./store/resolve-store.js')).resolveStore({ url, kind: 'stardog' }, options);
   }
   if (isFileTarget(db)) return { kind: 'file', path: resolve(db) };
   if (/[/\\:]/.test(db)) throw notATarget(db);
@@ -49,12 +49,12 @@ export async function resolveTarget(db: string, options: ResolveOptions = {}): P
 export async function registeredTarget(
   name: string,
   options: ResolveOptions,
-): Promise<StoreTarget | EmbeddedTarget | ShardedTarget> {
+): Promise<SparqlStore | EmbeddedTarget | ShardedTarget> {
   if (name === localStore) return embeddedTarget(name, options);
   const { url, sharded, ...registered } = await (await import('../catalog/targets.js')).targets.get(name, options);
-  if (sharded) return (await import('./shards/sharded-target.js')).shardedTarget(name, options);
+  if (sharded) return (await import('./shards/shard-stores.js')).shardedTarget(name, options);
   if (url === undefined) return embeddedTarget(name, options);
-  return (await import('./store/store-target.js')).storeTarget({ ...registered, url }, options);
+  return (await import('./store/resolve-store.js')).resolveStore({ ...registered, url }, options);
 }
 
 function notATarget(db: string): QuadrilleError {

@@ -2,8 +2,8 @@ import type { ResumePoint } from '../jobs/job.js';
 import type { Resumer } from '../jobs/resumer.js';
 
 const resumers: Readonly<Record<string, () => Promise<Resumer>>> = {
-  store: async () => (await import('./deliver/store-resumer.js')).storeResumer,
-  cluster: async () => (await import('./deliver/cluster-resumer.js')).clusterResumer,
+  store: async () => (await import('./store/delivery/store-resumer.js')).storeResumer,
+  cluster: async () => (await import('./store/delivery/cluster-resumer.js')).clusterResumer,
   shards: async () => (await import('./shards/shard-resumer.js')).shardResumer,
 };
 

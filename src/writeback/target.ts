@@ -12,7 +12,7 @@ export type Login =
   | { readonly kind: 'password'; readonly username: string; readonly password: string }
   | { readonly kind: 'token'; readonly token: string };
 
-export interface StoreTarget {
+export interface SparqlStore {
   readonly kind: 'store';
   /** The name under which it is registered, if it is. */
   readonly name?: string;
@@ -56,8 +56,8 @@ export interface ShardedTarget {
   readonly name: string;
   readonly home: string;
   /** As they were when it was resolved. A write reads the table again, once it has it to itself. */
-  readonly stores: readonly StoreTarget[];
+  readonly stores: readonly SparqlStore[];
   readonly connection: ConnectionOptions;
 }
 
-export type Target = FileTarget | StdoutTarget | EmbeddedTarget | StoreTarget | ShardedTarget;
+export type Target = FileTarget | StdoutTarget | EmbeddedTarget | SparqlStore | ShardedTarget;

@@ -10,7 +10,7 @@ import { resumeJob } from '../../src/jobs/resume-job.js';
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { writeEmbedded } from '../../src/writeback/embedded/write-embedded.js';
 import { holdTable } from '../../src/writeback/shards/hold-table.js';
-import { createShardTable } from '../../src/writeback/shards/manage-shards.js';
+import { createShardTable } from '../../src/writeback/shards/shard-registry.js';
 import { readShardTable } from '../../src/writeback/shards/shard-table.js';
 import { cachedGraph, peopleCsv } from '../caches/cached-graph.js';
 import { linesOf, quadsOf, testEngine } from '../support/quads.js';

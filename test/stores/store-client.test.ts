@@ -6,9 +6,9 @@ import { createServer as createTlsServer } from 'node:https';
 import { inspect } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { digestSigner } from '../../src/writeback/store/digest.js';
+import { resolveStore } from '../../src/writeback/store/resolve-store.js';
 import { select, update } from '../../src/writeback/store/sparql.js';
 import { StoreClient } from '../../src/writeback/store/store-client.js';
-import { storeTarget } from '../../src/writeback/store/store-target.js';
 import { makeCertificate } from '../services/database.js';
 import { scratch } from '../support/scratch.js';
 
@@ -30,7 +30,7 @@ async function serve(replies, tls?) {
 }
 
 const clientOf = async (url: string, options = {}) =>
-  new StoreClient(await storeTarget({ url }, { kind: 'generic', ...options }));
+  new StoreClient(await resolveStore({ url }, { kind: 'generic', ...options }));
 const write = async (url: string, options = {}) => update(await clientOf(url, options), ['CLEAR SILENT GRAPH <urn:x>']);
 
 describe('retries', () => {

@@ -4,8 +4,8 @@ import { queryTarget } from '../../src/commands/targets/query-target.js';
 import { addTarget, importVirtualGraph } from '../../src/index.js';
 import { profiles } from '../../src/writeback/store/profiles.js';
 import { openGraph } from '../../src/writeback/store/read-graphs.js';
+import { resolveStore } from '../../src/writeback/store/resolve-store.js';
 import { StoreClient } from '../../src/writeback/store/store-client.js';
-import { storeTarget } from '../../src/writeback/store/store-target.js';
 import { cachedGraph, peopleMapping } from '../caches/cached-graph.js';
 import { fuseki } from '../services/fuseki.js';
 import { oxigraph } from '../services/oxigraph.js';
@@ -171,7 +171,7 @@ describe.runIf(await available(rdf4j))("RDF4J's limits", () => {
     const { files, quads } = people({}, namedGraph);
     await importVirtualGraph('one', files, { namedGraph });
     const { body: triples } = await openGraph(
-      new StoreClient(await storeTarget({ url }, {})),
+      new StoreClient(await resolveStore({ url }, {})),
       `<${namedGraph}>`,
       'application/n-quads',
     );

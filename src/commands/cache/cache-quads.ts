@@ -4,7 +4,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
 import type { MaterializeOptions } from '../../options/graphs.js';
 import type { Quads } from '../../relation/quads/quads.js';
-import { targetPrefixes } from '../../writeback/deliver/deliver.js';
+import { targetPrefixes } from '../../writeback/deliver.js';
 import { mappingRows } from '../../writeback/mapping-rows.js';
 import type { Write } from '../../writeback/write.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';

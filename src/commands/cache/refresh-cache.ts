@@ -6,7 +6,7 @@ import type { Job, JobResult } from '../../jobs/job.js';
 import type { RefreshOptions } from '../../options/caches.js';
 import { cacheReading } from '../../options/caches.js';
 import { pickOptions } from '../../options/schema.js';
-import { checkTarget } from '../../writeback/deliver/deliver.js';
+import { checkTarget } from '../../writeback/deliver.js';
 import { registeredGraph } from '../graph/registered-graph.js';
 import { runJob } from '../run-job.js';
 import { cacheQuads } from './cache-quads.js';

@@ -7,7 +7,7 @@ import type { Job, JobCounts } from '../../jobs/job.js';
 import { type GraphReference, graphReferences, replaceGraphs } from '../../rdf/graph-references.js';
 import { defaultPrefixes } from '../../rdf/vocabulary.js';
 import type { Quads } from '../../relation/quads/quads.js';
-import { deliver, targetPrefixes } from '../../writeback/deliver/deliver.js';
+import { deliver, targetPrefixes } from '../../writeback/deliver.js';
 import { updateEmbedded } from '../../writeback/embedded/update-embedded.js';
 import { refuseShrink } from '../../writeback/refuse-shrink.js';
 import { updateOnce } from '../../writeback/store/sparql.js';

@@ -8,15 +8,15 @@ import type { Job } from '../../jobs/job.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
-import { deliver } from '../../writeback/deliver/deliver.js';
-import { deliverSnapshot } from '../../writeback/deliver/deliver-snapshot.js';
+import { deliver } from '../../writeback/deliver.js';
 import type { MappingRows } from '../../writeback/mapping-rows.js';
 import { refuseShrink } from '../../writeback/refuse-shrink.js';
 import type { Removal } from '../../writeback/removal.js';
-import { deliverToShards } from '../../writeback/shards/deliver-to-shards.js';
+import { deliverToShards } from '../../writeback/shards/write-shards.js';
 import { totalOf } from '../../writeback/sizes.js';
+import { deliverSnapshot } from '../../writeback/store/delivery/commit-to-store.js';
 import { hasCode } from '../../writeback/store/store-error.js';
-import type { ShardedTarget, StoreTarget } from '../../writeback/target.js';
+import type { ShardedTarget, SparqlStore } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
 import { advanceBaseline, type Baseline, readBaseline, removeStrays } from './baseline.js';
 import { type LiveTarget, type TargetState, targetState } from './target-state.js';
@@ -134,7 +134,7 @@ async function writeDifference(
 
 async function sendDelta(
   step: Step,
-  target: StoreTarget | ShardedTarget,
+  target: SparqlStore | ShardedTarget,
   baseline: Baseline,
   difference: Difference,
 ): Promise<Written | string> {

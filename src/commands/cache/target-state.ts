@@ -4,10 +4,10 @@ import { totalOf } from '../../writeback/sizes.js';
 import { readMarkers } from '../../writeback/store/bookkeeping.js';
 import { countGraphs } from '../../writeback/store/graphs.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
-import type { EmbeddedTarget, ShardedTarget, StoreTarget } from '../../writeback/target.js';
+import type { EmbeddedTarget, ShardedTarget, SparqlStore } from '../../writeback/target.js';
 
 /** Where a graph can be kept up to date. A file cannot. */
-export type LiveTarget = StoreTarget | EmbeddedTarget | ShardedTarget;
+export type LiveTarget = SparqlStore | EmbeddedTarget | ShardedTarget;
 
 /** Asks a target about some of its graphs. */
 export interface TargetState {

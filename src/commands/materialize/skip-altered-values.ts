@@ -21,7 +21,7 @@ export async function skipAlteredValues(
   const rejects = collectRejects(job, policy, async () => [], made.skipped);
   if (limits.length === 0 || rejects.stopsAtFirst) return made;
 
-  const { alteration, isAltered } = await import('../../writeback/store/altered-values.js');
+  const { alteration, isAltered } = await import('../../writeback/altered-values.js');
   const all = `(${made.quads.select}) AS quads`;
   const altered = isAltered(limits, engine.dialect);
   for await (const rows of engine.stream(`SELECT s, p, o FROM ${all} WHERE ${altered}`)) {

@@ -8,7 +8,7 @@ import type { Sql } from '../../relation/dialect.js';
 import { inGraph } from '../../relation/quads/quad-selects.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
-import { checkTarget, deliver, targetPrefixes } from '../../writeback/deliver/deliver.js';
+import { checkTarget, deliver, targetPrefixes } from '../../writeback/deliver.js';
 import { readEmbedded } from '../../writeback/embedded/read-embedded.js';
 import { fileFormat } from '../../writeback/file/file-format.js';
 import { resolveTarget } from '../../writeback/resolve-target.js';

@@ -22,11 +22,11 @@ import {
   refuseIfHolding,
   refuseIfShard,
   removeShardTable,
-} from '../../writeback/shards/manage-shards.js';
+} from '../../writeback/shards/shard-registry.js';
 import { checkEndpoints } from '../../writeback/store/check-write-access.js';
+import { httpUrl, loginInUrl, resolveStore } from '../../writeback/store/resolve-store.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
-import { httpUrl, loginInUrl, storeTarget } from '../../writeback/store/store-target.js';
-import type { StoreTarget } from '../../writeback/target.js';
+import type { SparqlStore } from '../../writeback/target.js';
 
 /** What may be shown of a target. */
 export interface TargetSummary extends Partial<Balance> {
@@ -105,7 +105,7 @@ async function storeEntry(name: string, url: string, options: AddTargetOptions):
   if (options.check === false && !kind) throw usage('Without a check, the kind of store is unknown.', 'Give --kind.');
   const given = { kind, username, password, token, runAs, batchBytes, timeoutSeconds, retries };
   const endpoints = { queryEndpoint, updateEndpoint, graphStoreEndpoint };
-  const target = await storeTarget(
+  const target = await resolveStore(
     { name, url, ...given, ...endpoints },
     { caFile: options.caFile, signal: options.signal },
   );
@@ -123,7 +123,7 @@ async function storeEntry(name: string, url: string, options: AddTargetOptions):
 }
 
 /** Gives whether the store asks for Digest. */
-async function checkStore(target: StoreTarget, { signal }: TargetOptions): Promise<boolean> {
+async function checkStore(target: SparqlStore, { signal }: TargetOptions): Promise<boolean> {
   const client = new StoreClient(target, { signal });
   await checkEndpoints(client);
   return client.usesDigest();
@@ -156,7 +156,7 @@ export async function testTarget(db: string, options: TargetOptions & Connection
   return testStore(target, options);
 }
 
-async function testStore(target: StoreTarget, options: TargetOptions): Promise<string> {
+async function testStore(target: SparqlStore, options: TargetOptions): Promise<string> {
   const digest = await checkStore(target, options);
   const login =
     target.login?.kind === 'password' ? ` as ${target.login.username}, by ${digest ? 'Digest' : 'Basic'}` : '';

@@ -9,9 +9,9 @@ import type { Prefixes } from '../../rdf/vocabulary.js';
 import { defaultPrefixes } from '../../rdf/vocabulary.js';
 import { resolveTarget } from '../../writeback/resolve-target.js';
 import type { OpenReply, StoreClient } from '../../writeback/store/store-client.js';
-import type { EmbeddedTarget, StoreTarget } from '../../writeback/target.js';
+import type { EmbeddedTarget, SparqlStore } from '../../writeback/target.js';
 
-export type Queryable = EmbeddedTarget | StoreTarget;
+export type Queryable = EmbeddedTarget | SparqlStore;
 
 /** A term as the SPARQL 1.1 Query Results JSON Format gives it. */
 export interface ResultTerm {
@@ -97,7 +97,7 @@ async function askEmbedded(
 }
 
 async function askStore(
-  target: StoreTarget,
+  target: SparqlStore,
   sparql: string,
   { prefixes, signal }: QueryOptions,
 ): Promise<{ mediaType: string; body: string }> {

@@ -6,8 +6,8 @@ import { abandonedJobs, endJob } from '../../jobs/journal/end-job.js';
 import type { RebalanceOptions } from '../../options/targets.js';
 import type { ShardPoint } from '../../writeback/shards/begin-round.js';
 import { holdTable } from '../../writeback/shards/hold-table.js';
-import { type Balance, balanceOf, checkShardNames } from '../../writeback/shards/manage-shards.js';
 import { rebalance, rebuild } from '../../writeback/shards/rebalance.js';
+import { type Balance, balanceOf, checkShardNames } from '../../writeback/shards/shard-registry.js';
 import { intendedShards } from '../../writeback/shards/shard-table.js';
 import { runJob } from '../run-job.js';
 

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Job, ResumePoint } from '../../jobs/job.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
-import { withoutLogin } from '../deliver/store-point.js';
 import type { Removal } from '../removal.js';
+import { withoutLogin } from '../store/delivery/store-point.js';
 import { type Delta, newWriteState } from '../store/store-write.js';
-import type { StoreTarget } from '../target.js';
+import type { SparqlStore } from '../target.js';
 import type { Write } from '../write.js';
 import type { HeldTable } from './hold-table.js';
 import type { Layout, Round, ShardWrite } from './shard-table.js';
@@ -21,7 +21,7 @@ export interface ShardPoint extends ResumePoint {
 
 /** The snapshots must be among the target's. */
 export function shardWrite(
-  store: StoreTarget,
+  store: SparqlStore,
   { mode, graphs }: Pick<Write, 'mode' | 'graphs'>,
   snapshot: Snapshot,
   delta?: Delta,

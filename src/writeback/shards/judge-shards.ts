@@ -8,21 +8,21 @@ import { graphSizes } from '../segments/segment-set.js';
 import { type Sizes, sumSizes } from '../sizes.js';
 import { countGraphs, possibleGraphs } from '../store/graphs.js';
 import { StoreClient } from '../store/store-client.js';
-import type { StoreTarget } from '../target.js';
+import type { SparqlStore } from '../target.js';
 import type { Write } from '../write.js';
 import type { ShardWork } from './open-round.js';
 
 /** Applies the guard to the graphs of all shards together, since one shard's part may well shrink or be empty. */
 export async function judgeShards(
   { job, engine }: ShardWork,
-  stores: readonly StoreTarget[],
+  stores: readonly SparqlStore[],
   write: Write,
   parted: Parted,
   after: SegmentSet,
 ): Promise<Removal> {
   const graphs = [...parted.graphs];
   const { sizes, rows } = heldIn(parted.cleared);
-  const count = (store: StoreTarget): Promise<Sizes> => {
+  const count = (store: SparqlStore): Promise<Sizes> => {
     const client = new StoreClient(store, { signal: job.signal });
     return countGraphs(client, possibleGraphs(client.profile, graphs));
   };

@@ -6,7 +6,7 @@ import { newSnapshot } from '../segments/segment-files.js';
 import { segmentQuads, snapshotSet } from '../segments/segment-set.js';
 import { readMarkers } from '../store/bookkeeping.js';
 import { StoreClient } from '../store/store-client.js';
-import type { StoreTarget } from '../target.js';
+import type { SparqlStore } from '../target.js';
 import { assignNodes, nodesOf, shardOfSubject } from './assign-nodes.js';
 import { beginRound, type ShardPoint, shardWrite } from './begin-round.js';
 import { checkShards } from './check-shards.js';
@@ -14,8 +14,8 @@ import { heldBy, heldTriples, holdingsOf, type Shard } from './holdings.js';
 import type { ShardWork } from './open-round.js';
 import { dropRound, runRound } from './run-round.js';
 import { settleWrite } from './settle-write.js';
+import { shardStore } from './shard-stores.js';
 import { intendedShards, isRebalancing, type Layout, rebalancingError, type ShardWrite } from './shard-table.js';
-import { shardStore } from './sharded-target.js';
 import { splitQuads } from './split-quads.js';
 
 export const sameShards = (left: readonly string[], right: readonly string[]): boolean =>
@@ -141,7 +141,7 @@ const was = ({ shards, rebalance }: Layout, shard: Shard): Shard => namesake(reb
 const gainers = (layout: Layout): Shard[] =>
   layout.shards.filter((shard) => nodesOf(shard).length > nodesOf(was(layout, shard)).length);
 
-const storeOf = ({ job, connection }: ShardWork, { name }: Shard): Promise<StoreTarget> =>
+const storeOf = ({ job, connection }: ShardWork, { name }: Shard): Promise<SparqlStore> =>
   shardStore(name, { ...connection, home: job.home });
 
 /** For a shard that `reassign` gave. */

@@ -1,13 +1,13 @@
-import { finishWrite, withOutcome } from '../deliver/open-write.js';
-import { closingLedger, journalledTarget } from '../deliver/store-point.js';
 import type { Sizes } from '../sizes.js';
 import { sumSizes } from '../sizes.js';
+import { finishWrite, withOutcome } from '../store/delivery/open-writes.js';
+import { closingLedger, journalledTarget } from '../store/delivery/store-point.js';
 import { canResume, discard, prepare, swap } from '../store/steps.js';
 import type { StoreWrite } from '../store/store-write.js';
 import type { HeldTable } from './hold-table.js';
 import { currentRound, openRound, type ShardWork } from './open-round.js';
+import type { ShardOptions } from './shard-stores.js';
 import type { Layout, Round } from './shard-table.js';
-import type { ShardOptions } from './sharded-target.js';
 
 const finishedKept = 100;
 

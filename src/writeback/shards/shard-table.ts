@@ -3,8 +3,8 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../../files/home.js';
 import type { Turn } from '../../files/lock.js';
 import { readVersioned } from '../../files/read-versioned.js';
-import type { StoreEntry } from '../deliver/store-point.js';
 import type { RowsByGraph } from '../mapping-rows.js';
+import type { StoreEntry } from '../store/delivery/store-point.js';
 import type { Shard } from './holdings.js';
 
 const shardTableVersion = 1;

@@ -1,5 +1,5 @@
 import type { StoreKind } from '../../options/connection.js';
-import type { StoreTarget } from '../target.js';
+import type { SparqlStore } from '../target.js';
 import { StoreClient } from './store-client.js';
 import { isTransient, refusalError } from './store-error.js';
 
@@ -14,7 +14,7 @@ const signs: readonly (readonly [StoreKind, RegExp])[] = [
 ];
 
 /** Asks the server what it is. `as` gives the target as it would be for each kind. */
-export async function detectKind(as: (kind: StoreKind) => StoreTarget, signal?: AbortSignal): Promise<StoreKind> {
+export async function detectKind(as: (kind: StoreKind) => SparqlStore, signal?: AbortSignal): Promise<StoreKind> {
   const target = as('generic');
   const client = new StoreClient({ timeoutSeconds: 60, ...target }, { signal });
   const url = new URL(target.endpoints.query);

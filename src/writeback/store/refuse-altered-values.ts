@@ -1,5 +1,5 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { alteration, isAltered } from './altered-values.js';
+import { alteration, isAltered } from '../altered-values.js';
 import { expectedOf, expectedWhole } from './check-counts.js';
 import type { StoreWrite } from './store-write.js';
 

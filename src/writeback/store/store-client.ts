@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import axios, { type AxiosInstance } from 'axios';
 import pRetry from 'p-retry';
-import type { StoreTarget } from '../target.js';
+import type { SparqlStore } from '../target.js';
 import { ownAgents, sharedAgents } from './agents.js';
 import { digestSigner, type Signer } from './digest.js';
 import { type Call, type Profile, profiles } from './profiles.js';
@@ -57,7 +57,7 @@ export class StoreClient {
   private challenged: Promise<void> | undefined;
 
   constructor(
-    readonly target: StoreTarget,
+    readonly target: SparqlStore,
     readonly options: ClientOptions = {},
   ) {
     this.profile = profiles[target.profile];

@@ -1,6 +1,6 @@
 import type { ErrorCode } from '../../errors/error-code.js';
 import { type ErrorDetails, QuadrilleError } from '../../errors/quadrille-error.js';
-import type { StoreTarget } from '../target.js';
+import type { SparqlStore } from '../target.js';
 import { profiles } from './profiles.js';
 
 export const retryStatuses: readonly number[] = [408, 429, 502, 503, 504];
@@ -53,7 +53,7 @@ const byStatus: Readonly<Record<number, Advice>> = {
   507: storeFull,
 };
 
-export function refusalError(target: StoreTarget, refusal: Refusal): StoreError {
+export function refusalError(target: SparqlStore, refusal: Refusal): StoreError {
   const { status, text, retryAfter } = refusal;
   const [code, what, hint] = advice(target, refusal);
   const transient = code === 'store-busy';
@@ -69,7 +69,7 @@ export function refusalError(target: StoreTarget, refusal: Refusal): StoreError 
   );
 }
 
-function advice({ login, profile }: StoreTarget, { status, errorCode = '', text, location }: Refusal): Advice {
+function advice({ login, profile }: SparqlStore, { status, errorCode = '', text, location }: Refusal): Advice {
   const { timeLimit, transientText, transactions } = profiles[profile];
   const said = `${status} ${errorCode} ${text}`;
   // QLever says so with a 429, and a repeat would take as long.
@@ -101,7 +101,7 @@ export const excerpt = (text: string): string =>
     .slice(0, 300);
 
 /** For a request that got no answer. The cause is dropped, since it holds the request's headers. */
-export function networkError({ url }: StoreTarget, { code = '', message }: NodeJS.ErrnoException): QuadrilleError {
+export function networkError({ url }: SparqlStore, { code = '', message }: NodeJS.ErrnoException): QuadrilleError {
   if (/CERT|SIGNATURE|ERR_(TLS|SSL)|EPROTO/.test(code)) {
     return new QuadrilleError('tls', `The connection to ${url} cannot be trusted: ${excerpt(message)}.`, {
       hint: 'Check that the store speaks https there. If it has a private certificate authority, give --ca-file.',

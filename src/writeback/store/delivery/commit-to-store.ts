@@ -1,17 +1,17 @@
-import type { LocalEngine } from '../../compute/compute.js';
-import { withLocalEngine } from '../../compute/with-engine.js';
-import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Job, ResumePoint } from '../../jobs/job.js';
-import type { Snapshot } from '../../snapshot/snapshot.js';
-import { shrinkCodes } from '../refuse-shrink.js';
-import type { Removal } from '../removal.js';
-import type { Sizes } from '../sizes.js';
-import { canResume, discard, outcomeOf, prepare, swap } from '../store/steps.js';
-import { hasCode } from '../store/store-error.js';
-import { newWriteState, type Payload, type StoreWrite, type WriteState } from '../store/store-write.js';
-import type { StoreTarget } from '../target.js';
-import type { Write } from '../write.js';
-import { finishWrite, openWrite, withOutcome } from './open-write.js';
+import type { LocalEngine } from '../../../compute/compute.js';
+import { withLocalEngine } from '../../../compute/with-engine.js';
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import type { Job, ResumePoint } from '../../../jobs/job.js';
+import type { Snapshot } from '../../../snapshot/snapshot.js';
+import { shrinkCodes } from '../../refuse-shrink.js';
+import type { Removal } from '../../removal.js';
+import type { Sizes } from '../../sizes.js';
+import type { SparqlStore } from '../../target.js';
+import type { Write } from '../../write.js';
+import { canResume, discard, outcomeOf, prepare, swap } from '../steps.js';
+import { hasCode } from '../store-error.js';
+import { newWriteState, type Payload, type StoreWrite, type WriteState } from '../store-write.js';
+import { finishWrite, openWrite, withOutcome } from './open-writes.js';
 import { closingLedger, type StorePoint, withoutLogin } from './store-point.js';
 
 export interface SnapshotDelivery extends Pick<Payload, 'delta' | 'remote'> {
@@ -30,7 +30,7 @@ export interface SnapshotDelivery extends Pick<Payload, 'delta' | 'remote'> {
 export async function deliverSnapshot(
   job: Job,
   snapshot: Snapshot,
-  target: StoreTarget,
+  target: SparqlStore,
   write: Write,
   options: SnapshotDelivery = {},
 ): Promise<Removal & { marker: string; sizes: Sizes }> {

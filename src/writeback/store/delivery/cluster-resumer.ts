@@ -1,15 +1,15 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { StagedSnapshot } from '../../compute/executors.js';
-import { reopenCompute } from '../../compute/open-compute.js';
-import { toQuadrilleError } from '../../errors/describe-error.js';
-import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { homeFolder } from '../../files/home.js';
-import type { Resumer } from '../../jobs/resumer.js';
-import type { ResumeOptions } from '../../options/jobs.js';
-import { openSnapshot } from '../../snapshot/snapshot.js';
-import { type ClusterPoint, deliverStaged } from './deliver-from-cluster.js';
+import type { StagedSnapshot } from '../../../compute/executors.js';
+import { reopenCompute } from '../../../compute/open-compute.js';
+import { toQuadrilleError } from '../../../errors/describe-error.js';
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { homeFolder } from '../../../files/home.js';
+import type { Resumer } from '../../../jobs/resumer.js';
+import type { ResumeOptions } from '../../../options/jobs.js';
+import { openSnapshot } from '../../../snapshot/snapshot.js';
+import { type ClusterPoint, deliverStaged } from './from-cluster.js';
 import { journalledTarget, journalledWrite } from './store-point.js';
 import { storeResumer } from './store-resumer.js';
 

@@ -1,19 +1,19 @@
-import type { LocalEngine } from '../../compute/compute.js';
-import { toQuadrilleError } from '../../errors/describe-error.js';
-import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { redactSecrets } from '../../errors/redact-secrets.js';
-import type { Job } from '../../jobs/job.js';
-import { abandonedJobs, endJob } from '../../jobs/journal/end-job.js';
-import { cleanUp, confirm, discard } from '../store/steps.js';
-import { StoreClient } from '../store/store-client.js';
-import { type Payload, type StoreWrite, type WriteState, writtenGraphs } from '../store/store-write.js';
-import { rollBack } from '../store/transaction.js';
-import type { StoreTarget } from '../target.js';
+import type { LocalEngine } from '../../../compute/compute.js';
+import { toQuadrilleError } from '../../../errors/describe-error.js';
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { redactSecrets } from '../../../errors/redact-secrets.js';
+import type { Job } from '../../../jobs/job.js';
+import { abandonedJobs, endJob } from '../../../jobs/journal/end-job.js';
+import type { SparqlStore } from '../../target.js';
+import { cleanUp, confirm, discard } from '../steps.js';
+import { StoreClient } from '../store-client.js';
+import { type Payload, type StoreWrite, type WriteState, writtenGraphs } from '../store-write.js';
+import { rollBack } from '../transaction.js';
 import { lockGraphs } from './lock-graphs.js';
 import { closingLedger, type StorePoint } from './store-point.js';
 
 export interface WriteSetup extends Payload {
-  readonly target: StoreTarget;
+  readonly target: SparqlStore;
   readonly engine: LocalEngine;
   readonly state: WriteState;
   readonly resumed: boolean;

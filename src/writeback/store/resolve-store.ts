@@ -4,7 +4,7 @@ import type { RegisteredTarget } from '../../catalog/targets.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { ConnectionOptions } from '../../options/connection.js';
 import { storeKinds } from '../../options/connection.js';
-import type { Login, StoreTarget } from '../target.js';
+import type { Login, SparqlStore } from '../target.js';
 import { belowDataset, usualEndpoints } from './below-dataset.js';
 import { profiles } from './profiles.js';
 import { passwordFileLogin } from './stardog-password-file.js';
@@ -12,10 +12,10 @@ import { passwordFileLogin } from './stardog-password-file.js';
 export type StoreAddress = Partial<RegisteredTarget> & { readonly url: string };
 
 /** Joins what is registered with what the caller gives. The caller's login replaces the registered one whole. */
-export async function storeTarget(
+export async function resolveStore(
   address: StoreAddress,
   options: ConnectionOptions & { readonly signal?: AbortSignal },
-): Promise<StoreTarget> {
+): Promise<SparqlStore> {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const settings: ConnectionOptions = { ...address, ...Object.fromEntries(given) };
   const { kind, caFile, runAs, batchBytes, timeoutSeconds, retries } = settings;
@@ -26,7 +26,7 @@ export async function storeTarget(
   // Only for a kind that the user has settled: a server must not get a password by calling itself Stardog.
   const filed = kind === 'stardog' ? await stardogLogin(url, address, options) : undefined;
   const login = filed ?? loginOf(options, address.username) ?? loginInUrl(url) ?? registeredLogin(address);
-  const as = (profile: StoreTarget['profile']): StoreTarget => {
+  const as = (profile: SparqlStore['profile']): SparqlStore => {
     const dataset = datasetOf(url, profile);
     const usual = usualEndpoints(profiles[profile], dataset, login !== undefined);
     const endpoint = (own: string | undefined, fallback: string): string =>
@@ -61,7 +61,7 @@ export function httpUrl(text: string): URL {
 
 const withoutLogin = ({ origin, pathname, search }: URL): string => `${origin}${pathname}${search}`;
 
-const datasetOf = (url: URL, kind: StoreTarget['profile']): string =>
+const datasetOf = (url: URL, kind: SparqlStore['profile']): string =>
   belowDataset(withoutLogin(url), (path) => profiles[kind].dataset(path.replace(/\/+$/, '')));
 
 /** From Stardog's password file, where nothing else gives the user's password or a token. */

@@ -4,8 +4,8 @@ import { type HomeOption, homeFolder } from '../../files/home.js';
 import { assignNodes, nodesOf } from './assign-nodes.js';
 import { lockTable } from './hold-table.js';
 import { heldTriples } from './holdings.js';
+import { shardStore } from './shard-stores.js';
 import { involvedShards, isRebalancing, readShardTable, shardFolder, writeShardTable } from './shard-table.js';
-import { shardStore } from './sharded-target.js';
 
 /** Past this, shares of whole virtual nodes differ by over 6%. */
 const mostShards = 256;

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import type { Compute, LocalEngine } from '../../compute/compute.js';
-import type { Job } from '../../jobs/job.js';
-import type { Prefixes } from '../../rdf/vocabulary.js';
-import type { Quads } from '../../relation/quads/quads.js';
-import { checkFileTarget, statIfPresent } from '../file/check-file-target.js';
-import { fileFormat } from '../file/file-format.js';
-import { writeFileTarget } from '../file/write-file-target.js';
-import type { Removal } from '../removal.js';
-import type { Sizes } from '../sizes.js';
-import type { StoreClient } from '../store/store-client.js';
-import type { StoreTarget, Target } from '../target.js';
-import type { Write } from '../write.js';
+import type { Compute, LocalEngine } from '../compute/compute.js';
+import type { Job } from '../jobs/job.js';
+import type { Prefixes } from '../rdf/vocabulary.js';
+import type { Quads } from '../relation/quads/quads.js';
+import { checkFileTarget, statIfPresent } from './file/check-file-target.js';
+import { fileFormat } from './file/file-format.js';
+import { writeFileTarget } from './file/write-file-target.js';
+import type { Removal } from './removal.js';
+import type { Sizes } from './sizes.js';
+import type { StoreClient } from './store/store-client.js';
+import type { SparqlStore, Target } from './target.js';
+import type { Write } from './write.js';
 
 export interface DeliverOptions {
   /** For Turtle and TriG files. */
@@ -38,22 +38,22 @@ export async function checkTarget(
 ): Promise<void> {
   if (target.kind === 'file') await checkFileTarget(target.path, write, inputs);
   if (target.kind === 'sharded') {
-    await (await import('../shards/sharded-target.js')).refuseUnfinishedRebalance(target);
+    await (await import('./shards/shard-stores.js')).refuseUnfinishedRebalance(target);
     await Promise.all(target.stores.map((store) => checkTarget(store, write, inputs, signal)));
   }
   if (target.kind !== 'store') return;
-  (await import('../store/refusals.js')).refuseBadGraphs(write.graphs);
-  await (await import('../store/check-write-access.js')).checkBeforeJob(await clientOf(target, signal));
+  (await import('./store/refusals.js')).refuseBadGraphs(write.graphs);
+  await (await import('./store/check-write-access.js')).checkBeforeJob(await clientOf(target, signal));
 }
 
-const clientOf = async (target: StoreTarget, signal?: AbortSignal): Promise<StoreClient> =>
-  new (await import('../store/store-client.js')).StoreClient(target, { signal });
+const clientOf = async (target: SparqlStore, signal?: AbortSignal): Promise<StoreClient> =>
+  new (await import('./store/store-client.js')).StoreClient(target, { signal });
 
 /** The target's own namespaces, where it has any. */
 export async function targetPrefixes(target: Target): Promise<Prefixes> {
   if (target.kind === 'sharded') return Object.assign({}, ...(await Promise.all(target.stores.map(targetPrefixes))));
   if (target.kind !== 'store') return {};
-  return (await import('../store/namespaces.js')).storeNamespaces(await clientOf(target));
+  return (await import('./store/namespaces.js')).storeNamespaces(await clientOf(target));
 }
 
 /** Puts quads in a target, under the write promise. */
@@ -68,15 +68,15 @@ export async function deliver(
   const { name, signal } = job;
   job.emit({ kind: 'phase', phase: 'writing' });
   if (target.kind === 'sharded') {
-    return (await import('../shards/deliver-to-shards.js')).deliverToShards(job, engine, quads, target, write);
+    return (await import('./shards/write-shards.js')).deliverToShards(job, engine, quads, target, write);
   }
   if (target.kind === 'store' && engine.executors?.canPost(target.endpoints.graphStore)) {
-    const { deliverFromCluster, executorsCanLogIn } = await import('./deliver-from-cluster.js');
+    const { deliverFromCluster, executorsCanLogIn } = await import('./store/delivery/from-cluster.js');
     if (await executorsCanLogIn(job, target))
       return deliverFromCluster(job, engine, engine.executors, quads, target, write);
   }
   if (target.kind === 'store') {
-    const { deliverSnapshot } = await import('./deliver-snapshot.js');
+    const { deliverSnapshot } = await import('./store/delivery/commit-to-store.js');
     const snapshot = await engine.snapshot(quads, join(job.spool, `snapshot-${randomUUID()}`));
     return {
       triples: snapshot.manifest.quads,
@@ -87,7 +87,7 @@ export async function deliver(
   const put = async (local: LocalEngine, fetched: Quads): Promise<Delivered> => {
     if (target.kind === 'stdout') return { triples: await writeFileTarget(local, fetched, '-', { signal, onceRead }) };
     if (target.kind === 'embedded') {
-      const { writeEmbedded } = await import('../embedded/write-embedded.js');
+      const { writeEmbedded } = await import('./embedded/write-embedded.js');
       const onNotice = (message: string): void => job.emit({ kind: 'notice', message });
       return writeEmbedded(local, fetched, target.folder, write, { job: name, signal, onNotice, within: job.turn });
     }

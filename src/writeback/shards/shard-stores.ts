@@ -3,8 +3,8 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../../files/home.js';
 import { isLocked } from '../../files/lock.js';
 import type { ConnectionOptions } from '../../options/connection.js';
-import { storeTarget } from '../store/store-target.js';
-import type { ShardedTarget, StoreTarget } from '../target.js';
+import { resolveStore } from '../store/resolve-store.js';
+import type { ShardedTarget, SparqlStore } from '../target.js';
 import { isRebalancing, readShardTable, rebalancingError, tableLock } from './shard-table.js';
 
 export type ShardOptions = ConnectionOptions & HomeOption;
@@ -15,16 +15,16 @@ function shared(options: ConnectionOptions): ConnectionOptions {
   return { username, password, token, runAs, caFile, batchBytes, timeoutSeconds, retries };
 }
 
-export async function shardStore(name: string, options: ShardOptions): Promise<StoreTarget> {
+export async function shardStore(name: string, options: ShardOptions): Promise<SparqlStore> {
   const registered = await targets.find(name, options);
-  if (registered?.url !== undefined) return storeTarget({ ...registered, url: registered.url }, shared(options));
+  if (registered?.url !== undefined) return resolveStore({ ...registered, url: registered.url }, shared(options));
   throw new QuadrilleError('bad-shards', `"${name}" cannot be a shard, since no store with a URL has that name.`, {
     kind: 'usage',
     hint: 'Register each store first: quadrille target add NAME URL',
   });
 }
 
-export const shardStores = (shards: readonly { name: string }[], options: ShardOptions): Promise<StoreTarget[]> =>
+export const shardStores = (shards: readonly { name: string }[], options: ShardOptions): Promise<SparqlStore[]> =>
   Promise.all(shards.map(({ name }) => shardStore(name, options)));
 
 export async function shardedTarget(name: string, options: ShardOptions): Promise<ShardedTarget> {

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import type { Posting, StagedSnapshot, StagingPost } from '../../compute/executors.js';
-import { networkError, refusalError } from '../store/store-error.js';
-import type { StoreTarget } from '../target.js';
+import type { Posting, StagedSnapshot, StagingPost } from '../../../compute/executors.js';
+import type { SparqlStore } from '../../target.js';
+import { networkError, refusalError } from '../store-error.js';
 
 export const postingTo = async (
-  target: StoreTarget,
+  target: SparqlStore,
   staged: StagedSnapshot,
   posts: readonly StagingPost[],
 ): Promise<Posting> => ({

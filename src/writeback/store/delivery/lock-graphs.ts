@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { isLocked, withLock } from '../../files/lock.js';
-import type { Job } from '../../jobs/job.js';
+import { isLocked, withLock } from '../../../files/lock.js';
+import type { Job } from '../../../jobs/job.js';
 
 /**
  * Holds these names of one store while `work` runs, after waiting for any live job of this home that has one of them.

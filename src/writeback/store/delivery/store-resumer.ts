@@ -1,7 +1,7 @@
-import type { Resumer } from '../../jobs/resumer.js';
-import { openSnapshot } from '../../snapshot/snapshot.js';
-import { discard } from '../store/steps.js';
-import { deliverSnapshot } from './deliver-snapshot.js';
+import type { Resumer } from '../../../jobs/resumer.js';
+import { openSnapshot } from '../../../snapshot/snapshot.js';
+import { discard } from '../steps.js';
+import { deliverSnapshot } from './commit-to-store.js';
 import { closingLedger, journalledTarget, journalledWrite, type StorePoint } from './store-point.js';
 
 export const storeResumer: Resumer<StorePoint> = {

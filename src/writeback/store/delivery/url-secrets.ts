@@ -1,10 +1,10 @@
-import { targets } from '../../catalog/targets.js';
-import { usageError } from '../../errors/quadrille-error.js';
-import { isSecretParameter, mask } from '../../errors/redact-secrets.js';
-import type { ResumeOptions } from '../../options/jobs.js';
-import type { StoreTarget } from '../target.js';
+import { targets } from '../../../catalog/targets.js';
+import { usageError } from '../../../errors/quadrille-error.js';
+import { isSecretParameter, mask } from '../../../errors/redact-secrets.js';
+import type { ResumeOptions } from '../../../options/jobs.js';
+import type { SparqlStore } from '../../target.js';
 
-type Address = Omit<StoreTarget, 'login'>;
+type Address = Omit<SparqlStore, 'login'>;
 type Change = (name: string, value: string) => string;
 
 const parameter = /(?<=[?&])([^=&]+)=([^&]+)/g;

@@ -20,7 +20,7 @@ import {
 import type { Sizes } from '../sizes.js';
 import { skolemizeError } from '../store/refusals.js';
 import type { Delta } from '../store/store-write.js';
-import type { ShardedTarget, StoreTarget } from '../target.js';
+import type { ShardedTarget, SparqlStore } from '../target.js';
 import type { Write } from '../write.js';
 import { beginRound, type ShardPoint, shardWrite } from './begin-round.js';
 import { holdTable } from './hold-table.js';
@@ -29,8 +29,8 @@ import { judgeShards } from './judge-shards.js';
 import type { ShardWork } from './open-round.js';
 import { runRound } from './run-round.js';
 import { settleWrite } from './settle-write.js';
+import { shardStores } from './shard-stores.js';
 import { isRebalancing, rebalancingError } from './shard-table.js';
-import { shardStores } from './sharded-target.js';
 import { splitQuads } from './split-quads.js';
 
 export interface ShardDelivery extends Removal {
@@ -79,7 +79,7 @@ async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: 
   const removal = write.mode === 'replace' && !delta ? await judgeShards(work, stores, write, parted, after) : {};
   const deltas = delta && (await splitDelta(work, delta));
   const writes = pieces.map((piece, at) =>
-    shardWrite(stores[at] as StoreTarget, { mode: write.mode, graphs: [...cleared] }, piece, deltas?.[at]),
+    shardWrite(stores[at] as SparqlStore, { mode: write.mode, graphs: [...cleared] }, piece, deltas?.[at]),
   );
   const shards: Shard[] = [];
   for (const [at, shard] of layout.shards.entries()) {

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import type { Compute } from '../../compute/compute.js';
-import type { Executors, StagedSnapshot } from '../../compute/executors.js';
-import type { Job } from '../../jobs/job.js';
-import { duckdb } from '../../relation/duckdb-dialect.js';
-import { hasBlankNode, type QuadSummary, type Quads } from '../../relation/quads/quads.js';
-import { commitSnapshot, quadsFolder, type Snapshot } from '../../snapshot/snapshot.js';
-import type { Removal } from '../removal.js';
-import { StoreClient } from '../store/store-client.js';
-import type { RemoteQuads, WriteState } from '../store/store-write.js';
-import type { StoreTarget } from '../target.js';
-import type { Write } from '../write.js';
-import { deliverSnapshot } from './deliver-snapshot.js';
+import type { Compute } from '../../../compute/compute.js';
+import type { Executors, StagedSnapshot } from '../../../compute/executors.js';
+import type { Job } from '../../../jobs/job.js';
+import { duckdb } from '../../../relation/duckdb-dialect.js';
+import { hasBlankNode, type QuadSummary, type Quads } from '../../../relation/quads/quads.js';
+import { commitSnapshot, quadsFolder, type Snapshot } from '../../../snapshot/snapshot.js';
+import type { Removal } from '../../removal.js';
+import type { SparqlStore } from '../../target.js';
+import type { Write } from '../../write.js';
+import { StoreClient } from '../store-client.js';
+import type { RemoteQuads, WriteState } from '../store-write.js';
+import { deliverSnapshot } from './commit-to-store.js';
 import { postingTo } from './post-from-cluster.js';
 import type { StorePoint } from './store-point.js';
 
@@ -21,7 +21,7 @@ export interface ClusterPoint extends StorePoint {
   readonly staged?: StagedSnapshot;
 }
 
-export async function executorsCanLogIn(job: Job, target: StoreTarget): Promise<boolean> {
+export async function executorsCanLogIn(job: Job, target: SparqlStore): Promise<boolean> {
   return !(await new StoreClient(target, { signal: job.signal }).usesDigest());
 }
 
@@ -31,7 +31,7 @@ export async function deliverFromCluster(
   engine: Compute,
   executors: Executors,
   quads: Quads,
-  target: StoreTarget,
+  target: SparqlStore,
   write: Write,
 ): Promise<Removal & { triples: number; marker: string }> {
   const { staged, summary } = await executors.stage(quads);
@@ -65,7 +65,7 @@ export async function deliverStaged(
     summary,
     blank,
   }: { readonly staged: StagedSnapshot; readonly summary: QuadSummary; readonly blank: Snapshot },
-  target: StoreTarget,
+  target: SparqlStore,
   write: Write,
   state?: WriteState,
 ): Promise<Removal & { marker: string }> {

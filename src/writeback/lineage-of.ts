@@ -1,6 +1,6 @@
-import { homeId } from '../../files/home-id.js';
-import type { Job } from '../../jobs/job.js';
-import type { Lineage, MappingOutline } from '../lineage.js';
+import { homeId } from '../files/home-id.js';
+import type { Job } from '../jobs/job.js';
+import type { Lineage, MappingOutline } from './lineage.js';
 
 interface Origin {
   readonly owner?: string;

@@ -1,6 +1,6 @@
-import { XSD } from '../../rdf/vocabulary.js';
-import type { Dialect, Sql } from '../../relation/dialect.js';
-import type { ValueLimit } from './value-limits.js';
+import { XSD } from '../rdf/vocabulary.js';
+import type { Dialect, Sql } from '../relation/dialect.js';
+import type { ValueLimit } from './store/value-limits.js';
 
 const literalPattern = (limits: readonly ValueLimit[]): string =>
   `^(${limits.map(({ types, lexical }) => `"(${lexical})"\\^\\^<${XSD}(${types})>`).join('|')})$`;
