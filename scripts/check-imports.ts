@@ -5,11 +5,24 @@ import { posix } from 'node:path';
 const rooms = [
   'cli',
   'src/index.ts',
-  ...['api', 'proxy', 'workflow', 'commands', 'writeback', 'sources', 'compute', 'jobs', 'catalog', 'pipeline', 'plan']
+  ...[
+    'api',
+    'proxy',
+    'workflow',
+    'commands',
+    'writeback',
+    'sources',
+    'compute',
+    'jobs',
+    'catalog',
+    'sparql',
+    'pipeline',
+    'plan',
+  ]
     .concat(['options', 'mapping', 'snapshot', 'sql', 'relation', 'rdf', 'files', 'errors', 'collections'])
     .map((room) => `src/${room}`),
 ];
-const roomsWithoutIo = ['src/pipeline', 'src/plan', 'src/mapping', 'src/relation'];
+const roomsWithoutIo = ['src/sparql', 'src/pipeline', 'src/plan', 'src/mapping', 'src/relation'];
 /** Beside the public API: the schemas that its flags are made from, and the errors that it raises itself. */
 const openToCli = ['cli', 'src/index.ts', 'src/options', 'src/errors'];
 const ioModule = /^node:(fs|net|https?|child_process)\b/;

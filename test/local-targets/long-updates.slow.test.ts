@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parseOperation } from '../../src/sparql/parse-operation.js';
 import { embeddedGraphSizes, readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { exactText } from '../../src/writeback/embedded/sparql/exact-literals.js';
-import { parseOperation } from '../../src/writeback/embedded/sparql/parse-operation.js';
 import { reachOf } from '../../src/writeback/embedded/sparql/reach.js';
 import { updateEmbedded } from '../../src/writeback/embedded/update-embedded.js';
 import { linesOf, testEngine } from '../support/quads.js';

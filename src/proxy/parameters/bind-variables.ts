@@ -1,12 +1,7 @@
 import { scanSparql } from '../../rdf/scan-sparql.js';
 import { type Term, termText } from '../../rdf/term.js';
 import { defaultPrefixes, type Prefixes } from '../../rdf/vocabulary.js';
-import {
-  childrenOf,
-  type Operation as Parsed,
-  parseOperation,
-  type SparqlNode,
-} from '../../writeback/embedded/sparql/parse-operation.js';
+import { childrenOf, type Operation as Parsed, parseOperation, type SparqlNode } from '../../sparql/parse-operation.js';
 import type { Operation } from '../read-operation.js';
 import { badParameter } from './bad-parameter.js';
 import { type Edit, editText, insertAt } from './edit-text.js';

@@ -1,10 +1,10 @@
 import type { Engine } from '../../compute/engine.js';
+import { type OperationOptions, parseOperation } from '../../sparql/parse-operation.js';
 import { readEmbedded } from './read-embedded.js';
 import { disguise, exactText } from './sparql/exact-literals.js';
 import { loadReach, selectReach } from './sparql/load-reach.js';
 import { negotiate } from './sparql/negotiate.js';
 import { type Dataset, withOxigraph } from './sparql/oxigraph.js';
-import { type OperationOptions, parseOperation } from './sparql/parse-operation.js';
 import { reachOf } from './sparql/reach.js';
 import { shortcut } from './sparql/shortcut.js';
 

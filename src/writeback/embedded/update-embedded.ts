@@ -7,6 +7,8 @@ import type { LockOptions } from '../../files/lock.js';
 import { distinctQuads } from '../../relation/quads/quad-selects.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
+import type { Operation, OperationOptions } from '../../sparql/parse-operation.js';
+import { parseOperation } from '../../sparql/parse-operation.js';
 import { compact } from '../segments/compact.js';
 import { writeSegment } from '../segments/segment-files.js';
 import type { SegmentSet } from '../segments/segment-set.js';
@@ -16,7 +18,6 @@ import { viewOf } from './read-embedded.js';
 import { disguise, exactText } from './sparql/exact-literals.js';
 import { loadReach, selectReach } from './sparql/load-reach.js';
 import { withOxigraph } from './sparql/oxigraph.js';
-import { type Operation, type OperationOptions, parseOperation } from './sparql/parse-operation.js';
 import { reachOf } from './sparql/reach.js';
 
 export interface UpdateResult {

@@ -4,7 +4,7 @@ import { literal, termText } from '../../../rdf/term.js';
 import { XSD } from '../../../rdf/vocabulary.js';
 import type { Sql } from '../../../relation/dialect.js';
 import { duckdb } from '../../../relation/duckdb-dialect.js';
-import { childrenOf, hiddenBackslash, type Operation, type SparqlNode } from './parse-operation.js';
+import { childrenOf, hiddenBackslash, type Operation, type SparqlNode } from '../../../sparql/parse-operation.js';
 
 // Oxigraph keeps numbers, dates and durations by value, so "007"^^xsd:int would come back as "7"^^xsd:integer.
 // Such a literal is given to it under a disguised datatype, which expressions see through and results leave out.

@@ -8,8 +8,8 @@ import type {
 } from '@traqula/rules-sparql-1-1';
 import { literal, termText } from '../../../rdf/term.js';
 import { defaultGraph } from '../../../relation/quads/quads.js';
+import { childrenOf, type Operation, type SparqlNode } from '../../../sparql/parse-operation.js';
 import type { Dataset } from './oxigraph.js';
-import { childrenOf, type Operation, type SparqlNode } from './parse-operation.js';
 
 /** `g` terms, or undefined for any. */
 type Graphs = readonly string[] | 'named' | undefined;

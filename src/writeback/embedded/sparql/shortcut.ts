@@ -1,6 +1,6 @@
 import type { Engine } from '../../../compute/engine.js';
 import type { Sql } from '../../../relation/dialect.js';
-import type { Operation } from './parse-operation.js';
+import type { Operation } from '../../../sparql/parse-operation.js';
 
 /**
  * A SELECT of one triple pattern has a row for each quad in reach. So the first looks that people take at a store, a

@@ -1,5 +1,5 @@
-import { type SparqlToken, scanSparql } from '../../../rdf/scan-sparql.js';
-import { XSD } from '../../../rdf/vocabulary.js';
+import { type SparqlToken, scanSparql } from '../rdf/scan-sparql.js';
+import { XSD } from '../rdf/vocabulary.js';
 
 // Traqula spends kilobytes on a triple, and its stack ends at some 120,000 of them. Oxigraph checks the syntax
 // again, so of a long INSERT DATA or DELETE DATA we read only what `reachOf` and `exactText` look at.

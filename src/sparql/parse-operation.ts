@@ -1,8 +1,8 @@
 import type { Parser } from '@traqula/parser-sparql-1-1';
 import type { Sparql11Nodes, SparqlQuery, TermIri } from '@traqula/rules-sparql-1-1';
-import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import { scanSparql } from '../../../rdf/scan-sparql.js';
-import { defaultPrefixes, type Prefixes } from '../../../rdf/vocabulary.js';
+import { QuadrilleError } from '../errors/quadrille-error.js';
+import { scanSparql } from '../rdf/scan-sparql.js';
+import { defaultPrefixes, type Prefixes } from '../rdf/vocabulary.js';
 import { dataBlocks } from './data-blocks.js';
 import { newParser } from './new-parser.js';
 
