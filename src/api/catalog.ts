@@ -1,8 +1,7 @@
-import { warning } from '../catalog/damaged-entry.js';
 import type { DataSourceKind } from '../catalog/data-sources.js';
 import type { Properties } from '../catalog/properties.js';
+import type { DataSourceInfo, VirtualGraphInfo } from '../commands/registry/describe-registered.js';
 import { rethrow } from '../errors/describe-error.js';
-import { redactProperties, redactSecrets } from '../errors/redact-secrets.js';
 import type { HomeOption } from '../files/home.js';
 import type { AddDataSourceOptions, AddVirtualGraphOptions } from '../options/catalog.js';
 import {
@@ -18,25 +17,16 @@ import type { OptionsOf } from '../options/schema.js';
 import { either, text, texts, textsByName } from '../options/value-rules.js';
 import { checkArgument, checkOptions } from './check-options.js';
 
-export type { AddDataSourceOptions, AddVirtualGraphOptions, DataSourceKind, ListOptions };
+export type {
+  AddDataSourceOptions,
+  AddVirtualGraphOptions,
+  DataSourceInfo,
+  DataSourceKind,
+  ListOptions,
+  VirtualGraphInfo,
+};
 
-export interface DataSourceInfo {
-  readonly name: string;
-  readonly kind: DataSourceKind;
-  /** With secrets hidden. */
-  readonly properties: Properties;
-}
-
-export interface VirtualGraphInfo {
-  readonly name: string;
-  readonly dataSource?: string;
-  /** Its own, with secrets hidden. */
-  readonly properties: Properties;
-  /** The file that its mapping was copied from. */
-  readonly mappingFile?: string;
-  readonly inputs: readonly string[];
-  readonly database?: string;
-}
+const describing = () => import('../commands/registry/describe-registered.js');
 
 /** Registers a source or a compute from a properties file, a connection URL or the keys themselves. Gives its name. */
 export async function addDataSource(source: string | Properties, options: AddDataSourceOptions = {}): Promise<string> {
@@ -47,20 +37,14 @@ export async function addDataSource(source: string | Properties, options: AddDat
 
 export async function listDataSources(options: ListOptions = {}): Promise<DataSourceInfo[]> {
   checkOptions(options, listOptions);
-  const { dataSources, dataSourceKind } = await import('../catalog/data-sources.js');
-  return (await dataSources.list(warning(options))).map(({ name, properties }) => ({
-    name,
-    kind: dataSourceKind(properties),
-    properties: redactProperties(properties),
-  }));
+  return (await describing()).listDataSources(options);
 }
 
 /** Its properties, with secrets hidden. */
 export async function dataSourceProperties(name: string, options: HomeOption = {}): Promise<Properties> {
   checkArgument('name', name, text);
   checkOptions(options, home);
-  const { dataSources } = await import('../catalog/data-sources.js');
-  return redactProperties((await dataSources.get(name, options)).properties);
+  return (await describing()).dataSourceProperties(name, options);
 }
 
 /** Connects as a job would, and gives one line about what answered. */
@@ -89,17 +73,7 @@ export async function addVirtualGraph(paths: readonly string[], options: AddVirt
 
 export async function listVirtualGraphs(options: ListOptions = {}): Promise<VirtualGraphInfo[]> {
   checkOptions(options, listOptions);
-  const { virtualGraphs } = await import('../catalog/virtual-graphs.js');
-  return (await virtualGraphs.list(warning(options))).map(
-    ({ name, dataSource, properties, mapping, inputs, database }) => ({
-      name,
-      dataSource,
-      properties: redactProperties(properties),
-      mappingFile: mapping?.file,
-      inputs: inputs.map((input) => redactSecrets(input)),
-      database,
-    }),
-  );
+  return (await describing()).listVirtualGraphs(options);
 }
 
 /** The mapping's text, or the mapping that is generated for a graph with none. `format` must be its language. */
@@ -116,8 +90,7 @@ export async function virtualGraphMappings(
 export async function virtualGraphProperties(name: string, options: HomeOption = {}): Promise<Properties> {
   checkArgument('name', name, text);
   checkOptions(options, home);
-  const { registeredGraph } = await import('../commands/graph/registered-graph.js');
-  return redactProperties((await registeredGraph(name, options)).properties);
+  return (await describing()).virtualGraphProperties(name, options);
 }
 
 /** A graph that has a cache is refused. */

@@ -1,8 +1,4 @@
-import { readPrefixes as readPrefixFile } from '../commands/graph/read-prefixes.js';
-import type { VirtualGraph } from '../commands/graph/virtual-graph.js';
-import { type GraphArgument, virtualGraphOf } from '../commands/graph/virtual-graph-of.js';
-import { importVirtualGraph as importGraph } from '../commands/import-virtual-graph.js';
-import { refuseUnusedPartitions } from '../commands/materialize/refuse-unused-partitions.js';
+import type { GraphArgument } from '../commands/graph/virtual-graph-of.js';
 import type { Preview } from '../commands/preview-virtual-graph.js';
 import { rethrow } from '../errors/describe-error.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
@@ -10,7 +6,6 @@ import type { JobResult } from '../jobs/job.js';
 import { type ImportOptions, importOptions } from '../options/graphs.js';
 import { text } from '../options/value-rules.js';
 import type { Prefixes } from '../rdf/vocabulary.js';
-import { refuseUnusedConnection } from '../writeback/refuse-unused-connection.js';
 import { checkArgument, checkOptions } from './check-options.js';
 
 export type { MappingText, VirtualGraph } from '../commands/graph/virtual-graph.js';
@@ -31,25 +26,17 @@ export async function importVirtualGraph(
   if (!db) throw new QuadrilleError('not-a-target', 'No target was given.', { kind: 'usage' });
   checkArgument('db', db, text);
   checkOptions(options, importOptions);
-  await refuseUnusedConnection([db], options);
-  return importGraph(db, await graphToRead(graph, options), options).catch(rethrow);
+  return (await import('../commands/import-virtual-graph.js')).importVirtualGraph(db, graph, options).catch(rethrow);
 }
 
 /** Shows what an import would do, from the first rows of its source. It writes to no target. */
 export async function previewVirtualGraph(graph: GraphArgument, options: ImportOptions = {}): Promise<Preview> {
   checkOptions(options, importOptions);
-  const preview = await import('../commands/preview-virtual-graph.js');
-  return preview.previewVirtualGraph(await graphToRead(graph, options), options);
+  return (await import('../commands/preview-virtual-graph.js')).previewVirtualGraph(graph, options).catch(rethrow);
 }
 
 /** The prefixes that a Turtle file declares, for the option `prefixes`. */
 export async function readPrefixes(file: string): Promise<Prefixes> {
   checkArgument('file', file, text);
-  return readPrefixFile(file);
-}
-
-async function graphToRead(argument: GraphArgument, options: ImportOptions): Promise<VirtualGraph> {
-  const graph = await virtualGraphOf(argument, options).catch(rethrow);
-  await refuseUnusedPartitions(graph, options);
-  return graph;
+  return (await import('../commands/graph/read-prefixes.js')).readPrefixes(file);
 }

@@ -1,5 +1,5 @@
 import type { MappingCheck } from '../commands/authoring/check-mapping.js';
-import { type GraphArgument, virtualGraphOf } from '../commands/graph/virtual-graph-of.js';
+import type { GraphArgument } from '../commands/graph/virtual-graph-of.js';
 import { rethrow } from '../errors/describe-error.js';
 import type { CheckOptions } from '../options/graphs.js';
 import { checkMappingOptions, generateOptions } from '../options/graphs.js';
@@ -18,13 +18,11 @@ export async function generateMapping(
   options: OptionsOf<typeof generateOptions> = {},
 ): Promise<string> {
   checkOptions(options, generateOptions);
-  const generate = await import('../commands/authoring/generate-mapping.js');
-  return generate.generateMapping(await virtualGraphOf(source, options).catch(rethrow), options.signal).catch(rethrow);
+  return (await import('../commands/authoring/generate-mapping.js')).generateMapping(source, options).catch(rethrow);
 }
 
 /** Finds the unknown columns, bad SQL and bad values that would fail an import. It writes to no target. */
 export async function checkMapping(graph: GraphArgument, options: CheckOptions = {}): Promise<MappingCheck> {
   checkOptions(options, checkMappingOptions);
-  const check = await import('../commands/authoring/check-mapping.js');
-  return check.checkMapping(await virtualGraphOf(graph, options).catch(rethrow), options);
+  return (await import('../commands/authoring/check-mapping.js')).checkMapping(graph, options).catch(rethrow);
 }

@@ -4,7 +4,6 @@ import type { JobResult } from '../jobs/job.js';
 import type { ExportOptions, QueryOptions } from '../options/targets.js';
 import { exportOptions, queryOptions } from '../options/targets.js';
 import { text } from '../options/value-rules.js';
-import { refuseUnusedConnection } from '../writeback/refuse-unused-connection.js';
 import { checkArgument, checkOptions } from './check-options.js';
 
 export type { ExportOptions, QueryOptions, QueryResult, ResultTerm };
@@ -14,7 +13,6 @@ export async function query(db: string, sparql: string, options: QueryOptions = 
   checkArgument('db', db, text);
   checkArgument('sparql', sparql, text);
   checkOptions(options, queryOptions);
-  await refuseUnusedConnection([db], options);
   return (await import('../commands/targets/query-target.js')).queryTarget(db, sparql, options);
 }
 
@@ -23,6 +21,5 @@ export async function exportTarget(db: string, file: string, options: ExportOpti
   checkArgument('db', db, text);
   checkArgument('file', file, text);
   checkOptions(options, exportOptions);
-  await refuseUnusedConnection([db], options);
   return (await import('../commands/targets/export-target.js')).exportTarget(db, file, options).catch(rethrow);
 }

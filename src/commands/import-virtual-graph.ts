@@ -7,23 +7,31 @@ import type { Job, JobResult } from '../jobs/job.js';
 import type { ImportOptions } from '../options/graphs.js';
 import { checkTarget, deliver, targetPrefixes } from '../writeback/deliver.js';
 import { lineageOf } from '../writeback/lineage-of.js';
+import { refuseUnusedConnection } from '../writeback/refuse-unused-connection.js';
 import { resolveTarget } from '../writeback/resolve-target.js';
 import type { Target } from '../writeback/target.js';
 import { holdsMapping } from './graph/graph-from-files.js';
 import { localFiles, type VirtualGraph } from './graph/virtual-graph.js';
+import type { GraphArgument } from './graph/virtual-graph-of.js';
 import { graphTerm } from './graph-term.js';
+import { graphToRead } from './materialize/graph-to-read.js';
 import { materialize } from './materialize/materialize.js';
 import { skipAlteredValues } from './materialize/skip-altered-values.js';
 import { refuseRejectsInTarget } from './rejects/rejects-file.js';
 import { runJob } from './run-job.js';
 
-/** `db` is what the DB argument takes, or a target that is already resolved. */
 export async function importVirtualGraph(
-  db: string | Target,
-  graph: VirtualGraph,
-  options: ImportOptions = {},
+  db: string,
+  argument: GraphArgument,
+  options: ImportOptions,
 ): Promise<JobResult> {
-  const target = typeof db === 'string' ? await resolveTarget(db, options) : db;
+  await refuseUnusedConnection([db], options);
+  const graph = await graphToRead(argument, options);
+  return importInto(await resolveTarget(db, options), graph, options);
+}
+
+/** Checks the target, converts and checks every value, and only then writes. */
+export async function importInto(target: Target, graph: VirtualGraph, options: ImportOptions): Promise<JobResult> {
   const mode = options.removeAll ? 'replace' : 'add';
   const allowShrink = options.allowShrink ?? false;
   await refuseMisuse(target, graph, options);

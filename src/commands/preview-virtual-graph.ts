@@ -4,7 +4,8 @@ import type { ImportOptions } from '../options/graphs.js';
 import type { Stage } from '../plan/plan.js';
 import type { ColumnType } from '../plan/table.js';
 import { quadLine } from '../relation/quads/quads.js';
-import type { VirtualGraph } from './graph/virtual-graph.js';
+import type { GraphArgument } from './graph/virtual-graph-of.js';
+import { graphToRead } from './materialize/graph-to-read.js';
 import { materialize } from './materialize/materialize.js';
 import { runJob } from './run-job.js';
 
@@ -27,7 +28,8 @@ const defaultLimit = 10_000;
 const sampleSize = 10;
 
 /** Runs an import on the first rows, up to the point where it would write. */
-export function previewVirtualGraph(graph: VirtualGraph, options: ImportOptions = {}): Promise<Preview> {
+export async function previewVirtualGraph(argument: GraphArgument, options: ImportOptions): Promise<Preview> {
+  const graph = await graphToRead(argument, options);
   const limit = options.limit ?? defaultLimit;
   return runJob({ operation: 'DryRun', subject: graph.name }, options, (outer) =>
     withEngine(outer, options, async (job, engine) => {

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dataSources } from '../catalog/data-sources.js';
 import { registeredGraph } from '../commands/graph/registered-graph.js';
-import { importVirtualGraph } from '../commands/import-virtual-graph.js';
+import { importInto } from '../commands/import-virtual-graph.js';
 import { isLocalCompute } from '../compute/open-engine.js';
 import { findJournal } from '../jobs/journal/journal.js';
 import { defaultPrefixes } from '../rdf/vocabulary.js';
@@ -35,7 +35,7 @@ export async function answerJob(
   if (!isLocalCompute(hints.compute)) await dataSources.get(hints.compute, { home });
 
   const { name, result } = await jobs.start(
-    (options) => importVirtualGraph(target, graph, { ...options, ...hints, ...write }),
+    (options) => importInto(target, graph, { ...options, ...hints, ...write }),
     caller,
   );
   const location = `/jobs/${name}`;

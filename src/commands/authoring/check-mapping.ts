@@ -11,6 +11,7 @@ import { matchColumn } from '../../plan/match-column.js';
 import { planReads } from '../../plan/plan-reads.js';
 import { loadTables } from '../../sources/load-tables.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
+import { type GraphArgument, virtualGraphOf } from '../graph/virtual-graph-of.js';
 import { mappingsOf, sourceProperties } from '../materialize/mappings-of.js';
 import { materialize } from '../materialize/materialize.js';
 import { describeReject } from '../rejects/rejects.js';
@@ -47,7 +48,8 @@ function toProblem(error: unknown): Problem {
 }
 
 /** Finds all that would fail an import: first the faults of the mapping, and if it has none, those of the values. */
-export function checkMapping(graph: VirtualGraph, options: CheckOptions = {}): Promise<MappingCheck> {
+export async function checkMapping(argument: GraphArgument, options: CheckOptions): Promise<MappingCheck> {
+  const graph = await virtualGraphOf(argument, options);
   const failed = (problems: readonly Problem[]): Findings => ({
     rows: 0,
     triples: 0,

@@ -3,13 +3,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openLocalEngine } from '../../compute/open-engine.js';
 import { usageError } from '../../errors/quadrille-error.js';
-import type { VirtualGraph } from '../graph/virtual-graph.js';
+import type { generateOptions } from '../../options/graphs.js';
+import type { OptionsOf } from '../../options/schema.js';
+import { type GraphArgument, virtualGraphOf } from '../graph/virtual-graph-of.js';
 import { starterMapping } from '../starter/starter-mapping.js';
 
 export async function generateMapping(
-  graph: VirtualGraph,
-  signal: AbortSignal = new AbortController().signal,
+  source: GraphArgument,
+  options: OptionsOf<typeof generateOptions> = {},
 ): Promise<string> {
+  const { signal = new AbortController().signal } = options;
+  const graph = await virtualGraphOf(source, options);
   if (graph.mapping?.file !== undefined && graph.inputs.length === 0 && !('jdbc.url' in graph.properties)) {
     throw usageError(
       `${graph.mapping.file} was taken for a mapping, and there is no source.`,

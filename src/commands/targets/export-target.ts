@@ -11,6 +11,7 @@ import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import { checkTarget, deliver, targetPrefixes } from '../../writeback/deliver.js';
 import { readEmbedded } from '../../writeback/embedded/read-embedded.js';
 import { fileFormat } from '../../writeback/file/file-format.js';
+import { refuseUnusedConnection } from '../../writeback/refuse-unused-connection.js';
 import { resolveTarget } from '../../writeback/resolve-target.js';
 import type { Write } from '../../writeback/write.js';
 import { graphTerm } from '../graph-term.js';
@@ -19,6 +20,7 @@ import { runJob } from '../run-job.js';
 import { resolveQueryable } from './query-target.js';
 
 export async function exportTarget(db: string, file: string, options: ExportOptions = {}): Promise<JobResult> {
+  await refuseUnusedConnection([db], options);
   const { holdsGraphs } = fileFormat(file);
   const graph = options.namedGraph === undefined ? undefined : graphTerm(options.namedGraph);
   const write: Write = {

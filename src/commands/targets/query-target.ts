@@ -7,6 +7,7 @@ import { graphReferences } from '../../rdf/graph-references.js';
 import { scanSparql } from '../../rdf/scan-sparql.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { defaultPrefixes } from '../../rdf/vocabulary.js';
+import { refuseUnusedConnection } from '../../writeback/refuse-unused-connection.js';
 import { resolveTarget } from '../../writeback/resolve-target.js';
 import type { OpenReply, StoreClient } from '../../writeback/store/store-client.js';
 import type { EmbeddedTarget, SparqlStore } from '../../writeback/target.js';
@@ -51,6 +52,7 @@ export async function resolveQueryable(db: string, options: QueryOptions): Promi
 }
 
 export async function queryTarget(db: string, sparql: string, options: QueryOptions = {}): Promise<QueryResult> {
+  await refuseUnusedConnection([db], options);
   const target = await resolveQueryable(db, options);
   // Stardog has virtual graphs of its own.
   if (target.kind !== 'store' || target.profile !== 'stardog') await refuseVirtualGraphs(sparql, options);
