@@ -1,7 +1,8 @@
 import type { GraphRef, SparqlQuery, TermIri } from '@traqula/rules-sparql-1-1';
 import { graphReferences, resolveIri } from '../rdf/graph-references.js';
 import type { Prefixes } from '../rdf/vocabulary.js';
-import { parseSparql } from './parse-sparql.js';
+import { parseSparql } from '../sparql/parse-sparql.js';
+import { parseRules } from './parse-rules.js';
 import { refusal } from './refusal.js';
 
 /** `ADD` or `COPY <virtual://NAME> TO graph`. */
@@ -24,7 +25,7 @@ export const misusedVirtualGraph = (iri: string) =>
 
 /** `SILENT` is accepted and hides nothing: a job that fails must not look done. */
 export function parseJobUpdate(text: string, prefixes: Prefixes): JobUpdate {
-  const steps = stepsOf(parseSparql(text, prefixes)).filter(({ operation }) => operation);
+  const steps = stepsOf(parseSparql(text, prefixes, parseRules)).filter(({ operation }) => operation);
   const [step, ...others] = steps;
   if (others.length > 0) {
     throw refusal(

@@ -2,8 +2,9 @@ import { type Cache, cacheIri, cacheName, caches } from '../catalog/caches.js';
 import { virtualGraphName, virtualGraphs } from '../catalog/virtual-graphs.js';
 import { type GraphReference, replaceGraphs } from '../rdf/graph-references.js';
 import type { Prefixes } from '../rdf/vocabulary.js';
+import { parseSparql } from '../sparql/parse-sparql.js';
 import { isVirtual, misusedVirtualGraph } from './parse-job-update.js';
-import { parseSparql } from './parse-sparql.js';
+import { parseRules } from './parse-rules.js';
 import type { Operation } from './read-operation.js';
 import { refusal } from './refusal.js';
 
@@ -102,6 +103,7 @@ function readsOnlyCaches(operation: Operation, references: readonly GraphReferen
   const query = parseSparql(
     replaceGraphs(operation.text, references, () => cached),
     prefixes,
+    parseRules,
   );
   if (query.type !== 'query') return false;
   const { clauses } = query.datasets;
