@@ -5,29 +5,29 @@ import { posix } from 'node:path';
 const rooms = [
   'cli',
   'src/index.ts',
-  ...[
-    'api',
-    'proxy',
-    'workflow',
-    'commands',
-    'writeback',
-    'sources',
-    'compute',
-    'jobs',
-    'catalog',
-    'sparql',
-    'pipeline',
-    'plan',
-  ]
-    .concat(['options', 'mapping', 'snapshot', 'sql', 'relation', 'rdf', 'files', 'errors', 'collections'])
+  ...['api', 'proxy', 'workflow', 'commands', 'writeback', 'sources', 'compute', 'jobs', 'catalog']
+    .concat(['sparql', 'pipeline', 'plan', 'options', 'mapping', 'snapshot', 'relation'])
+    .concat(['rdf', 'files', 'errors', 'collections'])
     .map((room) => `src/${room}`),
 ];
 const roomsWithoutIo = ['src/sparql', 'src/pipeline', 'src/plan', 'src/mapping', 'src/relation'];
 /** Beside the public API: the schemas that its flags are made from, and the errors that it raises itself. */
 const openToCli = ['cli', 'src/index.ts', 'src/options', 'src/errors'];
+/** What tells which engine runs, and who else may import it. All others have the `Compute` contract. */
+const insideCompute: Readonly<Record<string, readonly string[]>> = {
+  'src/compute/local/': [],
+  'src/compute/spark/': [],
+  'src/compute/is-local-name.ts': [],
+  'src/compute/cluster-engine.ts': ['src/sources/spark/'],
+};
 const ioModule = /^node:(fs|net|https?|child_process)\b/;
 
 const roomOf = (file: string): string => rooms.find((room) => file === room || file.startsWith(`${room}/`)) ?? '';
+
+const isHiddenFrom = (file: string, target: string): boolean =>
+  Object.entries(insideCompute).some(
+    ([path, others]) => target.startsWith(path) && !['src/compute/', ...others].some((one) => file.startsWith(one)),
+  );
 
 function specifiersOf(file: string): string[] {
   const pattern = /(?:^(?:import|export|\})[^'\n]*\bfrom |^import |\bimport\(\s*)'([^']+)'/gm;
@@ -64,6 +64,7 @@ for (const file of files) {
     if (below < 0) problems.push(`${file} imports ${target}, which is above it`);
     if (room === 'cli' && !openToCli.includes(roomOf(target)))
       problems.push(`${file} imports ${target}, which is not the public API`);
+    if (isHiddenFrom(file, target)) problems.push(`${file} imports ${target}, which is behind the Compute contract`);
     if (below !== 0) continue;
     const [from, to] = siblings(file, target);
     needs.set(from, (needs.get(from) ?? new Set()).add(to));

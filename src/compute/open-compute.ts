@@ -5,9 +5,9 @@ import { dataSources } from '../catalog/data-sources.js';
 import { readProperties, resolveSecrets } from '../catalog/properties.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { Job } from '../jobs/job.js';
-import type { Settings } from './cluster-engine.js';
 import type { Compute, JobLabels } from './compute.js';
 import type { ComputeOrigin, Executors } from './executors.js';
+import type { Settings } from './frame.js';
 import { openSparkEngine } from './spark/open-spark-engine.js';
 
 type ComputeJob = Pick<Job, 'name' | 'home' | 'spool' | 'memoryLimit' | 'signal' | 'emit'>;

@@ -1,15 +1,13 @@
 import type { Job } from '../jobs/job.js';
 import type { Compute, JobLabels } from './compute.js';
+import { isLocalName } from './is-local-name.js';
 import { openLocalEngine } from './local/duckdb-engine.js';
 
 export { openLocalEngine };
 
-export const isLocalCompute = (compute?: string): compute is 'local' | undefined =>
-  compute === undefined || compute === 'local';
-
 /** `compute` is `local`, a registered data source or a properties file. The caller closes the engine. */
 export async function openEngine(job: Job, compute?: string, labels?: JobLabels): Promise<Compute> {
-  if (isLocalCompute(compute)) {
+  if (isLocalName(compute)) {
     return openLocalEngine({ workDir: job.spool, memoryLimit: job.memoryLimit, signal: job.signal });
   }
   const { openCompute } = await import('./open-compute.js');

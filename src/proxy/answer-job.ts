@@ -1,9 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { dataSources } from '../catalog/data-sources.js';
 import { registeredGraph } from '../commands/graph/registered-graph.js';
 import { importInto } from '../commands/import-virtual-graph.js';
-import { isLocalCompute } from '../compute/open-engine.js';
+import { checkRegisteredCompute } from '../compute/compute-name.js';
 import { findJournal } from '../jobs/journal/journal.js';
 import { defaultPrefixes } from '../rdf/vocabulary.js';
 import { targetPrefixes } from '../writeback/deliver.js';
@@ -31,8 +30,7 @@ export async function answerJob(
   });
   const registered = await registeredGraph(source, { home });
   const graph = { ...registered, prefixes: { ...prefixes, ...registered.prefixes } };
-  // A hint names a registered compute, and never one of this machine's files.
-  if (!isLocalCompute(hints.compute)) await dataSources.get(hints.compute, { home });
+  await checkRegisteredCompute(hints.compute, home);
 
   const { name, result } = await jobs.start(
     (options) => importInto(target, graph, { ...options, ...hints, ...write }),

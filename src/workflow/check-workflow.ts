@@ -1,6 +1,5 @@
 import { sep } from 'node:path';
-import { findCompute } from '../compute/open-compute.js';
-import { isLocalCompute } from '../compute/open-engine.js';
+import { checkCompute } from '../compute/compute-name.js';
 import { toQuadrilleError } from '../errors/describe-error.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
@@ -19,7 +18,7 @@ export async function checkWorkflow(workflow: Workflow, options: HomeOption): Pr
     const checks = {
       output: () => refuseForeignFolder(step),
       inputs: () => checkInputs(step, workflow),
-      compute: () => isLocalCompute(compute) || findCompute(compute, homeFolder(options)),
+      compute: () => checkCompute(compute, homeFolder(options)),
       ...definitionOf(step).checks?.(step, options),
     };
     for (const [key, check] of Object.entries(checks)) {

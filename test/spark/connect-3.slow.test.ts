@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { sqlFrame } from '../../src/compute/cluster-engine.js';
+import { sqlFrame } from '../../src/compute/frame.js';
 import { launchConnect } from '../../src/compute/spark/connect/connect-session.js';
 import { importVirtualGraph } from '../../src/index.js';
 import { useServer } from '../databases/load.js';

@@ -3,7 +3,7 @@ import { findCompute } from '../../src/compute/open-compute.js';
 import { clusterSettings, runsOnClient } from '../../src/compute/spark/cluster-settings.js';
 import { parseRemote } from '../../src/compute/spark/connect/parse-remote.js';
 import { sparkError } from '../../src/compute/spark/spark-error.js';
-import { testCompute } from '../../src/compute/spark/test-compute.js';
+import { testCompute } from '../../src/compute/test-compute.js';
 import { describeError } from '../../src/index.js';
 import { scratch } from '../support/scratch.js';
 

@@ -1,12 +1,8 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { type Cache, cacheName, caches } from '../../catalog/caches.js';
 import { checkName } from '../../catalog/catalog.js';
-import { dataSources } from '../../catalog/data-sources.js';
 import { virtualGraphName, virtualGraphs } from '../../catalog/virtual-graphs.js';
-import { isLocalCompute } from '../../compute/open-engine.js';
+import { computeReference, refuseCluster } from '../../compute/compute-name.js';
 import { usageError } from '../../errors/quadrille-error.js';
-import type { HomeOption } from '../../files/home.js';
 import type { CreateCacheOptions } from '../../options/caches.js';
 import { cacheSettings } from '../../options/caches.js';
 import { pickOptions } from '../../options/schema.js';
@@ -39,10 +35,12 @@ export async function createCache(nameOrIri: string, options: CreateCacheOptions
 async function defineCache(name: string, options: CreateCacheOptions): Promise<Cache> {
   checkName(name, 'cache');
   const { refreshScript } = options;
-  if (refreshScript !== undefined && !isLocalCompute(options.compute)) {
-    throw usageError(
-      '--refresh-script cannot be used with --compute: a script runs in the target.',
-      'Leave one of them out.',
+  if (refreshScript !== undefined) {
+    refuseCluster(options.compute, () =>
+      usageError(
+        '--refresh-script cannot be used with --compute: a script runs in the target.',
+        'Leave one of them out.',
+      ),
     );
   }
   if (refreshScript?.trim() === '')
@@ -66,11 +64,4 @@ async function defineCache(name: string, options: CreateCacheOptions): Promise<C
   const { kind } = await cacheTarget(cache, { ...options, onEvent: undefined });
   if (kind === 'sharded' && refreshScript !== undefined) throw shardedScriptError();
   return cache;
-}
-
-/** A file is kept by its absolute path, since a refresh may run in any folder. */
-async function computeReference(compute: string | undefined, options: HomeOption): Promise<string | undefined> {
-  if (isLocalCompute(compute)) return undefined;
-  if (existsSync(compute) && !(await dataSources.find(compute, options))) return resolve(compute);
-  return (await dataSources.get(compute, options)).name;
 }

@@ -6,7 +6,7 @@ import type { HomeOption } from '../../files/home.js';
 type Test = (properties: Properties, options: { readonly signal?: AbortSignal }) => Promise<string>;
 
 const tests: Readonly<Record<DataSourceKind, () => Promise<Test>>> = {
-  compute: async () => (await import('../../compute/spark/test-compute.js')).testCompute,
+  compute: async () => (await import('../../compute/test-compute.js')).testCompute,
   database: async () => (await import('../../sources/sql/test-database.js')).testDatabase,
   'spark-tables': async () => async () => 'Spark tables, which only a job with --compute can reach. Nothing was tried.',
   files: async () => async () => 'Options for files. There is nothing to connect to.',

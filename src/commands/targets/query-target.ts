@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { openLocalEngine } from '../../compute/local/duckdb-engine.js';
+import { openLocalEngine } from '../../compute/open-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { homeFolder } from '../../files/home.js';
 import type { QueryOptions } from '../../options/targets.js';

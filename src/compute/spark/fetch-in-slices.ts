@@ -4,8 +4,9 @@ import type { Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { spark } from '../../relation/spark-dialect.js';
 import type { TextRow } from '../../relation/text-row.js';
-import type { ClusterEngine, Field, Frame } from '../cluster-engine.js';
+import type { ClusterEngine } from '../cluster-engine.js';
 import type { Engine } from '../engine.js';
+import type { Field, Frame } from '../frame.js';
 
 export interface Slicing {
   /** What the driver and the client hold at once. */

@@ -1,4 +1,4 @@
-import type { Settings } from '../cluster-engine.js';
+import type { Settings } from '../frame.js';
 import { postingTasks } from './cluster-settings.js';
 import { launcherOf } from './launchers.js';
 import type { SessionOptions } from './session.js';

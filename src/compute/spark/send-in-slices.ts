@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type ClusterEngine, sqlFrame } from '../cluster-engine.js';
+import type { ClusterEngine } from '../cluster-engine.js';
+import { sqlFrame } from '../frame.js';
 import { isParquet } from './copy-parquet.js';
 
 /** Takes the client's Parquet files to the executors with no storage between them, one file to a request. */

@@ -1,8 +1,8 @@
 import type { Sql } from '../../relation/dialect.js';
 import type { TextRow } from '../../relation/text-row.js';
-import type { Frame, Settings } from '../cluster-engine.js';
 import type { JobLabels } from '../compute.js';
 import type { ComputeOrigin } from '../executors.js';
+import type { Frame, Settings } from '../frame.js';
 import type { Staging } from './shelf.js';
 
 /** What every launcher can do. The runner module reads these as JSON, and Spark Connect as protocol buffers. */

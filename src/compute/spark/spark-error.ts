@@ -1,7 +1,7 @@
 import type { ErrorCode } from '../../errors/error-code.js';
 import { type ErrorKind, QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
-import type { Settings } from '../cluster-engine.js';
+import type { Settings } from '../frame.js';
 
 interface Known {
   readonly pattern: RegExp;

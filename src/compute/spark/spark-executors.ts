@@ -5,8 +5,9 @@ import type { Sql } from '../../relation/dialect.js';
 import { hasBlankNode, type Quads, tripleLine } from '../../relation/quads/quads.js';
 import { spark } from '../../relation/spark-dialect.js';
 import { commitSnapshot, quadsFolder } from '../../snapshot/snapshot.js';
-import { type ClusterEngine, type Frame, sqlFrame } from '../cluster-engine.js';
+import type { ClusterEngine } from '../cluster-engine.js';
 import type { ComputeOrigin, Executors, Posting, StagedSnapshot } from '../executors.js';
+import { type Frame, sqlFrame } from '../frame.js';
 import { summarize } from '../summarize.js';
 import { isLoopback } from './is-loopback.js';
 

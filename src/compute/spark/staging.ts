@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { chmod, mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { escapeHadoopGlob } from '../../relation/spark-dialect.js';
-import { sqlFrame } from '../cluster-engine.js';
+import { sqlFrame } from '../frame.js';
 import type { SparkSession } from './session.js';
 import { mountedPath, mountedShelf, type Staging } from './shelf.js';
 

@@ -10,7 +10,7 @@ import { stringify } from 'dot-properties';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
 import type { TextRow } from '../../relation/text-row.js';
-import type { Settings } from '../cluster-engine.js';
+import type { Settings } from '../frame.js';
 import { clusterSettings } from './cluster-settings.js';
 import { type Answer, planText, rowsOf, runnerPath } from './runner.js';
 import type { Launch, SessionOptions, SparkSession, Step } from './session.js';

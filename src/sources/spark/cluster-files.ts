@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { ClusterEngine, Frame, Settings } from '../../compute/cluster-engine.js';
+import type { ClusterEngine } from '../../compute/cluster-engine.js';
+import type { Frame, Settings } from '../../compute/frame.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Sql } from '../../relation/dialect.js';
 import { escapeHadoopGlob } from '../../relation/spark-dialect.js';

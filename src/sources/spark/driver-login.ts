@@ -1,4 +1,4 @@
-import type { Settings } from '../../compute/cluster-engine.js';
+import type { Settings } from '../../compute/frame.js';
 import type { Properties } from '../source.js';
 import type { Connection } from '../sql/connection.js';
 import type { JdbcDriver } from '../sql/jdbc-driver.js';

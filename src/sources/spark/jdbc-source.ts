@@ -1,4 +1,4 @@
-import type { Frame, Settings } from '../../compute/cluster-engine.js';
+import type { Frame, Settings } from '../../compute/frame.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { Properties } from '../source.js';
 import { vendors } from '../sql/vendors.js';

@@ -1,4 +1,4 @@
-import type { Field } from '../../compute/cluster-engine.js';
+import type { Field } from '../../compute/frame.js';
 import { nearestName } from '../../errors/nearest-name.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { fittingColumns, neededPositions } from '../../plan/match-column.js';

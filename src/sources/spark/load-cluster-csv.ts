@@ -1,4 +1,5 @@
-import { type ClusterEngine, sqlFrame } from '../../compute/cluster-engine.js';
+import type { ClusterEngine } from '../../compute/cluster-engine.js';
+import { sqlFrame } from '../../compute/frame.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
 import { spark } from '../../relation/spark-dialect.js';

@@ -1,4 +1,4 @@
-import { type Field, sqlFrame } from '../../compute/cluster-engine.js';
+import { type Field, sqlFrame } from '../../compute/frame.js';
 import { neededPositions } from '../../plan/match-column.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';

@@ -1,5 +1,5 @@
 import type { ClusterEngine } from '../../compute/cluster-engine.js';
-import { sqlFrame } from '../../compute/cluster-engine.js';
+import { sqlFrame } from '../../compute/frame.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { LoadOptions } from '../source.js';
 

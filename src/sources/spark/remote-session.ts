@@ -1,4 +1,5 @@
-import type { ClusterEngine, Frame, Settings } from '../../compute/cluster-engine.js';
+import type { ClusterEngine } from '../../compute/cluster-engine.js';
+import type { Frame, Settings } from '../../compute/frame.js';
 import type { Sql } from '../../relation/dialect.js';
 import { spark } from '../../relation/spark-dialect.js';
 import type { TextRow } from '../../relation/text-row.js';

@@ -1,4 +1,4 @@
-import type { Field } from '../../compute/cluster-engine.js';
+import type { Field } from '../../compute/frame.js';
 import type { ColumnType } from '../../plan/table.js';
 
 const types: Readonly<Record<string, ColumnType>> = {

@@ -1,4 +1,4 @@
-import type { Frame } from '../../compute/cluster-engine.js';
+import type { Frame } from '../../compute/frame.js';
 import type { Sql } from '../../relation/dialect.js';
 import { type ClusterLoadOptions, numberRows, rowId } from './number-rows.js';
 

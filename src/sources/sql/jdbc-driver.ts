@@ -1,5 +1,5 @@
-import type { Field, Settings } from '../../compute/cluster-engine.js';
 import type { Engine } from '../../compute/engine.js';
+import type { Field, Settings } from '../../compute/frame.js';
 import type { ColumnType } from '../../plan/table.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { TextRow } from '../../relation/text-row.js';

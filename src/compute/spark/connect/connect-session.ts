@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { TextRow } from '../../../relation/text-row.js';
-import { type Frame, type Settings, sqlFrame } from '../../cluster-engine.js';
+import { type Frame, type Settings, sqlFrame } from '../../frame.js';
 import { runnerModule, runnerPath } from '../runner.js';
 import type { Launch, SessionOptions, SparkSession, Step } from '../session.js';
 import { arrowRows } from './arrow-rows.js';

@@ -1,5 +1,5 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import type { Settings } from '../../cluster-engine.js';
+import type { Settings } from '../../frame.js';
 import { isLoopback } from '../is-loopback.js';
 
 export interface Remote {

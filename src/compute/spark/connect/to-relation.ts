@@ -1,4 +1,4 @@
-import type { Frame, Settings } from '../../cluster-engine.js';
+import type { Frame, Settings } from '../../frame.js';
 import { runnerModule } from '../runner.js';
 import { arrowText } from './arrow-rows.js';
 

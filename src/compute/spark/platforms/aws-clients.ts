@@ -2,7 +2,7 @@ import { EMRServerlessClient } from '@aws-sdk/client-emr-serverless';
 import { S3Client } from '@aws-sdk/client-s3';
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import type { Settings } from '../../cluster-engine.js';
+import type { Settings } from '../../frame.js';
 
 export const aws = 'stardog.external.aws';
 

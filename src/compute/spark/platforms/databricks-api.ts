@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import axios, { type AxiosError, type AxiosRequestConfig } from 'axios';
 import pRetry from 'p-retry';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import type { Settings } from '../../cluster-engine.js';
+import type { Settings } from '../../frame.js';
 import { isLoopback } from '../is-loopback.js';
 
 export interface Request extends AxiosRequestConfig {

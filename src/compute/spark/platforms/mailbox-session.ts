@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { TextRow } from '../../../relation/text-row.js';
-import type { Frame } from '../../cluster-engine.js';
+import type { Frame } from '../../frame.js';
 import { type Answer, planText, type RunnerStep, rowsOf, runnerPath } from '../runner.js';
 import type { Launched, SessionOptions, SparkSession, Step } from '../session.js';
 import { type Mailbox, mailboxAt } from './mailbox.js';

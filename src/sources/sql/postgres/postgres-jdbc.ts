@@ -1,4 +1,4 @@
-import type { Settings } from '../../../compute/cluster-engine.js';
+import type { Settings } from '../../../compute/frame.js';
 import type { Sql } from '../../../relation/dialect.js';
 import type { JdbcField, JdbcProbe, JdbcReading } from '../jdbc-driver.js';
 import type { NaturalType } from '../natural-type.js';

@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import type { Settings } from '../cluster-engine.js';
-import { openSparkEngine } from './open-spark-engine.js';
+import type { Settings } from './frame.js';
+import { openSparkEngine } from './spark/open-spark-engine.js';
 
 /** Runs a small job that also writes to the staging storage. Gives Spark's version. */
 export async function testCompute(properties: Settings, options: { signal?: AbortSignal } = {}): Promise<string> {

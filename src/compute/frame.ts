@@ -1,0 +1,40 @@
+import type { Sql } from '../relation/dialect.js';
+
+export type Settings = Readonly<Record<string, string>>;
+
+/** Rows that SQL alone cannot name. `secrets` join `options`, by a route that keeps them out of files and logs. */
+export type Frame =
+  | { readonly kind: 'sql'; readonly sql: Sql }
+  /** In at most `tasks` partitions, where that is given. */
+  | { readonly kind: 'select'; readonly input: Frame; readonly columns: readonly Sql[]; readonly tasks?: number }
+  | {
+      readonly kind: 'read';
+      readonly format: string;
+      readonly paths?: readonly string[];
+      readonly options?: Settings;
+      readonly secrets?: Settings;
+      /** For JDBC: one partition each. */
+      readonly predicates?: readonly string[];
+    }
+  /** One row, with one column, `content`. Unlike a SQL literal, it appears in no plan. */
+  | { readonly kind: 'text'; readonly content: string }
+  /** A function of the runner module, run on each partition. `columns` are all of its input's. `schema` is its result's, in DDL. */
+  | {
+      readonly kind: 'python';
+      readonly input: Frame;
+      readonly function: 'post' | 'pack' | 'unpack';
+      readonly columns: readonly Sql[];
+      readonly schema: string;
+      readonly options?: Settings;
+      readonly secrets?: Settings;
+    };
+
+export interface Field {
+  readonly name: string;
+  /** Spark's name for it, with no precision or length: `long`, `decimal`, `timestamp_ntz`. */
+  readonly type: string;
+  /** Spark's metadata, as JSON. */
+  readonly metadata: string;
+}
+
+export const sqlFrame = (sql: Sql): Frame => ({ kind: 'sql', sql });
