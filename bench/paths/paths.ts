@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { scan } from '../../src/relation/build.js';
 import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { splitLines } from '../../src/relation/quads/quad-lines.js';
 import { tripleLine } from '../../src/relation/quads/quads.js';
+import { sqlOf } from '../../src/relation/scalar.js';
+import { toSql } from '../../src/relation/to-sql.js';
 import { partitionOf } from '../../src/snapshot/virtual-nodes.js';
 import { canonicalLine } from '../../src/sources/rdf/line-grammar.js';
 import { scanLines } from '../../src/sources/rdf/parse-lines.js';
@@ -62,7 +65,8 @@ function rdfFile({ args }: Orders, extension: string): string {
 function parsed(path: string): string {
   const line = `CASE WHEN ${duckdb.matches('line', canonicalLine(false))} THEN line ELSE error(line) END`;
   const select = `SELECT DISTINCT ${line} AS line FROM ${scanLines([path], 'auto')}`;
-  return `SELECT s, p, o, g FROM (${splitLines({ select, holdsGraphs: false })})`;
+  const lines = { relation: scan({ kind: 'select', select }, ['line']), holdsGraphs: false };
+  return `SELECT s, p, o, g FROM (${toSql(splitLines(lines), duckdb)})`;
 }
 
 const createCache = ['cache', 'create', 'cache://orders', '--graph', 'virtual://orders', '--target', 'local'];
@@ -182,7 +186,7 @@ export const paths: Readonly<Record<string, (orders: Orders) => Contender[]>> = 
     writeFileSync(here('orders.yaml'), JSON.stringify({ steps }));
     return [
       ours(['run', here('orders.yaml')], () => rmSync(here('orders.work'), { recursive: true, force: true })),
-      floor(copyQuads(`${parsed(input)} ORDER BY ${partitionOf(16)}, s, p, o`, stored)),
+      floor(copyQuads(`${parsed(input)} ORDER BY ${sqlOf(partitionOf(16))}, s, p, o`, stored)),
     ];
   },
 };

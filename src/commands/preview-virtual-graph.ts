@@ -3,7 +3,9 @@ import type { JobResult } from '../jobs/job.js';
 import type { ImportOptions } from '../options/graphs.js';
 import type { Stage } from '../plan/plan.js';
 import type { ColumnType } from '../plan/table.js';
+import { limit as firstRows, project } from '../relation/build.js';
 import { quadLine } from '../relation/quads/quads.js';
+import { toSql } from '../relation/to-sql.js';
 import type { GraphArgument } from './graph/virtual-graph-of.js';
 import { graphToRead } from './materialize/graph-to-read.js';
 import { materialize } from './materialize/materialize.js';
@@ -36,15 +38,16 @@ export async function previewVirtualGraph(argument: GraphArgument, options: Impo
       // A sample's rejects stay in the job's folder, and leave those of a real import alone.
       const made = await materialize(job, engine, graph, { ...options, limit, rejects: undefined });
       const { quads, reads, stages, rows, triples, skipped, runs, rejects } = made;
-      const lines = await engine.query(
-        `SELECT ${quadLine} AS line FROM (${quads.select}) AS quads LIMIT ${sampleSize}`,
-      );
+      const lines = await engine.query(firstRows(project(quads.relation, { line: quadLine }), sampleSize));
       const sources = reads.map(({ read: { relation, mappings }, table }) => ({
         relation,
         mappings,
         columns: table.names.map((name) => table.columns.find((column) => column.name === name) ?? { name }),
       }));
-      const plan = [...stages, { name: 'quads', purpose: 'build the terms', select: quads.select }];
+      const plan = [
+        ...stages,
+        { name: 'quads', purpose: 'build the terms', select: toSql(quads.relation, engine.dialect) },
+      ];
       const sample = lines.map(({ line }) => line ?? '');
       return { rows, triples, skipped, runs, rejects, limit, sources, plan, sample };
     }),

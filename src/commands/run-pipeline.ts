@@ -148,7 +148,7 @@ async function writeOutputs(
     const set = isFile(output) ? undefined : await settle(flow, engine);
     const graphs = set ? clearedGraphs(set, graph, constantGraphs(pipeline)) : write.graphs;
     const prefixes = { rdf: RDF, rdfs: RDFS, xsd: XSD, owl: OWL, ...(describes && { void: VOID }), ...pipe.prefixes() };
-    const quads = set ?? { select: flow.select, asRead: flow.lines };
+    const quads = set ?? { relation: flow.relation, asRead: flow.lines };
     return () =>
       deliver(
         job,

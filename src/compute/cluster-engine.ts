@@ -1,5 +1,6 @@
 import type { Sql } from '../relation/dialect.js';
 import type { TextRow } from '../relation/text-row.js';
+import type { Query } from '../relation/to-sql.js';
 import type { Compute } from './compute.js';
 import type { Engine } from './engine.js';
 import type { Executors } from './executors.js';
@@ -12,8 +13,8 @@ export interface ClusterEngine extends Compute {
   readonly hasStaging: boolean;
   /** On a platform that lists runs, the work that follows belongs to this mapping's. */
   beginRun(mapping: string): Promise<void>;
-  /** Keeps the rows under `name`, where that is given. */
-  send(select: Sql, name?: string): Promise<Sql>;
+  /** Keeps rows of the local engine here, under `name`. */
+  upload(name: string, rows: Query): Promise<void>;
   collect(frame: Frame): Promise<TextRow[]>;
   describe(frame: Frame): Promise<Field[]>;
   /** Names the frame without evaluating it. */

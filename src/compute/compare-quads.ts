@@ -1,45 +1,57 @@
-import type { Sql } from '../relation/dialect.js';
-import { hasBlankNode } from '../relation/quads/quads.js';
+import { distinct, filter, group, join, pick, project, stored, union } from '../relation/build.js';
+import { countWhere } from '../relation/conditions.js';
+import { hasBlankNode, quad, quadColumns } from '../relation/quads/quads.js';
+import type { Relation } from '../relation/relation.js';
+import { column, expr } from '../relation/scalar.js';
 import type { Engine } from './engine.js';
 
-/** What turns one set of quads into another. The selects last until the engine's next comparison. */
+/** What turns one set of quads into another. The relations last until the engine's next comparison. */
 export interface Difference {
   readonly added: number;
   readonly removed: number;
   readonly blankNodesChanged: boolean;
-  readonly removals: Sql;
+  readonly removals: Relation;
   /**
    * The new quads, and those that a removal could take with it: a store that keeps values drops `"1"` when it is
    * told to remove `"01"`. So they are to be added after the removals.
    */
-  readonly additions: Sql;
+  readonly additions: Relation;
 }
 
-const isTypedLiteral = "substr(o, 1, 1) = '\"' AND right(o, 1) = '>'";
+const isTypedLiteral = expr`substr(${quad.o}, 1, 1) = '"' AND right(${quad.o}, 1) = '>'`;
+const isNew = column('is_new');
+const isRisky = expr`NOT ${isNew} AND ${isTypedLiteral}`;
 
-/** Compares the quads themselves, never a hash of them. Both selects must give sets. */
-export async function compareQuads(engine: Engine, before: Sql, after: Sql): Promise<Difference> {
-  const terms = ['s', 'p', 'o', 'g'];
-  await engine.store(
-    'changes',
-    `SELECT ${terms.map((term) => `coalesce(a.${term}, b.${term}) AS ${term}`).join(', ')}, b.s IS NULL AS is_new
-     FROM (${after}) AS a FULL JOIN (${before}) AS b ON ${terms.map((term) => `a.${term} = b.${term}`).join(' AND ')}
-     WHERE a.s IS NULL OR b.s IS NULL`,
-  );
+/** Compares the quads themselves, never a hash of them. Both relations must be sets. */
+export async function compareQuads(engine: Engine, before: Relation, after: Relation): Promise<Difference> {
+  const changed = changedQuads(before, after);
+  await engine.store('changes', changed);
+  const changes = stored('changes', changed);
   const [counts] = await engine.query(
-    `SELECT count(*) AS changed, count(CASE WHEN is_new THEN 1 END) AS added,
-       count(CASE WHEN ${hasBlankNode} THEN 1 END) AS blank,
-       count(CASE WHEN NOT is_new AND ${isTypedLiteral} THEN 1 END) AS risky
-     FROM changes`,
+    group(changes, [], {
+      changed: 'count(*)',
+      added: countWhere(isNew),
+      blank: countWhere(hasBlankNode),
+      risky: countWhere(isRisky),
+    }),
   );
-  const fresh = 'SELECT s, p, o, g FROM changes WHERE is_new';
-  const survivors = `SELECT s, p, o, g FROM (SELECT * FROM (${after}) AS a WHERE ${isTypedLiteral}) AS typed
-    SEMI JOIN (SELECT s, p, g FROM changes WHERE NOT is_new AND ${isTypedLiteral}) AS risky USING (s, p, g)`;
+  const fresh = pick(filter(changes, isNew), quadColumns);
+  const survivors = join('semi', filter(after, isTypedLiteral), filter(changes, isRisky), ['s', 'p', 'g']);
   return {
     added: Number(counts?.added),
     removed: Number(counts?.changed) - Number(counts?.added),
     blankNodesChanged: Number(counts?.blank) > 0,
-    removals: 'SELECT s, p, o, g FROM changes WHERE NOT is_new',
-    additions: Number(counts?.risky) > 0 ? `${fresh} UNION ${survivors}` : fresh,
+    removals: pick(filter(changes, expr`NOT ${isNew}`), quadColumns),
+    additions: Number(counts?.risky) > 0 ? distinct(union([fresh, survivors])) : fresh,
   };
+}
+
+/** The quads that only one side has, with `is_new`. */
+function changedQuads(before: Relation, after: Relation): Relation {
+  const pairs = quadColumns.map((term) => [term, `old_${term}`] as const);
+  const old = project(before, new Map(pairs.map(([term, name]) => [name, quad[term]])));
+  const isAdded = expr`${column('old_s')} IS NULL`;
+  const unmatched = filter(join('full', after, old, pairs), expr`${quad.s} IS NULL OR ${isAdded}`);
+  const terms = pairs.map(([term, name]) => [term, expr`coalesce(${quad[term]}, ${column(name)})`]);
+  return project(unmatched, { ...Object.fromEntries(terms), is_new: isAdded });
 }

@@ -1,5 +1,6 @@
 import type { Sql } from '../relation/dialect.js';
 import type { Quads } from '../relation/quads/quads.js';
+import type { Relation } from '../relation/relation.js';
 import type { Query } from '../relation/to-sql.js';
 import type { Snapshot } from '../snapshot/snapshot.js';
 import type { Engine } from './engine.js';
@@ -12,14 +13,14 @@ import type { Executors } from './executors.js';
 export interface Compute extends Engine {
   /** The engine on the client. It opens when first asked for, and closes with the compute. */
   local(): Promise<LocalEngine>;
-  /** Takes a SELECT of the local engine, and gives one of the same rows here. Columns are text, lists of text or BIGINT. */
-  send(select: Sql): Promise<Sql>;
-  /** Takes a SELECT here, and gives one of the same rows on the local engine. */
-  fetch(select: Sql): Promise<Sql>;
-  /** As `fetch`. A caller that needs only `lines` may get no `select`: they cost a cluster half as much. */
-  fetchQuads(quads: Quads, needs?: 'select' | 'lines'): Promise<Quads>;
-  /** Evaluates `select` once, and gives a FROM item for its rows. Unlike `store`, it leaves the memory to later steps. */
-  hold(select: Sql): Promise<Sql>;
+  /** Takes rows of the local engine, and gives the same rows here. Columns are text, lists of text or BIGINT. */
+  send(rows: Relation): Promise<Relation>;
+  /** Takes rows here, and gives the same rows on the local engine. */
+  fetch(rows: Relation): Promise<Relation>;
+  /** As `fetch`. A caller that needs only `lines` may get no `relation`: they cost a cluster half as much. */
+  fetchQuads(quads: Quads, needs?: 'relation' | 'lines'): Promise<Quads>;
+  /** Evaluates `rows` once, and gives a scan of them. Unlike `store`, it leaves the memory to later steps. */
+  hold(rows: Relation): Promise<Relation>;
   /** Writes a set of quads into a folder on the client. */
   snapshot(quads: Quads, folder: string): Promise<Snapshot>;
   /** As `snapshot`, and also gives quads that select the snapshot's here, with no second evaluation. */

@@ -1,6 +1,6 @@
 import type { QuadrilleError } from '../errors/quadrille-error.js';
-import type { Sql } from '../relation/dialect.js';
 import type { QuadSummary, Quads } from '../relation/quads/quads.js';
+import type { Relation } from '../relation/relation.js';
 import type { Snapshot } from '../snapshot/snapshot.js';
 
 /** A cluster's executors, as senders of quads to a store. */
@@ -10,7 +10,7 @@ export interface Executors {
   /** Writes a set of quads to the staging storage. */
   stage(quads: Quads): Promise<{ readonly staged: StagedSnapshot; readonly summary: QuadSummary }>;
   /** Its quads, on the compute. */
-  select(staged: StagedSnapshot): Sql;
+  quadsOf(staged: StagedSnapshot): Relation;
   /** Copies it into a folder on the client. */
   fetch(staged: StagedSnapshot, summary: QuadSummary, folder: string): Promise<Snapshot>;
   /** Whether what is staged outlasts the compute, as it must while the job could be resumed. */

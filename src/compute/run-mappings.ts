@@ -82,7 +82,7 @@ export async function runMappings(
   const malformed = reads.map(({ table }) => table.malformed ?? 0);
   // Quads that several mappings share go with the last.
   const parts = [...groupBy(live, ({ run }) => (typeof run === 'number' ? run : mappings.length - 1))].map(
-    ([run, own]) => ({ mapping: mappings[run]?.name as string, select: emitQuads(own, engine.dialect).select }),
+    ([run, own]) => ({ mapping: mappings[run]?.name as string, relation: emitQuads(own, engine.dialect).relation }),
   );
   return {
     quads: { ...emitQuads(live, engine.dialect), parts, summary },

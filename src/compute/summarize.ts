@@ -1,16 +1,16 @@
-import type { Sql } from '../relation/dialect.js';
-import { duckdb } from '../relation/duckdb-dialect.js';
+import { group } from '../relation/build.js';
+import { countWhere } from '../relation/conditions.js';
+import { parquetQuads } from '../relation/quads/quad-selects.js';
 import type { QuadSummary, Quads } from '../relation/quads/quads.js';
 import { hasBlankNode } from '../relation/quads/quads.js';
+import type { Relation } from '../relation/relation.js';
 import type { Snapshot } from '../snapshot/snapshot.js';
 import { commitSnapshot, quadsFolder } from '../snapshot/snapshot.js';
 import type { Compute } from './compute.js';
 import type { Engine } from './engine.js';
 
-export async function summarize(engine: Pick<Engine, 'query'>, select: Sql): Promise<QuadSummary> {
-  const rows = await engine.query(
-    `SELECT g, count(*) AS quads, count(CASE WHEN ${hasBlankNode} THEN 1 END) AS blank FROM (${select}) AS quads GROUP BY g`,
-  );
+export async function summarize(engine: Pick<Engine, 'query'>, quads: Relation): Promise<QuadSummary> {
+  const rows = await engine.query(group(quads, ['g'], { quads: 'count(*)', blank: countWhere(hasBlankNode) }));
   return {
     quads: rows.reduce((sum, row) => sum + Number(row.quads), 0),
     blankQuads: rows.reduce((sum, row) => sum + Number(row.blank), 0),
@@ -20,6 +20,6 @@ export async function summarize(engine: Pick<Engine, 'query'>, select: Sql): Pro
 
 /** Commits a snapshot on the client whose files are written. They are counted only where `quads` have no summary. */
 export async function finishSnapshot(compute: Compute, quads: Quads, folder: string): Promise<Snapshot> {
-  const written = `SELECT * FROM ${duckdb.parquet([quadsFolder(folder)])}`;
+  const written = parquetQuads([quadsFolder(folder)]);
   return commitSnapshot(folder, quads.summary ?? (await summarize(await compute.local(), written)));
 }

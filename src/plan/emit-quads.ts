@@ -1,7 +1,8 @@
 import { groupBy } from '../collections/group-by.js';
+import { scan, values } from '../relation/build.js';
 import { allPresent, anyOf, unionAll } from '../relation/conditions.js';
 import type { Dialect, Sql } from '../relation/dialect.js';
-import { noQuads } from '../relation/quads/quad-selects.js';
+import { noQuads, scanQuads } from '../relation/quads/quad-selects.js';
 import { defaultGraph, type Quads } from '../relation/quads/quads.js';
 import { emitTurtle } from './emit-turtle.js';
 import { type Pass, passesOf, whereItFires } from './passes.js';
@@ -11,14 +12,14 @@ import { concatSql } from './term-sql.js';
 /** The SELECTs of unique rules. A rule with no `needs` gives a quad in every row. */
 export function emitQuads(rules: readonly QuadRule[], dialect: Dialect): Quads {
   if (rules.length === 0) {
-    return { select: noQuads, lines: "SELECT '' AS lines WHERE false" };
+    return { relation: noQuads, lines: values(['lines'], []) };
   }
   const byNeeds = [...groupBy(rules, ({ needs }) => needs.join()).values()].flat();
   const passes = passesOf(byNeeds);
   return {
-    select: unionAll(passes.map((pass) => quadsSelect(pass, dialect))),
-    lines: unionAll(passes.map((pass) => linesSelect(pass, dialect))),
-    turtle: (declared) => emitTurtle(rules, declared),
+    relation: scanQuads({ kind: 'select', select: unionAll(passes.map((pass) => quadsSelect(pass, dialect))) }),
+    lines: scan({ kind: 'select', select: unionAll(passes.map((pass) => linesSelect(pass, dialect))) }, ['lines']),
+    turtle: (declared) => scan({ kind: 'select', select: emitTurtle(rules, declared) }, ['g', 's', 'verb', 'rest']),
   };
 }
 

@@ -42,6 +42,10 @@ export const table = (name: Sql, columns: readonly string[], known?: Known): Rel
 export const stored = (name: Sql, holds: Relation): Relation =>
   scan({ kind: 'table', name, holds }, holds.columns, holds);
 
+/** The Parquet files to which an engine has written `holds`. */
+export const written = (folder: string, holds: Relation): Relation =>
+  scan({ kind: 'parquet', folders: [folder] }, holds.columns, holds);
+
 /** Rows of constants. With no rows, the columns are text. */
 export function values(columns: readonly string[], rows: readonly (readonly Sql[])[]): Relation {
   return { kind: 'values', rows, columns, notNull: new Set(), keys: rows.length < 2 ? [[]] : [] };
@@ -145,6 +149,9 @@ export function group(input: Relation, keys: Named | readonly string[], named: N
     keys: [key],
   };
 }
+
+/** One row, with the number of rows as `name`. */
+export const counted = (input: Relation, name: string): Relation => group(input, [], { [name]: 'count(*)' });
 
 export function unnest(input: Relation, each: Each, kept: readonly string[] = input.columns): Relation {
   const notNull = new Set(kept.filter((name) => input.notNull.has(name)));

@@ -3,7 +3,7 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { Turn } from '../files/lock.js';
 import { readVersioned } from '../files/read-versioned.js';
 import { writePrivateJson } from '../files/write-atomically.js';
-import type { Dialect } from '../relation/dialect.js';
+import { parquetQuads } from '../relation/quads/quad-selects.js';
 import type { QuadSummary, Quads } from '../relation/quads/quads.js';
 
 const snapshotVersion = 1;
@@ -38,10 +38,10 @@ export async function openSnapshot(folder: string): Promise<Snapshot> {
   });
 }
 
-export function snapshotQuads({ folder, manifest }: Snapshot, dialect: Dialect): Quads {
+export function snapshotQuads({ folder, manifest }: Snapshot): Quads {
   const { quads, blankQuads, graphs } = manifest;
   return {
-    select: `SELECT s, p, o, g FROM ${dialect.parquet([quadsFolder(folder)])}`,
+    relation: parquetQuads([quadsFolder(folder)]),
     summary: { quads, blankQuads, graphs },
   };
 }

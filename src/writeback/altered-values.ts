@@ -1,13 +1,16 @@
 import { XSD } from '../rdf/vocabulary.js';
-import type { Dialect, Sql } from '../relation/dialect.js';
+import type { Dialect } from '../relation/dialect.js';
+import { quad } from '../relation/quads/quads.js';
+import type { Scalar } from '../relation/scalar.js';
+import { expr } from '../relation/scalar.js';
 import type { ValueLimit } from './store/value-limits.js';
 
 const literalPattern = (limits: readonly ValueLimit[]): string =>
   `^(${limits.map(({ types, lexical }) => `"(${lexical})"\\^\\^<${XSD}(${types})>`).join('|')})$`;
 
 /** Holds for a quad whose object is past one of the limits. */
-export const isAltered = (limits: readonly ValueLimit[], dialect: Dialect): Sql =>
-  `o LIKE '"%>' AND ${dialect.finds('o', literalPattern(limits))}`;
+export const isAltered = (limits: readonly ValueLimit[], dialect: Dialect): Scalar =>
+  expr`${quad.o} LIKE '"%>' AND ${dialect.finds(quad.o, literalPattern(limits))}`;
 
 /** For such an object: its lexical form, its type's name in XSD, and what the store does to it. */
 export function alteration(

@@ -98,5 +98,5 @@ export async function deliver(
       ...removal,
     };
   };
-  return put(await engine.local(), await engine.fetchQuads(quads, isLines ? 'lines' : 'select'));
+  return put(await engine.local(), await engine.fetchQuads(quads, isLines ? 'lines' : 'relation'));
 }

@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isLocked } from '../../src/files/lock.js';
 import { listJobs } from '../../src/index.js';
+import { toSql } from '../../src/relation/to-sql.js';
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { peopleCsv, peopleMapping } from '../caches/cached-graph.js';
 import { testEngine } from '../support/quads.js';
@@ -66,7 +67,9 @@ async function pausedImport(home: string, seed: number) {
 /** Counts the quads in the files, since `store.json` may name files that are gone. */
 async function storedGraphs(home: string) {
   const rows = await readEmbedded(join(home, 'stores/local'), (view) =>
-    engine.query(`SELECT g, count(DISTINCT s) AS quads FROM (${view.quads().select}) GROUP BY g`),
+    engine.query(
+      `SELECT g, count(DISTINCT s) AS quads FROM (${toSql(view.quads().relation, engine.dialect)}) GROUP BY g`,
+    ),
   );
   return Object.fromEntries(rows.map(({ g, quads }) => [g, Number(quads)]));
 }

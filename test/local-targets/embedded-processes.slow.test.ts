@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
+import { toSql } from '../../src/relation/to-sql.js';
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { writeEmbedded } from '../../src/writeback/embedded/write-embedded.js';
 import { quadsOf, testEngine } from '../support/quads.js';
@@ -24,7 +25,7 @@ test('readers see one whole graph while two writers race and are killed', async 
   const rounds = new Set();
   const read = async () => {
     const counts = await readEmbedded(folder, (view) =>
-      engine.query(`SELECT o, count(*) AS quads FROM (${view.quads(['']).select}) GROUP BY o`),
+      engine.query(`SELECT o, count(*) AS quads FROM (${toSql(view.quads(['']).relation, engine.dialect)}) GROUP BY o`),
     );
     expect(counts).toEqual([{ o: expect.any(String), quads: String(size) }]);
     rounds.add(counts[0].o);

@@ -2,6 +2,7 @@ import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, sy
 import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
+import { table, values } from '../../src/relation/build.js';
 import { checkFileTarget } from '../../src/writeback/file/check-file-target.js';
 import { writeFileTarget } from '../../src/writeback/file/write-file-target.js';
 import { expectSameGraph } from '../support/graphs.js';
@@ -60,7 +61,11 @@ describe('writing', () => {
 
   test('ready lines are written in one statement', async () => {
     const spies = ['writeLines', 'query', 'run'].map((method) => vi.spyOn(engine, method));
-    const quads = { select: 'unused', lines: "SELECT 'x'", summary: { quads: 2, blankQuads: 0, graphs: { '': 2 } } };
+    const quads = {
+      relation: table('unused', []),
+      lines: values(['lines'], [["'x'"]]),
+      summary: { quads: 2, blankQuads: 0, graphs: { '': 2 } },
+    };
     expect(await writeFileTarget(engine, quads, scratch()('a.nt'))).toBe(2);
     expect(spies.map((spy) => spy.mock.calls.length)).toEqual([1, 0, 0]);
     vi.restoreAllMocks();

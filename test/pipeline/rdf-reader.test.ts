@@ -19,9 +19,9 @@ async function read(inputs, keepLabels = true) {
   const rejects = [];
   const reader = new RdfReader(engine, { reject: async (some) => void rejects.push(...some) });
   const work = async () => {
-    const { select, lines } = await reader.read(await reader.locate(inputs), { keepLabels });
-    const split = await linesOf(engine, { select });
-    if (lines) expect((await engine.query(lines.select)).map(({ line }) => line).sort()).toEqual(split);
+    const { relation, lines } = await reader.read(await reader.locate(inputs), { keepLabels });
+    const split = await linesOf(engine, { relation });
+    if (lines) expect((await engine.query(lines.relation)).map(({ line }) => line).sort()).toEqual(split);
     return split;
   };
   return { lines: await reader.attempt(work), rejects };

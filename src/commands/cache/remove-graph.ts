@@ -18,8 +18,8 @@ export async function removeGraph(job: Job, target: LiveTarget, iri: string): Pr
     return dropEmbeddedGraphs(target.folder, [g], { signal: job.signal, within: job.turn });
   const write: Write = { mode: 'replace', graphs: [g], owner: iri, allowShrink: true };
   await withLocalEngine(job, async (engine) => {
-    if (target.kind === 'sharded') return deliverToShards(job, engine, { select: noQuads }, target, write);
-    const nothing = await engine.snapshot({ select: noQuads }, join(job.spool, `nothing-${randomUUID()}`));
+    if (target.kind === 'sharded') return deliverToShards(job, engine, { relation: noQuads }, target, write);
+    const nothing = await engine.snapshot({ relation: noQuads }, join(job.spool, `nothing-${randomUUID()}`));
     return deliverSnapshot(job, nothing, target, write, { engine, point: { discardOnly: true } });
   });
   for (const store of target.kind === 'sharded' ? target.stores : [target]) {

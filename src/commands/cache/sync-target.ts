@@ -5,7 +5,7 @@ import { compareQuads, type Difference } from '../../compute/compare-quads.js';
 import type { Compute } from '../../compute/compute.js';
 import type { Turn } from '../../files/lock.js';
 import type { Job } from '../../jobs/job.js';
-import { duckdb } from '../../relation/duckdb-dialect.js';
+import { counted } from '../../relation/build.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { deliver } from '../../writeback/deliver.js';
@@ -102,10 +102,10 @@ export async function syncTarget(job: Job, engine: Compute, quads: Quads, sync: 
 /** Gives undefined where the baseline's files cannot be read. */
 async function compare({ job, engine, quads }: Step, baseline: Baseline): Promise<Difference | undefined> {
   job.emit({ kind: 'phase', phase: 'comparing' });
-  const { select } = snapshotQuads(baseline.snapshot, duckdb);
-  const [found] = await (await engine.local()).query(`SELECT count(*) AS quads FROM (${select})`).catch(() => []);
+  const { relation } = snapshotQuads(baseline.snapshot);
+  const [found] = await (await engine.local()).query(counted(relation, 'quads')).catch(() => []);
   if (Number(found?.quads) !== baseline.snapshot.manifest.quads) return undefined;
-  return compareQuads(engine, await engine.send(select), quads.select);
+  return compareQuads(engine, await engine.send(relation), quads.relation);
 }
 
 /**
@@ -140,7 +140,7 @@ async function sendDelta(
 ): Promise<Written | string> {
   const { job, engine } = step;
   const side = (name: 'additions' | 'removals'): Promise<Snapshot> =>
-    engine.snapshot({ select: difference[name] }, join(job.spool, `${name}-${randomUUID()}`));
+    engine.snapshot({ relation: difference[name] }, join(job.spool, `${name}-${randomUUID()}`));
   const delta = { additions: await side('additions'), removals: await side('removals'), marker: baseline.marker };
   const sent = delta.additions.manifest.quads + delta.removals.manifest.quads;
   try {

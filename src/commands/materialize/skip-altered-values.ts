@@ -2,6 +2,8 @@ import type { Engine } from '../../compute/engine.js';
 import { summarize } from '../../compute/summarize.js';
 import type { Job } from '../../jobs/job.js';
 import type { ErrorPolicy } from '../../options/graphs.js';
+import { filter, pick } from '../../relation/build.js';
+import { expr } from '../../relation/scalar.js';
 import type { Target } from '../../writeback/target.js';
 import { collectRejects } from '../rejects/rejects.js';
 import type { Materialized } from './materialize.js';
@@ -22,9 +24,9 @@ export async function skipAlteredValues(
   if (limits.length === 0 || rejects.stopsAtFirst) return made;
 
   const { alteration, isAltered } = await import('../../writeback/altered-values.js');
-  const all = `(${made.quads.select}) AS quads`;
+  const all = made.quads.relation;
   const altered = isAltered(limits, engine.dialect);
-  for await (const rows of engine.stream(`SELECT s, p, o FROM ${all} WHERE ${altered}`)) {
+  for await (const rows of engine.stream(pick(filter(all, altered), ['s', 'p', 'o']))) {
     await rejects.sink(
       rows.map(({ s, p, o }) => {
         const { text, type, effect } = alteration(limits, o as string);
@@ -33,11 +35,11 @@ export async function skipAlteredValues(
     );
   }
   if (rejects.skipped() === made.skipped) return made;
-  const select = `SELECT s, p, o, g FROM ${all} WHERE NOT (${altered})`;
-  const summary = await summarize(engine, select);
+  const relation = filter(all, expr`NOT (${altered})`);
+  const summary = await summarize(engine, relation);
   return {
     ...made,
-    quads: { select, summary },
+    quads: { relation, summary },
     triples: summary.quads,
     skipped: rejects.skipped(),
     rejects: rejects.file(),

@@ -62,14 +62,14 @@ function within(folder: string, pipeline: Pipeline): Pipeline {
 export function applyPipe(
   job: Job,
   engine: Compute,
-  { select }: Quads,
+  { relation }: Quads,
   steps: string,
   options: ApplyOptions = {},
 ): Promise<Piped> {
   return runToSet(
     job,
     engine,
-    { select, isSet: true, isHeld: true },
+    { relation, isSet: true, isHeld: true },
     parsePipe(steps, options.prefixes, options.folder),
     options,
   );

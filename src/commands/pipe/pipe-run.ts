@@ -10,7 +10,7 @@ import type { Flow } from '../../pipeline/flow.js';
 import type { InputStep, Pipeline } from '../../pipeline/pipeline.js';
 import { inputsOf } from '../../pipeline/pipeline.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Quads } from '../../relation/quads/quads.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import { localFiles } from '../graph/virtual-graph.js';
@@ -27,7 +27,7 @@ export interface PipeRunOptions extends ErrorPolicy, ConnectionOptions {
 }
 
 /** Gives `@virtual` its quads. */
-export type VirtualInput = (name: string) => Promise<JobCounts & { quads: { select: Sql }; prefixes: Prefixes }>;
+export type VirtualInput = (name: string) => Promise<JobCounts & { quads: Quads; prefixes: Prefixes }>;
 
 export interface PipeRun {
   /** Runs the steps on `input`, then `finish`, which must change nothing if it fails. A bad line starts both again. */
@@ -65,28 +65,28 @@ export function withPipeRun<Result>(
     const isAlone = !options.hasOwnInput && !options.skolemize && inputsOf(pipeline).length === 1;
 
     const toEngine = async (flow: Flow): Promise<Flow> => {
-      const select = await engine.send(flow.select);
-      return select === flow.select ? flow : { select, isSet: flow.isSet, isHeld: true };
+      const relation = await engine.send(flow.relation);
+      return relation === flow.relation ? flow : { relation, isSet: flow.isSet, isHeld: true };
     };
     const fetch = async (step: Exclude<InputStep, { kind: 'read' }>): Promise<Flow> => {
       if (step.kind === 'virtual') {
         const made = await options.virtual(step.name);
         virtuals.push(made);
-        return { select: made.quads.select, isSet: true, isHeld: true };
+        return { relation: made.quads.relation, isSet: true, isHeld: true };
       }
       const [{ download }, { resolveQueryable }] = await Promise.all([
         import('../targets/download.js'),
         import('../targets/query-target.js'),
       ]);
       job.emit({ kind: 'phase', phase: 'downloading' });
-      const select = await download(local, reader, {
+      const relation = await download(local, reader, {
         target: await resolveQueryable(step.db, { ...options, home: job.home, signal }),
         graph: step.graph === undefined ? undefined : graphTerm(step.graph),
         query: step.queryFile === undefined ? step.query : await readFile(step.queryFile, 'utf8'),
         prefixes: options.prefixes,
         signal,
       });
-      return toEngine({ select, isSet: true, isHeld: true });
+      return toEngine({ relation, isSet: true, isHeld: true });
     };
     const input = async (step: InputStep): Promise<Flow> => {
       if (step.kind !== 'read') return fetched.set(step, fetched.get(step) ?? (await fetch(step))).get(step) as Flow;

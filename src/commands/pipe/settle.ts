@@ -2,9 +2,9 @@ import type { Compute } from '../../compute/compute.js';
 import { summarize } from '../../compute/summarize.js';
 import { type Flow, held, unique } from '../../pipeline/flow.js';
 import { skolemPrefix } from '../../rdf/skolem-prefix.js';
-import type { Sql } from '../../relation/dialect.js';
 import { inGraph, skolemized } from '../../relation/quads/quad-selects.js';
-import { defaultGraph, type QuadSummary, type Quads } from '../../relation/quads/quads.js';
+import { defaultGraph, type QuadSummary, type Quads, quad } from '../../relation/quads/quads.js';
+import { expr } from '../../relation/scalar.js';
 import { workspaceOf } from '../workspace.js';
 
 export interface Placement {
@@ -18,20 +18,20 @@ export interface Placement {
 export type QuadSet = Quads & { readonly summary: QuadSummary };
 
 export function place(flow: Flow, { graph, skolemSeed, base }: Placement, { dialect: { text } }: Compute): Flow {
-  const moved: Sql = `CASE WHEN g = '' THEN ${text(graph)} ELSE g END`;
-  const placed = graph === defaultGraph ? flow : { select: inGraph(flow.select, moved) };
+  const moved = expr`CASE WHEN ${quad.g} = '' THEN ${text(graph)} ELSE ${quad.g} END`;
+  const placed = graph === defaultGraph ? flow : { relation: inGraph(flow.relation, moved) };
   if (skolemSeed === undefined) return placed;
   return {
     ...placed,
     lines: undefined,
-    select: skolemized(placed.select, text(`<${skolemPrefix(base)}${skolemSeed && `${skolemSeed.slice(0, 12)}-`}`)),
+    relation: skolemized(placed.relation, text(`<${skolemPrefix(base)}${skolemSeed && `${skolemSeed.slice(0, 12)}-`}`)),
   };
 }
 
 /** A set that is computed and counted, so that no data error is left for its writer to meet. */
 export async function settle(flow: Flow, engine: Compute): Promise<QuadSet> {
-  const { select } = await held(unique(flow), workspaceOf(engine));
-  return { select, summary: await summarize(engine, select) };
+  const { relation } = await held(unique(flow), workspaceOf(engine));
+  return { relation, summary: await summarize(engine, relation) };
 }
 
 /** As `Write.graphs`. Quads that all name their own graphs leave the default graph alone. */

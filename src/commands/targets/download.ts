@@ -4,10 +4,9 @@ import { summarize } from '../../compute/summarize.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { redactSecrets } from '../../errors/redact-secrets.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import { unionAll } from '../../relation/conditions.js';
-import type { Sql } from '../../relation/dialect.js';
-import { distinctQuads, inGraph, noQuads, relabelled } from '../../relation/quads/quad-selects.js';
+import { allQuads, distinctQuads, inGraph, relabelled } from '../../relation/quads/quad-selects.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
 import { saveStream } from '../../sources/rdf/rdf-file.js';
 import { acceptRdf, formatOfMediaType, nQuads } from '../../sources/rdf/rdf-format.js';
 import type { RdfReader } from '../../sources/rdf/rdf-reader.js';
@@ -17,7 +16,6 @@ import { graphName } from '../../writeback/sizes.js';
 import { countGraphs } from '../../writeback/store/graphs.js';
 import { asStored, listGraphs, openGraph } from '../../writeback/store/read-graphs.js';
 import { StoreClient } from '../../writeback/store/store-client.js';
-import { workspaceOf } from '../workspace.js';
 import { openWholeQuery, type Queryable } from './query-target.js';
 
 export interface Download {
@@ -35,18 +33,17 @@ export async function download(
   engine: Compute,
   reader: RdfReader,
   { target, graph, query, prefixes, signal }: Download,
-): Promise<Sql> {
-  const hold = async (quads: Sql): Promise<Sql> => `SELECT * FROM ${await workspaceOf(engine).hold(quads)}`;
+): Promise<Relation> {
   const receive = async (
     mediaType: string | undefined,
     body: AsyncIterable<Uint8Array> | string[],
     into = defaultGraph,
-  ): Promise<Sql> => {
+  ): Promise<Relation> => {
     const path = await saveStream(body, { workDir: engine.workDir, signal });
     const name = target.kind === 'store' ? redactSecrets(target.url) : target.name;
     const file = { name, path, base: name, format: formatOfMediaType(mediaType) ?? refuseMediaType(mediaType) };
     return reader.attempt(async () =>
-      hold(distinctQuads(inGraph(await reader.select([file]), engine.dialect.text(into)))),
+      engine.hold(distinctQuads(inGraph(await reader.select([file]), engine.dialect.text(into)))),
     );
   };
 
@@ -57,8 +54,8 @@ export async function download(
       return receive(mediaType, [body]);
     }
     return readEmbedded(target.folder, (view) => {
-      const quads = graph === undefined ? view.quads().select : inGraph(view.quads([graph]).select, "''");
-      return hold(relabelled(quads, `'d${randomUUID().slice(0, 8)}'`));
+      const quads = graph === undefined ? view.quads().relation : inGraph(view.quads([graph]).relation, "''");
+      return engine.hold(relabelled(quads, `'d${randomUUID().slice(0, 8)}'`));
     });
   }
 
@@ -67,7 +64,7 @@ export async function download(
     const { headers, body } = await openWholeQuery(client, query, `${acceptRdf}, */*;q=0.1`, prefixes);
     return receive(headers['content-type'], body);
   }
-  const selects: Sql[] = [];
+  const parts: Relation[] = [];
   for (const [name, size] of Object.entries(
     await countGraphs(client, graph === undefined ? await listGraphs(client) : [graph]),
   )) {
@@ -84,9 +81,9 @@ export async function download(
         },
       );
     }
-    selects.push(asStored(client, quads));
+    parts.push(asStored(client, quads));
   }
-  return unionAll(selects) || noQuads;
+  return allQuads(parts);
 }
 
 function refuseMediaType(mediaType = 'no media type'): never {

@@ -4,9 +4,9 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts, JobResult } from '../../jobs/job.js';
 import type { ExportOptions } from '../../options/targets.js';
 import { OWL, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../relation/dialect.js';
 import { inGraph } from '../../relation/quads/quad-selects.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import { checkTarget, deliver, targetPrefixes } from '../../writeback/deliver.js';
 import { readEmbedded } from '../../writeback/embedded/read-embedded.js';
@@ -35,10 +35,10 @@ export async function exportTarget(db: string, file: string, options: ExportOpti
   const prefixes = { rdf: RDF, rdfs: RDFS, xsd: XSD, owl: OWL, ...(await targetPrefixes(target)), ...options.prefixes };
 
   const work = async (job: Job, engine: Compute): Promise<JobCounts> => {
-    const save = async (quads: Sql): Promise<JobCounts> => {
-      const select =
+    const save = async (quads: Relation): Promise<JobCounts> => {
+      const relation =
         graph === undefined ? quads : inGraph(quads, engine.dialect.text(holdsGraphs ? graph : defaultGraph));
-      const { triples, removed } = await deliver(job, engine, { select }, output, write, { prefixes }).catch(
+      const { triples, removed } = await deliver(job, engine, { relation }, output, write, { prefixes }).catch(
         suggestGraph,
       );
       if (triples === 0)
@@ -46,7 +46,9 @@ export async function exportTarget(db: string, file: string, options: ExportOpti
       return { rows: 0, triples, removed, skipped: 0, runs: [] };
     };
     if (target.kind === 'embedded')
-      return readEmbedded(target.folder, (view) => save(view.quads(graph === undefined ? undefined : [graph]).select));
+      return readEmbedded(target.folder, (view) =>
+        save(view.quads(graph === undefined ? undefined : [graph]).relation),
+      );
     const { signal } = job;
     const reader = new RdfReader(engine, { reject: collectRejects(job, {}, async () => []).sink, signal });
     return save(await (await import('./download.js')).download(engine, reader, { target, graph, signal }));

@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { debuglog } from 'node:util';
 import type { DuckDBConnection, DuckDBInstance, DuckDBMaterializedResult } from '@duckdb/node-api';
 import type { QuadrilleError } from '../../errors/quadrille-error.js';
+import { written } from '../../relation/build.js';
 import type { Dialect, Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import type { Quads } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
 import type { TextRow } from '../../relation/text-row.js';
 import { type Query, toSql } from '../../relation/to-sql.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
@@ -123,12 +125,12 @@ export class DuckdbEngine implements LocalEngine {
     return this;
   }
 
-  async send(select: Sql): Promise<Sql> {
-    return select;
+  async send(rows: Relation): Promise<Relation> {
+    return rows;
   }
 
-  async fetch(select: Sql): Promise<Sql> {
-    return select;
+  async fetch(rows: Relation): Promise<Relation> {
+    return rows;
   }
 
   async fetchQuads(quads: Quads): Promise<Quads> {
@@ -136,20 +138,20 @@ export class DuckdbEngine implements LocalEngine {
   }
 
   /** Parquet also lets the next step read only the columns that it needs. */
-  async hold(select: Sql): Promise<Sql> {
+  async hold(rows: Relation): Promise<Relation> {
     const folder = await mkdtemp(join(this.workDir, 'held-'));
-    await this.writeParquet(select, folder);
-    return duckdb.parquet([folder]);
+    await this.writeParquet(rows, folder);
+    return written(folder, rows);
   }
 
   async snapshot(quads: Quads, folder: string): Promise<Snapshot> {
-    await this.writeParquet(quads.select, quadsFolder(folder));
+    await this.writeParquet(quads.relation, quadsFolder(folder));
     return finishSnapshot(this, quads, folder);
   }
 
   async keepSnapshot(quads: Quads, folder: string): Promise<KeptSnapshot> {
     const snapshot = await this.snapshot(quads, folder);
-    return { snapshot, quads: snapshotQuads(snapshot, duckdb) };
+    return { snapshot, quads: snapshotQuads(snapshot) };
   }
 
   progress(): number | undefined {

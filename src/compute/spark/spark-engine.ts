@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { debuglog } from 'node:util';
 import pLimit from 'p-limit';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { stored, table, written } from '../../relation/build.js';
 import type { Dialect, Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import type { Quads } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
 import { escapeHadoopGlob, spark } from '../../relation/spark-dialect.js';
 import type { TextRow } from '../../relation/text-row.js';
 import { type Query, toSql } from '../../relation/to-sql.js';
@@ -70,7 +72,7 @@ export class SparkEngine implements ClusterEngine {
   private currentRun: string | undefined;
   private client: Promise<LocalEngine> | undefined;
   private readonly turn = pLimit(1);
-  private readonly written = new Map<string, number>();
+  private readonly rowsWritten = new Map<string, number>();
   private readonly secrets: Record<string, string>;
 
   constructor(private readonly options: SparkEngineOptions) {
@@ -172,9 +174,15 @@ export class SparkEngine implements ClusterEngine {
     return fetchInSlices(this, parquetFrame(staged), folder, unique('packed'));
   }
 
-  async send(select: Sql, name = unique('sent')): Promise<Sql> {
+  async send(rows: Relation): Promise<Relation> {
+    const name = unique('sent');
+    await this.upload(name, rows);
+    return table(name, rows.columns, rows);
+  }
+
+  async upload(name: string, rows: Query): Promise<void> {
     const [local, folder] = await this.localFolder();
-    const schema = await writeUpload(local, select, folder);
+    const schema = await writeUpload(local, toSql(rows, duckdb), folder);
     const shelf = this.options.staging?.shelf;
     if (shelf) {
       const staged = `${this.workDir}/${unique(name)}`;
@@ -182,27 +190,26 @@ export class SparkEngine implements ClusterEngine {
       await this.view(name, parquetFrame(staged));
     } else await sendInSlices(this, folder, name, schema);
     await rm(folder, { recursive: true });
-    return `SELECT * FROM ${name}`;
   }
 
-  async fetch(select: Sql): Promise<Sql> {
+  async fetch(rows: Relation): Promise<Relation> {
     const [, folder] = await this.localFolder();
-    await this.writeParquet(select, folder);
-    return `SELECT * FROM ${duckdb.parquet([folder])}`;
+    await this.writeParquet(rows, folder);
+    return written(folder, rows);
   }
 
-  async fetchQuads(quads: Quads, needs = 'select'): Promise<Quads> {
+  async fetchQuads(quads: Quads, needs = 'relation'): Promise<Quads> {
     const { lines, summary } = quads;
     if (needs === 'lines' && lines && summary && !this.listsRuns)
-      return { select: '', lines: await this.fetch(lines), summary };
+      return { relation: table('not_fetched', []), lines: await this.fetch(lines), summary };
     const [, folder] = await this.localFolder();
-    return snapshotQuads(await this.snapshot(quads, folder), duckdb);
+    return snapshotQuads(await this.snapshot(quads, folder));
   }
 
-  async hold(select: Sql): Promise<Sql> {
+  async hold(rows: Relation): Promise<Relation> {
     const name = unique('held');
-    await this.store(name, select);
-    return name;
+    await this.store(name, rows);
+    return stored(name, rows);
   }
 
   async snapshot(quads: Quads, folder: string): Promise<Snapshot> {
@@ -210,18 +217,18 @@ export class SparkEngine implements ClusterEngine {
     return finishSnapshot(this, quads, folder);
   }
 
-  async keepSnapshot({ select, summary }: Quads, folder: string): Promise<KeptSnapshot> {
-    const quads = { select: `SELECT s, p, o, g FROM ${await this.hold(select)}`, summary };
+  async keepSnapshot({ relation, summary }: Quads, folder: string): Promise<KeptSnapshot> {
+    const quads = { relation: await this.hold(relation), summary };
     return { snapshot: await this.snapshot(quads, folder), quads };
   }
 
   /** As `writeParquet`, with each mapping's quads in a run of its own on a platform that lists runs. */
   async writeQuads(quads: Quads, folder: string): Promise<void> {
-    if (!this.listsRuns || !quads.parts?.length) return this.writeParquet(quads.select, folder);
+    if (!this.listsRuns || !quads.parts?.length) return this.writeParquet(quads.relation, folder);
     const isLater = ({ mapping }: { mapping: string }): number => Number(mapping !== this.currentRun);
-    for (const { mapping, select } of quads.parts.toSorted((left, right) => isLater(left) - isLater(right))) {
+    for (const { mapping, relation } of quads.parts.toSorted((left, right) => isLater(left) - isLater(right))) {
       await this.beginRun(mapping);
-      await this.writeParquet(select, folder);
+      await this.writeParquet(relation, folder);
     }
   }
 
@@ -249,18 +256,18 @@ export class SparkEngine implements ClusterEngine {
   private async write(frame: Frame, folder: string, options: Settings): Promise<void> {
     const counts = this.options.staging?.isInDoubt ?? false;
     const [result] = await this.perform({ kind: 'write', frame, folder, options, counts });
-    this.written.set(folder, (this.written.get(folder) ?? 0) + Number(result?.rows ?? 0));
+    this.rowsWritten.set(folder, (this.rowsWritten.get(folder) ?? 0) + Number(result?.rows ?? 0));
   }
 
   /** Where a plain path is not shared, each executor writes to its own disk, and Spark reports success. */
   private async checkWritten(folder: string, relation: Sql): Promise<void> {
-    const written = this.written.get(folder) ?? 0;
-    if (written === 0) return;
+    const rows = this.rowsWritten.get(folder) ?? 0;
+    if (rows === 0) return;
     const [found] = await this.query(`SELECT count(*) AS n FROM ${relation}`);
-    if (Number(found?.n) >= written) return;
+    if (Number(found?.n) >= rows) return;
     throw new QuadrilleError(
       'staging-not-shared',
-      `Spark wrote ${written} rows to ${folder}, and finds ${found?.n} there.`,
+      `Spark wrote ${rows} rows to ${folder}, and finds ${found?.n} there.`,
       {
         hint: 'spark.staging.dir must be one storage for the driver and every executor, such as S3, HDFS or NFS.',
       },

@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Sql } from '../../relation/dialect.js';
+import { filter, limit } from '../../relation/build.js';
+import { parquetQuads } from '../../relation/quads/quad-selects.js';
 import { hasBlankNode, type Quads, tripleLine } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
+import { expr, sqlOf } from '../../relation/scalar.js';
 import { spark } from '../../relation/spark-dialect.js';
+import { toSql } from '../../relation/to-sql.js';
 import { commitSnapshot, quadsFolder } from '../../snapshot/snapshot.js';
 import type { ClusterEngine } from '../cluster-engine.js';
 import type { ComputeOrigin, Executors, Posting, StagedSnapshot } from '../executors.js';
@@ -34,9 +38,9 @@ export function sparkExecutors(engine: Stager, { origin, tasks, runsOnClient }: 
     async stage(quads) {
       const staged = { ...origin, folder: `${engine.workDir}/snapshot-${randomUUID()}` };
       await engine.writeQuads(quads, quadsFolder(staged.folder));
-      return { staged, summary: quads.summary ?? (await summarize(engine, select(staged))) };
+      return { staged, summary: quads.summary ?? (await summarize(engine, quadsOf(staged))) };
     },
-    select,
+    quadsOf,
     async fetch(staged, summary, folder) {
       await engine.download(quadsFolder(staged.folder), quadsFolder(folder));
       return commitSnapshot(folder, summary);
@@ -46,7 +50,7 @@ export function sparkExecutors(engine: Stager, { origin, tasks, runsOnClient }: 
     },
     async tryPost(posting) {
       try {
-        const [row] = await engine.collect(postFrame({ ...posting, retries: 0 }, tasks, ' LIMIT 1'));
+        const [row] = await engine.collect(postFrame({ ...posting, retries: 0 }, tasks, 1));
         return refusalIn(row?.failure ?? '', posting);
       } catch (error) {
         if (error instanceof QuadrilleError && error.code === 'no-python') return error;
@@ -67,17 +71,21 @@ export function sparkExecutors(engine: Stager, { origin, tasks, runsOnClient }: 
   };
 }
 
-const select = ({ folder }: StagedSnapshot): Sql =>
-  `SELECT s, p, o, g FROM ${spark.parquet([quadsFolder(folder)])} AS staged`;
+const quadsOf = ({ folder }: StagedSnapshot): Relation => parquetQuads([quadsFolder(folder)]);
 
-function postFrame({ staged, posts, retries, timeoutSeconds, authorities }: Posting, tasks: number, limit = ''): Frame {
-  const ground = sqlFrame(`SELECT * FROM (${select(staged)}) AS quads WHERE NOT ${hasBlankNode}${limit}`);
+function postFrame(
+  { staged, posts, retries, timeoutSeconds, authorities }: Posting,
+  tasks: number,
+  most?: number,
+): Frame {
+  const all = filter(quadsOf(staged), expr`NOT ${hasBlankNode}`);
+  const ground = sqlFrame(toSql(most === undefined ? all : limit(all, most), spark));
   const logins = [...new Set(posts.map(({ headers }) => JSON.stringify(headers)))];
   const targets = posts.map(({ headers, ...post }) => ({ ...post, login: logins.indexOf(JSON.stringify(headers)) }));
   return {
     kind: 'python',
     function: 'post',
-    input: { kind: 'select', input: ground, columns: ['g', `${tripleLine} || '\\n' AS line`], tasks },
+    input: { kind: 'select', input: ground, columns: ['g', `${sqlOf(tripleLine)} || '\\n' AS line`], tasks },
     columns: ['g', 'line'],
     schema: 'failure STRING',
     options: { settings: JSON.stringify({ targets, retries, timeoutSeconds, authorities }) },

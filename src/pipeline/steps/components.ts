@@ -9,7 +9,7 @@ import type { Workspace } from '../flow.js';
  * of the nodes, so even one long chain takes a logarithmic number of rounds.
  */
 export async function components(links: Sql, workspace: Workspace, round = 0): Promise<Sql | undefined> {
-  const { dialect, hold, query } = workspace;
+  const { dialect, holdSelect: hold, query } = workspace;
   const edges = await hold(`SELECT DISTINCT least(a, b) AS a, greatest(a, b) AS b FROM (${links}) AS links`);
   if ((await query(`SELECT 1 AS found FROM ${edges} AS edges LIMIT 1`)).length === 0) return undefined;
   const pairs = [

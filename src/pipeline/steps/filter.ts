@@ -8,7 +8,7 @@ import { Scope } from '../../plan/scope.js';
 import { currentDateTime } from '../../rdf/term.js';
 import { countWhere } from '../../relation/conditions.js';
 import type { Sql } from '../../relation/dialect.js';
-import { type Flow, held, kept, type Workspace } from '../flow.js';
+import { type Flow, held, kept, selectOf, type Workspace } from '../flow.js';
 
 const columns = { s: 's', p: 'p', o: 'o', c: 'g' };
 
@@ -37,9 +37,9 @@ export async function filter(input: Flow, expression: Expression, workspace: Wor
     return `SELECT ${wanted} FROM (SELECT ${wanted}, ${test} AS keep FROM ${scope.from([test])}) AS tested WHERE keep`;
   };
   for (let flow = input; ; ) {
-    const { scope } = compile(flow.select);
+    const { scope } = compile(selectOf(flow, workspace));
     const questions = [...scope.questions];
-    if (questions.length === 0) return kept(flow, keeping);
+    if (questions.length === 0) return kept(flow, keeping, dialect);
     // Arithmetic is compiled for the sizes of the numbers that it meets, which takes a look at them.
     if (!flow.isHeld) flow = await held(flow, workspace);
     else {

@@ -1,7 +1,7 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { unionAll } from '../../relation/conditions.js';
 import type { Dialect, Sql } from '../../relation/dialect.js';
-import { type Flow, held, type Notices, type Workspace } from '../flow.js';
+import { type Flow, held, type Notices, quadsFrom, selectOf, type Workspace } from '../flow.js';
 import type { InferStep } from '../pipeline.js';
 import { sum } from './merge.js';
 import {
@@ -35,25 +35,27 @@ export async function infer(
   step: InferStep,
   workspace: Workspace & Notices,
 ): Promise<Flow> {
-  const { dialect, hold } = workspace;
+  const { dialect, holdSelect: hold } = workspace;
   const data = await held(input, workspace);
   const schema = await held(given ?? tbox(data, dialect), workspace);
   const unapplied = await unappliedAxioms(schema, workspace);
   if (unapplied) workspace.notice(unapplied);
-  const copied = `SELECT DISTINCT s, p, o, ${dialect.text(step.schemaGraph ?? '')} AS g FROM (${schema.select}) AS quads`;
-  const flow = step.schemaGraph === undefined ? data : sum([data, { select: copied }]);
+  const copied = `SELECT DISTINCT s, p, o, ${dialect.text(step.schemaGraph ?? '')} AS g FROM (${selectOf(schema, workspace)}) AS quads`;
+  const flow = step.schemaGraph === undefined ? data : sum([data, { relation: quadsFrom(copied) }]);
   const stated = await atMost(
     'schemaTriples',
-    `SELECT DISTINCT s, p, o FROM (${schema.select}) AS quads WHERE NOT ${isLiteral('o', dialect)}`,
+    `SELECT DISTINCT s, p, o FROM (${selectOf(schema, workspace)}) AS quads WHERE NOT ${isLiteral('o', dialect)}`,
     workspace,
   );
   const axioms = axiomsOf(stated as unknown as Triple[], step.excluded);
 
-  const predicates = (await atMost('shapes', `SELECT DISTINCT p FROM (${flow.select}) AS quads`, workspace)).flat();
+  const predicates = (
+    await atMost('shapes', `SELECT DISTINCT p FROM (${selectOf(flow, workspace)}) AS quads`, workspace)
+  ).flat();
   const shaped = `SELECT *, ${objectShape(
     predicates.filter((p) => readsObject(p, axioms)),
     dialect,
-  )} AS shape FROM (${flow.select}) AS quads`;
+  )} AS shape FROM (${selectOf(flow, workspace)}) AS quads`;
   const shapes = await atMost('shapes', `SELECT DISTINCT p, shape FROM (${shaped}) AS shaped`, workspace);
   const { keys, lists, conclusions } = conclude(shapes, axioms, step.excluded);
   const keyTable = await hold(tableOf(['kp', 'kshape', 'of_s', 'of_o', 'of_both', 'of_none'], keys, dialect));
@@ -74,7 +76,7 @@ export async function infer(
     `SELECT DISTINCT s, o, g, member FROM (${both}) AS premises JOIN ${listTable} AS lists ON id = ids`,
   );
   const select = `SELECT ${term('cs')} AS s, cp AS p, ${term('co')} AS o, g FROM ${concluded} AS concluded JOIN ${rules} AS rules ON number = member`;
-  return sum([flow, { select, isHeld: true }]);
+  return sum([flow, { relation: quadsFrom(select), isHeld: true }]);
 }
 
 /** Whether the rules look at which resource this predicate's object is. */

@@ -1,6 +1,6 @@
 import { countWhere } from '../../relation/conditions.js';
 import type { Sql } from '../../relation/dialect.js';
-import { type Flow, held, type Workspace } from '../flow.js';
+import { type Flow, held, quadsFrom, selectOf, type Workspace } from '../flow.js';
 import { owl } from '../vocabulary.js';
 import { components } from './components.js';
 import { isLiteral, startsWith } from './term-tests.js';
@@ -10,11 +10,11 @@ import { isLiteral, startsWith } from './term-tests.js';
  * The links become `name owl:sameAs alias`, in the graphs where each alias was linked.
  */
 export async function smush(input: Flow, namespaces: readonly string[], workspace: Workspace): Promise<Flow> {
-  const { dialect, hold, query } = workspace;
+  const { dialect, holdSelect: hold, query } = workspace;
   const flow = await held(input, workspace);
   const sameAs = dialect.text(owl('sameAs'));
   const isLink = `p = ${sameAs} AND s <> o AND NOT ${isLiteral('o', dialect)}`;
-  const links = `SELECT s AS a, o AS b, g FROM (${flow.select}) AS quads WHERE ${isLink}`;
+  const links = `SELECT s AS a, o AS b, g FROM (${selectOf(flow, workspace)}) AS quads WHERE ${isLink}`;
   const groups = await components(links, workspace);
   if (groups === undefined) return flow;
 
@@ -33,7 +33,7 @@ export async function smush(input: Flow, namespaces: readonly string[], workspac
       ['p', "'p'"],
       ['g', "'g'"],
     ],
-  )} FROM (SELECT DISTINCT p, g FROM (${flow.select}) AS quads) AS pairs`;
+  )} FROM (SELECT DISTINCT p, g FROM (${selectOf(flow, workspace)}) AS quads) AS pairs`;
   const [aliased] = await query(
     `SELECT ${countWhere("part = 'p'")} AS p, ${countWhere("part = 'g'")} AS g FROM (${used}) AS used JOIN ${aliases} AS aliases ON alias = term`,
   );
@@ -51,6 +51,11 @@ export async function smush(input: Flow, namespaces: readonly string[], workspac
     ['g'],
   );
   const newLinks = await hold(`SELECT DISTINCT s, p, o, g FROM (${linked}) AS linked`);
-  const others = renamed(`SELECT * FROM (${flow.select}) AS quads WHERE NOT (${isLink})`, ['s', 'p', 'o', 'g']);
-  return { select: `${others} UNION ALL SELECT s, p, o, g FROM ${newLinks} AS links` };
+  const others = renamed(`SELECT * FROM (${selectOf(flow, workspace)}) AS quads WHERE NOT (${isLink})`, [
+    's',
+    'p',
+    'o',
+    'g',
+  ]);
+  return { relation: quadsFrom(`${others} UNION ALL SELECT s, p, o, g FROM ${newLinks} AS links`) };
 }

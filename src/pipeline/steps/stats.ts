@@ -1,7 +1,9 @@
 import { XSD } from '../../rdf/vocabulary.js';
+import { distinct } from '../../relation/build.js';
 import { countWhere, unionAll } from '../../relation/conditions.js';
 import type { Sql } from '../../relation/dialect.js';
-import { type Flow, held, type Workspace } from '../flow.js';
+import { inGraph } from '../../relation/quads/quad-selects.js';
+import { type Flow, held, quadsFrom, selectOf, type Workspace } from '../flow.js';
 import type { Step } from '../pipeline.js';
 import { rdf, VOID } from '../vocabulary.js';
 import { startsWith } from './term-tests.js';
@@ -12,11 +14,9 @@ export async function stats(
   { namespace, threshold }: Step & { kind: 'stats' },
   workspace: Workspace,
 ): Promise<Flow> {
-  const { dialect, hold } = workspace;
+  const { dialect, holdSelect: hold } = workspace;
   const { text } = dialect;
-  const triples = (
-    await held({ select: `SELECT DISTINCT s, p, o, '' AS g FROM (${input.select}) AS quads` }, workspace)
-  ).select;
+  const triples = selectOf(await held({ relation: distinct(inGraph(input.relation, "''")) }, workspace), workspace);
   // One grouping a statement, so that each has all the memory.
   const grouped = (columns: Sql, where: Sql = 'true'): Sql =>
     `(SELECT ${columns}, count(*) AS n FROM (${triples}) AS triples WHERE ${where} GROUP BY ${columns}) AS grouped`;
@@ -65,5 +65,5 @@ export async function stats(
     describe(byProperty, partition('property'), { property: 'term', ...sizes }, 'propertyPartition'),
     describe(byClass, partition('class'), { class: 'term', entities: integer('n') }, 'classPartition'),
   ]);
-  return { select, isSet: true, isHeld: true };
+  return { relation: quadsFrom(select), isSet: true, isHeld: true };
 }

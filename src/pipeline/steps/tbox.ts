@@ -1,5 +1,5 @@
 import type { Dialect } from '../../relation/dialect.js';
-import type { Flow } from '../flow.js';
+import { type Flow, quadsFrom, selectOf } from '../flow.js';
 import { owl, rdf, rdfs } from '../vocabulary.js';
 import { isAmong } from './term-tests.js';
 
@@ -27,8 +27,13 @@ const schemaClasses: readonly string[] = [
 ];
 
 /** The RDFS and OWL axioms about classes and properties, once each, in the default graph. */
-export function tbox({ select }: Flow, dialect: Dialect): Flow {
+export function tbox(flow: Flow, dialect: Dialect): Flow {
   const declares = `p = ${dialect.text(rdf('type'))} AND ${isAmong('o', schemaClasses, dialect)}`;
   const isAxiom = `${isAmong('p', schemaProperties, dialect)} OR (${declares})`;
-  return { select: `SELECT DISTINCT s, p, o, '' AS g FROM (${select}) AS quads WHERE ${isAxiom}`, isSet: true };
+  return {
+    relation: quadsFrom(
+      `SELECT DISTINCT s, p, o, '' AS g FROM (${selectOf(flow, { dialect })}) AS quads WHERE ${isAxiom}`,
+    ),
+    isSet: true,
+  };
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '../../collections/group-by.js';
 import { allOf, anyOf } from '../../relation/conditions.js';
 import type { Dialect, Sql } from '../../relation/dialect.js';
-import { type Flow, kept } from '../flow.js';
+import { type Flow, kept, quadsFrom, selectOf } from '../flow.js';
 import type { Component, TermPattern, TransformRule } from '../pipeline.js';
 import { isAmong, isLiteral, startsWith } from './term-tests.js';
 
@@ -23,10 +23,14 @@ export function transform(flow: Flow, rules: readonly TransformRule[], dialect: 
   const passed = kept(
     flow,
     (columns, quads) => `SELECT ${columns} FROM (${quads}) AS quads WHERE ${allOf(conditions)}`,
+    dialect,
   );
   if (set.size === 0) return { ...passed, isHeld: flow.isHeld };
   const columns = (['s', 'p', 'o', 'g'] as const).map((column) => `${set.get(column) ?? column} AS ${column}`);
-  return { select: `SELECT ${columns.join(', ')} FROM (${passed.select}) AS kept`, isHeld: flow.isHeld };
+  return {
+    relation: quadsFrom(`SELECT ${columns.join(', ')} FROM (${selectOf(passed, { dialect })}) AS kept`),
+    isHeld: flow.isHeld,
+  };
 }
 
 function matchesAny(term: Component, patterns: readonly TermPattern[], dialect: Dialect): Sql {

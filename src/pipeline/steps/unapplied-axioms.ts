@@ -1,6 +1,6 @@
 import { OWL } from '../../rdf/vocabulary.js';
 import type { Sql } from '../../relation/dialect.js';
-import type { Flow, Workspace } from '../flow.js';
+import { type Flow, selectOf, type Workspace } from '../flow.js';
 import { owl, rdf } from '../vocabulary.js';
 import { isAmong } from './term-tests.js';
 
@@ -27,7 +27,7 @@ export async function unappliedAxioms(schema: Flow, { dialect, query }: Workspac
   const { text } = dialect;
   const kind: Sql = `CASE WHEN p = ${text(rdf('type'))} THEN o ELSE p END`;
   const rows = await query(`SELECT kind, count(*) AS axioms
-    FROM (SELECT DISTINCT s, o, ${kind} AS kind FROM (${schema.select}) AS quads) AS stated
+    FROM (SELECT DISTINCT s, o, ${kind} AS kind FROM (${selectOf(schema, { dialect })}) AS quads) AS stated
     WHERE (kind LIKE ${text(`<${OWL}%`)} OR kind = ${text(swrlRule)}) AND NOT (${isAmong('kind', notAxioms, dialect)})
     GROUP BY kind ORDER BY count(*) DESC, kind`);
   if (rows.length === 0) return undefined;

@@ -1,22 +1,29 @@
-import type { Sql } from '../dialect.js';
+import type { Relation } from '../relation.js';
+import type { Scalar } from '../scalar.js';
+import { column, expr } from '../scalar.js';
 import type { QuadLines } from './quad-lines.js';
 import type { Declaration } from './turtle-terms.js';
 
 /** The `g` of a quad in the default graph. It is not NULL, so quads compare with `=`. */
 export const defaultGraph = '';
 
+export const quadColumns = ['s', 'p', 'o', 'g'] as const;
+
+/** The columns of a quad, for use in scalars. */
+export const quad = { s: column('s'), p: column('p'), o: column('o'), g: column('g') } as const;
+
 /** Quads that an engine can select. */
 export interface Quads {
   /** Gives `s`, `p`, `o` and `g`: canonical N-Triples terms (see `termText`), never NULL. */
-  readonly select: Sql;
+  readonly relation: Relation;
   /** The same quads as N-Quads, where that is faster: one column, `lines`, with no line feed at its end. */
-  readonly lines?: Sql;
+  readonly lines?: Relation;
   /** The same quads as phrases of Turtle, in DuckDB: `g`, `s`, a `verb` and the `rest`. With no verb, the rest has its own. */
-  readonly turtle?: (declared: readonly Declaration[]) => Sql;
+  readonly turtle?: (declared: readonly Declaration[]) => Relation;
   /** The same quads, where they are as they were read from files. */
   readonly asRead?: QuadLines;
   /** The same quads, split by mapping, for platforms that show a run for each. */
-  readonly parts?: readonly { readonly mapping: string; readonly select: Sql }[];
+  readonly parts?: readonly { readonly mapping: string; readonly relation: Relation }[];
   /** Where it is known without a pass over them. */
   readonly summary?: QuadSummary;
 }
@@ -29,9 +36,11 @@ export interface QuadSummary {
   readonly graphs: Readonly<Record<string, number>>;
 }
 
+const { s, p, o, g } = quad;
+
 /** Whether a quad has a blank node. */
-export const hasBlankNode: Sql = `(${['s', 'o', 'g'].map((term) => `substr(${term}, 1, 1) = '_'`).join(' OR ')})`;
+export const hasBlankNode: Scalar = expr`(substr(${s}, 1, 1) = '_' OR substr(${o}, 1, 1) = '_' OR substr(${g}, 1, 1) = '_')`;
 
 /** A quad as a line of N-Triples, and of N-Quads. */
-export const tripleLine: Sql = "concat(s, ' ', p, ' ', o, ' .')";
-export const quadLine: Sql = "concat(s, ' ', p, ' ', o, CASE WHEN g = '' THEN '' ELSE ' ' END, g, ' .')";
+export const tripleLine: Scalar = expr`concat(${s}, ' ', ${p}, ' ', ${o}, ' .')`;
+export const quadLine: Scalar = expr`concat(${s}, ' ', ${p}, ' ', ${o}, CASE WHEN ${g} = '' THEN '' ELSE ' ' END, ${g}, ' .')`;

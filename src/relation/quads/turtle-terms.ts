@@ -1,6 +1,8 @@
 import { type Prefixes, RDF } from '../../rdf/vocabulary.js';
 import type { Sql } from '../dialect.js';
 import { duckdb } from '../duckdb-dialect.js';
+import type { Scalar } from '../scalar.js';
+import { expr, separated } from '../scalar.js';
 
 const { text } = duckdb;
 
@@ -35,26 +37,29 @@ export function shortConstant(term: string, declared: readonly Declaration[]): s
 }
 
 /** An IRI as a prefixed name, where it has one. `start` is what the term is known to begin with. */
-export function shortIri(term: Sql, declared: readonly Declaration[], start = ''): Sql {
+export function shortIri<Term extends Scalar>(term: Term, declared: readonly Declaration[], start = ''): Term | Sql {
   const mayApply = (opening: string): boolean =>
     opening.startsWith(start) || (start.startsWith(opening) && /^[\w.-]*$/.test(start.slice(opening.length)));
   const cases = longestFirst(declared)
     .filter(([, namespace]) => mayApply(`<${namespace}`))
     .map(([name, namespace]) => {
-      const rest = `substr(${term}, ${[...namespace].length + 2})`;
-      return `WHEN starts_with(${term}, ${text(`<${namespace}`)}) AND ${duckdb.matches(rest, localName)}
+      const rest = expr`substr(${term}, ${[...namespace].length + 2})`;
+      return expr`WHEN starts_with(${term}, ${text(`<${namespace}`)}) AND ${duckdb.matches(rest, localName)}
       THEN concat(${text(`${name}:`)}, rtrim(${rest}, '>'))`;
     });
-  return cases.length > 0 ? `CASE ${cases.join(' ')} ELSE ${term} END` : term;
+  return cases.length > 0 ? expr`CASE ${separated(cases, ' ')} ELSE ${term} END` : term;
 }
 
-export const shortPredicate = (term: Sql, declared: readonly Declaration[], start?: string): Sql =>
-  `CASE WHEN ${term} = ${text(rdfType)} THEN 'a' ELSE ${shortIri(term, declared, start)} END`;
+export const shortPredicate = <Term extends Scalar>(
+  term: Term,
+  declared: readonly Declaration[],
+  start?: string,
+): Term | Sql => expr`CASE WHEN ${term} = ${text(rdfType)} THEN 'a' ELSE ${shortIri(term, declared, start)} END`;
 
 /** As `shortIri`, and for a literal's datatype too. */
-export function shortObject(term: Sql, declared: readonly Declaration[]): Sql {
-  const datatype = `string_split(${term}, '^^')[-1]`;
-  const shortened = `list_transform([${datatype}], lambda type: concat(left(${term}, -length(type)), ${shortIri('type', declared)}))[1]`;
-  return `CASE WHEN NOT starts_with(${term}, '"') THEN ${shortIri(term, declared)}
+export function shortObject<Term extends Scalar>(term: Term, declared: readonly Declaration[]): Term | Sql {
+  const datatype = expr`string_split(${term}, '^^')[-1]`;
+  const shortened = expr`list_transform([${datatype}], lambda type: concat(left(${term}, -length(type)), ${shortIri('type', declared)}))[1]`;
+  return expr`CASE WHEN NOT starts_with(${term}, '"') THEN ${shortIri(term, declared)}
     WHEN ends_with(${term}, '>') THEN ${shortened} ELSE ${term} END`;
 }

@@ -1,5 +1,6 @@
 import type { Engine } from '../../compute/engine.js';
 import type { RejectSink } from '../../errors/reject.js';
+import { scan } from '../../relation/build.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { QuadLines } from '../../relation/quads/quad-lines.js';
 import { allSigns, checkFiles, checkStream } from './check-lines.js';
@@ -91,5 +92,5 @@ export function canonicalLines(alike: readonly LineFile[], signs?: Signs): QuadL
   const { format, isCopy } = alike[0] as LineFile;
   const line = canonical(format.holdsGraphs, isCopy ? 'NULL' : "error('bad line')", signs);
   const select = `SELECT * FROM (SELECT file_index, ${line} AS line FROM (${linesOf(alike)})) WHERE line IS NOT NULL`;
-  return { select, holdsGraphs: format.holdsGraphs };
+  return { relation: scan({ kind: 'select', select }, ['file_index', 'line']), holdsGraphs: format.holdsGraphs };
 }

@@ -4,11 +4,12 @@ import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { RejectSink } from '../../errors/reject.js';
 import { uniqueNames } from '../../mapping/unique-names.js';
-import { unionAll } from '../../relation/conditions.js';
-import type { Sql } from '../../relation/dialect.js';
-import { duckdb } from '../../relation/duckdb-dialect.js';
+import { counted, limit, pick } from '../../relation/build.js';
 import { joinLines, type QuadLines, relabelledLines, splitLines } from '../../relation/quads/quad-lines.js';
-import { noQuads, relabelled } from '../../relation/quads/quad-selects.js';
+import { allQuads, relabelled } from '../../relation/quads/quad-selects.js';
+import { quadColumns } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
+import { column, expr } from '../../relation/scalar.js';
 import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { FileWatch } from '../bytes/file-watch.js';
 import { canonicalLines, copyLineFile, type LineFile, openLineFile, signsOf } from './line-file.js';
@@ -28,7 +29,7 @@ export interface ReadOptions {
 }
 
 export interface RdfQuads {
-  readonly select: Sql;
+  readonly relation: Relation;
   readonly lines?: QuadLines;
 }
 
@@ -61,12 +62,12 @@ export class RdfReader {
     return files;
   }
 
-  async select(files: readonly RdfFile[], keepLabels = false): Promise<Sql> {
-    return (await this.read(files, { keepLabels })).select;
+  async select(files: readonly RdfFile[], keepLabels = false): Promise<Relation> {
+    return (await this.read(files, { keepLabels })).relation;
   }
 
   /** The files' quads, with repeats, parsed by whichever statement selects them. Each file has its own blank nodes. */
-  async read(files: readonly RdfFile[], { keepLabels, limit }: ReadOptions): Promise<RdfQuads> {
+  async read(files: readonly RdfFile[], { keepLabels, limit: most }: ReadOptions): Promise<RdfQuads> {
     this.watch.add(files.map(({ path, format }) => (format === 'snapshot' ? join(path, 'manifest.json') : path)));
     const parts: RdfQuads[] = [];
     const lineFiles: LineFile[] = [];
@@ -75,22 +76,22 @@ export class RdfReader {
         this.scopes.set(file.path, this.uniqueScope(await nodeScope(file)));
       if (file.format !== 'snapshot') lineFiles.push(await this.open(file, file.format));
       else {
-        const { select } = snapshotQuads(await openSnapshot(file.path), duckdb);
-        parts.push({ select: keepLabels ? select : relabelled(select, `'f${this.scopes.get(file.path)}_'`) });
+        const { relation } = snapshotQuads(await openSnapshot(file.path));
+        parts.push({ relation: keepLabels ? relation : relabelled(relation, `'f${this.scopes.get(file.path)}_'`) });
       }
     }
     for (const alike of groupBy(lineFiles, (one) => `${one.format.name} ${one.packing} ${one.isCopy}`).values()) {
-      const lines = canonicalLines(alike, limit === undefined ? await signsOf(alike, this.spool.signal) : undefined);
-      const scope = `'f' || [${alike.map(({ file }) => `'${this.scopes.get(file.path)}'`)}][CAST(file_index AS BIGINT) + 1] || '_'`;
+      const lines = canonicalLines(alike, most === undefined ? await signsOf(alike, this.spool.signal) : undefined);
+      const scope = expr`'f' || [${alike.map(({ file }) => `'${this.scopes.get(file.path)}'`)}][CAST(${column('file_index')} AS BIGINT) + 1] || '_'`;
       parts.push(
         keepLabels
-          ? { select: `SELECT s, p, o, g FROM (${splitLines(lines)})`, lines }
-          : { select: relabelled(splitLines(lines), scope), lines: relabelledLines(lines, scope) },
+          ? { relation: pick(splitLines(lines), quadColumns), lines }
+          : { relation: relabelled(splitLines(lines), scope), lines: relabelledLines(lines, scope) },
       );
     }
-    const select = unionAll(parts.map((part) => part.select)) || noQuads;
-    if (limit !== undefined) return { select: `SELECT * FROM (${select}) LIMIT ${limit}` };
-    return { select, lines: joinLines(parts.map((part) => part.lines)) };
+    const relation = allQuads(parts.map((part) => part.relation));
+    if (most !== undefined) return { relation: limit(relation, most) };
+    return { relation, lines: joinLines(parts.map((part) => part.lines)) };
   }
 
   /**
@@ -111,7 +112,7 @@ export class RdfReader {
     let repaired = false;
     for (const one of [...this.opened.values()].filter(({ isCopy }) => !isCopy)) {
       try {
-        await this.engine.query(`SELECT count(*) FROM (${canonicalLines([one]).select})`);
+        await this.engine.query(counted(canonicalLines([one]).relation, 'lines'));
       } catch (error) {
         if (!isRefusal(error)) throw error;
         this.opened.set(one.file.path, await copyLineFile(one, this.engine, this.options.reject, this.spool));

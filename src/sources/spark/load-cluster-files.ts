@@ -73,7 +73,7 @@ async function loadThroughClient(
     const onNotice = (message: string): void => options.onNotice?.(withOriginals(message));
     const [table] = (await loadFiles([own], { ...options, engine: local, inputs, reject, onNotice })) as [Table];
     const list = [...table.columns.map(({ sql }) => sql), `${table.rowNumber} AS ${rowNumber}`];
-    await options.engine.send(`SELECT ${list.join(', ')} FROM ${table.relation}`, read.relation);
+    await options.engine.upload(read.relation, `SELECT ${list.join(', ')} FROM ${table.relation}`);
     await local.drop(read.relation);
     const files = table.files?.map((file) => ({ ...file, path: original(file.path) }));
     return { ...table, relation: read.relation, rowNumber, files };

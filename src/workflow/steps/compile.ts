@@ -1,8 +1,10 @@
 import { chmod } from 'node:fs/promises';
 import { groupBy } from '../../collections/group-by.js';
 import { summarize } from '../../compute/summarize.js';
+import { sort } from '../../relation/build.js';
 import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
-import { distinctQuads, inGraph } from '../../relation/quads/quad-selects.js';
+import { distinctQuads, inGraph, scanQuads } from '../../relation/quads/quad-selects.js';
+import { quad } from '../../relation/quads/quads.js';
 import { commitSnapshot } from '../../snapshot/snapshot.js';
 import { badWorkflow } from '../read-workflow.js';
 import type { Engines } from '../run-units.js';
@@ -67,12 +69,12 @@ async function compilePartition(
   const distinct = files.length === 0 ? quads : await compute.fetch(distinctQuads(await compute.send(quads)));
   const local = await compute.local();
   await local.copy(
-    `${distinct} ORDER BY s, p, o, g`,
+    sort(distinct, Object.values(quad)),
     path,
     "FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE_BYTES '32MB'",
   );
   await chmod(path, 0o444);
   const written = `SELECT * FROM read_parquet(${duckdb.text(escapeGlob(path))}, hive_partitioning = false)`;
-  const { quads: triples, blankQuads, graphs } = await summarize(local, written);
+  const { quads: triples, blankQuads, graphs } = await summarize(local, scanQuads({ kind: 'select', select: written }));
   return { triples, blankQuads, graphs };
 }

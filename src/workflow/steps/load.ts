@@ -14,7 +14,6 @@ import { jobStatus } from '../../jobs/manage-jobs.js';
 import { resumeJob } from '../../jobs/resume-job.js';
 import type { RequestOptions } from '../../options/connection.js';
 import type { JobOptions } from '../../options/jobs.js';
-import { duckdb } from '../../relation/duckdb-dialect.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
 import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { checkTarget, deliver } from '../../writeback/deliver.js';
@@ -137,7 +136,7 @@ async function send(outer: Job, step: Load, target: Target, write: Write): Promi
   return withEngines(outer, step, async ({ job, compute }) => {
     const placement = { graph, skolemSeed: step.settings.skolemize ? digest(snapshot.folder) : undefined };
     const flow = place(
-      { select: await compute.send(snapshotQuads(snapshot, duckdb).select), isSet: true },
+      { relation: await compute.send(snapshotQuads(snapshot).relation), isSet: true },
       placement,
       compute,
     );
@@ -145,7 +144,7 @@ async function send(outer: Job, step: Load, target: Target, write: Write): Promi
     const merges = graph !== defaultGraph && defaultGraph in graphs && graph in graphs;
     const quads = merges
       ? await settle(flow, compute)
-      : { select: flow.select, summary: await summarize(compute, flow.select) };
+      : { relation: flow.relation, summary: await summarize(compute, flow.relation) };
     const { triples, held, removed } = await deliver(job, compute, quads, target, {
       ...write,
       lineage: await lineageOf(job, { owner: step.settings.owner, graph }),

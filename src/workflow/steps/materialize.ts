@@ -75,7 +75,7 @@ export const materialize: StepDefinition<'materialize'> = {
       // Another step's blank nodes may have the same labels.
       await writeShards(
         await compute.local(),
-        relabelled(await compute.fetch(quads.select), `'m${digest(step.name).slice(0, 8)}_'`),
+        relabelled(await compute.fetch(quads.relation), `'m${digest(step.name).slice(0, 8)}_'`),
         folder,
         step,
       );

@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { applyPipe, parsePipe } from '../../commands/pipe/apply-pipe.js';
 import { pipeFiles } from '../../commands/pipe/pipe-run.js';
 import { inputsOf } from '../../pipeline/pipeline.js';
-import { distinctQuads } from '../../relation/quads/quad-selects.js';
+import { distinctQuads, scanQuads } from '../../relation/quads/quad-selects.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import { type Engines, runOnEngines } from '../run-units.js';
 import { errorPolicy, quadFiles, quadsIn, writeShards } from '../shards.js';
@@ -34,11 +34,11 @@ export const pipe: StepDefinition<'pipe'> = {
       const { quads, triples, skipped } = await applyPipe(
         job,
         compute,
-        { select: `SELECT s, p, o, g FROM ${name}` },
+        { relation: scanQuads({ kind: 'table', name }) },
         steps,
         options,
       );
-      await writeShards(await compute.local(), await compute.fetch(quads.select), folder, step);
+      await writeShards(await compute.local(), await compute.fetch(quads.relation), folder, step);
       return { triples, skipped };
     };
     return runOnEngines(context, step, [{ path: 'all', inputs, make }]);

@@ -7,6 +7,7 @@ import { collectRejects } from '../../commands/rejects/rejects.js';
 import { withLocalEngine } from '../../compute/with-engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job } from '../../jobs/job.js';
+import { project } from '../../relation/build.js';
 import { quadLine } from '../../relation/quads/quads.js';
 import { FileWatch } from '../../sources/bytes/file-watch.js';
 import { type FileSettings, fileSettings } from '../../sources/files/file-settings.js';
@@ -71,7 +72,7 @@ async function cut(job: Job, path: string, folder: string, records: number, sett
     const reader = new RdfReader(local, { reject: collectRejects(job, {}, async () => []).sink, signal });
     const lines = join(local.workDir, 'whole.nq');
     await reader.attempt(async () =>
-      local.writeLines(`SELECT ${quadLine} FROM (${await reader.select([file], true)})`, lines),
+      local.writeLines(project(await reader.select([file], true), { line: quadLine }), lines),
     );
     return into('nq', (pieces) => cutLines(createReadStream(lines), pieces, signal)).finally(() => rm(lines));
   });

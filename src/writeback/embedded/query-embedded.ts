@@ -28,8 +28,8 @@ export async function queryEmbedded(
     const dataset = defaultGraphs.length + namedGraphs.length > 0 ? { defaultGraphs, namedGraphs } : undefined;
     const text = await readEmbedded(folder, async (view) => {
       const inReach = selectReach(view, reachOf(operation, dataset));
-      const { query, select } = dataset ? { select: inReach } : await shortcut(engine, operation, inReach);
-      const disguised = await loadReach(engine, oxigraph, view, select);
+      const { query, quads } = dataset ? { quads: inReach } : await shortcut(engine, operation, inReach);
+      const disguised = await loadReach(engine, oxigraph, view, quads);
       return query ?? exactText(operation, disguised);
     });
     const body = await oxigraph('query', text, { base, mediaType, dataset });

@@ -14,7 +14,7 @@ export interface EmbeddedView {
 
 export const viewOf = (contents: SegmentSet): EmbeddedView => ({
   graphs: graphSizes(contents),
-  quads: (graphs) => ({ select: segmentQuads(graphs ? onlyGraphs(contents, graphs) : contents) }),
+  quads: (graphs) => ({ relation: segmentQuads(graphs ? onlyGraphs(contents, graphs) : contents) }),
 });
 
 /** The view holds until `read` ends, whatever is written meanwhile. A store that was never written is empty. */

@@ -4,8 +4,10 @@ import type { Compute } from '../../compute/compute.js';
 import { summarize } from '../../compute/summarize.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { LockOptions } from '../../files/lock.js';
-import { distinctQuads } from '../../relation/quads/quad-selects.js';
+import { difference, union } from '../../relation/build.js';
+import { distinctQuads, scanQuads } from '../../relation/quads/quad-selects.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import type { Operation, OperationOptions } from '../../sparql/parse-operation.js';
 import { parseOperation } from '../../sparql/parse-operation.js';
@@ -25,6 +27,8 @@ export interface UpdateResult {
   readonly removed: number;
 }
 
+const held = (name: string): Relation => scanQuads({ kind: 'table', name });
+
 /** Runs a SPARQL update atomically. Only the quads that it adds or removes are changed. */
 export async function updateEmbedded(
   engine: Compute,
@@ -41,12 +45,12 @@ export async function updateEmbedded(
       return keepGraphs(before, (graph) => !isDropped(graph));
     }
     await evaluate(engine, before, operation, options);
-    const [added, removed] = [await summarize(engine, 'FROM added'), await summarize(engine, 'FROM removed')];
+    const [added, removed] = [await summarize(engine, held('added')), await summarize(engine, held('removed'))];
     Object.assign(result, { added: added.quads, removed: removed.quads });
     const shrunk = segmentQuads(onlyGraphs(before, Object.keys(removed.graphs)));
-    const select = `SELECT * FROM (${shrunk}) ANTI JOIN removed USING (s, p, o, g) UNION ALL FROM added`;
+    const relation = union([difference(shrunk, held('removed')), held('added')]);
     const touched = Object.keys({ ...added.graphs, ...removed.graphs });
-    const written = await writeSegment(engine, before.folder, { select }, touched.length);
+    const written = await writeSegment(engine, before.folder, { relation }, touched.length);
     const { segments } = keepGraphs(before, (graph) => !(graph in removed.graphs));
     const after = await compact(engine, joinSets({ ...before, segments }, written), touched);
     return onlyGraphs(after, Object.keys(graphSizes(after)));
@@ -77,10 +81,10 @@ async function evaluate(
   await reader.attempt(async () =>
     engine.store('updated', distinctQuads(await reader.select(await reader.locate([dump]), true))),
   );
-  await engine.store('removed', 'SELECT * FROM loaded ANTI JOIN updated USING (s, p, o, g)');
-  await engine.store('inserted', 'SELECT * FROM updated ANTI JOIN loaded USING (s, p, o, g)');
-  const stored = view.quads(Object.keys((await summarize(engine, 'FROM inserted')).graphs)).select;
-  await engine.store('added', `SELECT * FROM inserted ANTI JOIN (${stored}) USING (s, p, o, g)`);
+  await engine.store('removed', difference(held('loaded'), held('updated')));
+  await engine.store('inserted', difference(held('updated'), held('loaded')));
+  const stored = view.quads(Object.keys((await summarize(engine, held('inserted'))).graphs)).relation;
+  await engine.store('added', difference(held('inserted'), stored));
 }
 
 /** Where an update only clears and drops, which graphs it empties. That needs no quad loaded. */

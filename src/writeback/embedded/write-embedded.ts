@@ -31,8 +31,8 @@ export async function writeEmbedded(
   write: Write,
   { job = randomUUID(), onNotice, ...lock }: EmbeddedOptions = {},
 ): Promise<Removal & { triples: number }> {
-  const { select, summary } = scopeBlankNodes(
-    { ...quads, summary: quads.summary ?? (await summarize(engine, quads.select)) },
+  const { relation, summary } = scopeBlankNodes(
+    { ...quads, summary: quads.summary ?? (await summarize(engine, quads.relation)) },
     job,
   );
   let removal: Removal = {};
@@ -41,7 +41,7 @@ export async function writeEmbedded(
     const { kept, cleared } = await partForWrite(engine, before, write, touched, onNotice);
     refuseShrink(write, summary.graphs, heldIn(cleared));
     const shared = onlyGraphs(kept, touched);
-    const fresh = shared.segments.length === 0 ? { select, summary } : { select: quadsNotIn(select, shared) };
+    const fresh = shared.segments.length === 0 ? { relation, summary } : { relation: quadsNotIn(relation, shared) };
     const added = await writeSegment(engine, before.folder, fresh, touched.length);
     if (write.mode === 'replace') removal = await removalByQuads(engine, cleared, added);
     return compact(engine, joinSets(kept, added), touched);
@@ -65,7 +65,7 @@ function scopeBlankNodes(quads: Counted, job: string): Counted {
     size,
   ]);
   return {
-    select: relabelled(quads.select, `'${scope}'`),
+    relation: relabelled(quads.relation, `'${scope}'`),
     summary: { ...quads.summary, graphs: Object.fromEntries(graphs) },
   };
 }

@@ -7,7 +7,9 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { replaceFile } from '../../files/write-atomically.js';
 import { writeOutput } from '../../files/write-output.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import { defaultGraph, type Quads, quadLine, tripleLine } from '../../relation/quads/quads.js';
+import { extend, pick, project } from '../../relation/build.js';
+import { defaultGraph, type Quads, quad, quadLine, tripleLine } from '../../relation/quads/quads.js';
+import { expr } from '../../relation/scalar.js';
 import { refuseShrink } from '../refuse-shrink.js';
 import type { Write } from '../write.js';
 import { checkFileTarget, statIfPresent } from './check-file-target.js';
@@ -56,7 +58,7 @@ export async function writeFileTarget(
 
 async function serialize(
   engine: LocalEngine,
-  { select, lines, turtle, asRead, summary }: Quads,
+  { relation, lines, turtle, asRead, summary }: Quads,
   path: string,
   format: FileFormat,
   prefixes: Prefixes,
@@ -68,17 +70,19 @@ async function serialize(
     return summary.quads;
   }
   if (asRead && !format.usesPrefixes && (format.holdsGraphs || !asRead.holdsGraphs)) {
-    return engine.writeLines(`SELECT line FROM (${asRead.select})`, path, format.compression);
+    return engine.writeLines(pick(asRead.relation, ['line']), path, format.compression);
   }
   // Without a summary, the pass that writes is also the one that checks.
   const checked =
     summary || format.holdsGraphs
-      ? select
-      : `SELECT CASE WHEN g = '' THEN s ELSE error('${graphMarker}' || g) END AS s, p, o, g FROM (${select})`;
+      ? relation
+      : extend(relation, {
+          s: expr`CASE WHEN ${quad.g} = '' THEN ${quad.s} ELSE error('${graphMarker}' || ${quad.g}) END`,
+        });
   const written = format.usesPrefixes
-    ? writeTurtle(engine, { select: checked, turtle: summary && turtle }, prefixes, path, format.compression)
+    ? writeTurtle(engine, { relation: checked, turtle: summary && turtle }, prefixes, path, format.compression)
     : engine.writeLines(
-        `SELECT ${format.holdsGraphs ? quadLine : tripleLine} FROM (${checked})`,
+        project(checked, { line: format.holdsGraphs ? quadLine : tripleLine }),
         path,
         format.compression,
       );

@@ -26,7 +26,7 @@ export async function compact(engine: Compute, set: SegmentSet, touched: readonl
   const rewritten = await writeSegment(
     engine,
     folder,
-    { select: segmentQuads(old) },
+    { relation: segmentQuads(old) },
     Object.keys(graphSizes(old)).length,
   );
   return joinSets({ ...set, segments: segments.filter((segment) => !merged.has(segment)) }, rewritten);

@@ -1,4 +1,7 @@
 import type { Engine } from '../../compute/engine.js';
+import { distinct, filter, pick } from '../../relation/build.js';
+import { quad } from '../../relation/quads/quads.js';
+import { expr } from '../../relation/scalar.js';
 import { graphsToClear, refuseForeignGraph } from '../graphs-to-clear.js';
 import { ownerMark } from '../lineage.js';
 import { rowsToKeep } from '../mapping-rows.js';
@@ -48,6 +51,6 @@ export async function partForWrite(
 export const heldIn = (set: SegmentSet): Held => ({ sizes: graphSizes(set), rows: Object.values(set.rows ?? {}) });
 
 async function graphsHolding(engine: Engine, set: SegmentSet, predicates?: readonly string[]): Promise<string[]> {
-  const among = predicates ? `p IN (${predicates.map(engine.dialect.text).join(', ')})` : 'true';
-  return (await engine.query(`SELECT DISTINCT g FROM (${segmentQuads(set)}) WHERE ${among}`)).map(({ g }) => g ?? '');
+  const among = predicates ? expr`${quad.p} IN (${predicates.map(engine.dialect.text)})` : 'true';
+  return (await engine.query(distinct(pick(filter(segmentQuads(set), among), ['g'])))).map(({ g }) => g ?? '');
 }

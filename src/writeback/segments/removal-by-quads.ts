@@ -1,4 +1,5 @@
 import type { Engine } from '../../compute/engine.js';
+import { counted } from '../../relation/build.js';
 import type { Removal } from '../removal.js';
 import { removalBySizes } from '../removal.js';
 import type { SegmentSet } from './segment-set.js';
@@ -14,7 +15,7 @@ export async function removalByQuads(
 ): Promise<Required<Removal>> {
   const { held, removed } = removalBySizes(graphSizes(before), graphSizes(after));
   if (removed !== null || held + quadCount(after) > mostCompared) return { held, removed };
-  const counting = `SELECT count(*) AS quads FROM (${quadsNotIn(segmentQuads(before), after)})`;
+  const counting = counted(quadsNotIn(segmentQuads(before), after), 'quads');
   // A replace is how a graph whose files are lost gets mended, so it must not fail on them.
   const [gone] = await engine.query(counting).catch(() => []);
   return { held, removed: gone ? Number(gone.quads) : null };

@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Compute } from '../../compute/compute.js';
+import { sort } from '../../relation/build.js';
 import type { Quads } from '../../relation/quads/quads.js';
+import { quad } from '../../relation/quads/quads.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import { quadsFolder } from '../../snapshot/snapshot.js';
 import type { SegmentSet } from './segment-set.js';
@@ -14,8 +16,8 @@ export const newSnapshot = (engine: Compute, quads: Quads, folder: string): Prom
 /** Has a set of quads, of so many graphs, on disk for a commit to name. */
 export async function writeSegment(engine: Compute, folder: string, quads: Quads, graphs: number): Promise<SegmentSet> {
   // In graph order, a reader of one graph skips the row groups of the others.
-  const select = graphs > 1 ? `SELECT * FROM (${quads.select}) ORDER BY g` : quads.select;
-  const snapshot = await newSnapshot(engine, { ...quads, select }, folder);
+  const relation = graphs > 1 ? sort(quads.relation, [quad.g]) : quads.relation;
+  const snapshot = await newSnapshot(engine, { ...quads, relation }, folder);
   const files = quadsFolder(snapshot.folder);
   for (const name of await readdir(files)) {
     const file = await open(join(files, name), 'r+');

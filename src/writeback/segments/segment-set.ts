@@ -1,9 +1,12 @@
 import { basename, dirname, join } from 'node:path';
 import { groupBy } from '../../collections/group-by.js';
-import { unionAll } from '../../relation/conditions.js';
-import type { Sql } from '../../relation/dialect.js';
+import { difference, filter } from '../../relation/build.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
-import { noQuads } from '../../relation/quads/quad-selects.js';
+import { allQuads, parquetQuads } from '../../relation/quads/quad-selects.js';
+import { quad } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { expr, sqlOf } from '../../relation/scalar.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import { quadsFolder } from '../../snapshot/snapshot.js';
 import type { RowsByGraph } from '../mapping-rows.js';
@@ -67,18 +70,16 @@ export function onlyGraphs(set: SegmentSet, graphs: Iterable<string>): SegmentSe
 }
 
 /** For local compute. It opens only the files of these segments, and those that need the same filter in one scan. */
-export function segmentQuads({ folder, segments }: SegmentSet): Sql {
-  const filterOf = (segment: Segment): Sql =>
+export function segmentQuads({ folder, segments }: SegmentSet): Relation {
+  const isLive = (segment: Segment): Scalar =>
     liveQuads(segment) === segment.written
-      ? ''
-      : ` WHERE g IN (${Object.keys(segment.graphs).sort().map(duckdb.text).join(', ')})`;
-  const selects = [...groupBy(segments, filterOf)].map(
-    ([filter, alike]) =>
-      `SELECT s, p, o, g FROM ${duckdb.parquet(alike.map(({ id }) => quadsFolder(join(folder, id))))}${filter}`,
+      ? 'true'
+      : expr`${quad.g} IN (${Object.keys(segment.graphs).sort().map(duckdb.text)})`;
+  const scans = [...groupBy(segments, (segment) => sqlOf(isLive(segment))).values()].map((alike) =>
+    filter(parquetQuads(alike.map(({ id }) => quadsFolder(join(folder, id)))), isLive(alike[0])),
   );
-  return unionAll(selects) || noQuads;
+  return allQuads(scans);
 }
 
 /** Those of `quads` that the set does not hold. */
-export const quadsNotIn = (quads: Sql, set: SegmentSet): Sql =>
-  `SELECT s, p, o, g FROM (${quads}) ANTI JOIN (${segmentQuads(set)}) USING (s, p, o, g)`;
+export const quadsNotIn = (quads: Relation, set: SegmentSet): Relation => difference(quads, segmentQuads(set));

@@ -1,4 +1,5 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { expr } from '../../relation/scalar.js';
 import { virtualNode, virtualNodes } from '../../snapshot/virtual-nodes.js';
 
 /** The first and the last of a run of virtual nodes. */
@@ -40,8 +41,8 @@ function toRanges(nodes: readonly number[]): NodeRange[] {
 }
 
 /** The position in `shards` of the one that has the subject `s`, or -1. */
-export function shardOfSubject(shards: readonly Assignment[]): Sql {
+export function shardOfSubject(shards: readonly Assignment[]): Scalar {
   const positions = new Array<number>(virtualNodes).fill(-1);
   for (const [at, shard] of shards.entries()) for (const node of nodesOf(shard)) positions[node] = at;
-  return `CAST('[${positions}]' AS INTEGER[])[${virtualNode} + 1]`;
+  return expr`CAST('[${positions.join()}]' AS INTEGER[])[${virtualNode} + 1]`;
 }

@@ -25,7 +25,7 @@ export async function checkShards(
     const found = await countGraphs(client, graphs);
     const holds = heldBy(held.snapshots, shard);
     const sizes = graphSizes(holds);
-    const quads = { select: segmentQuads(holds) };
+    const quads = { relation: segmentQuads(holds) };
     await checkCounts({ sizes, engine: shared, quads }, found).catch((error) => {
       if (!hasCode(error, 'count-mismatch')) throw error;
       const graph = graphs.find((one) => found[one] !== (sizes[one] ?? 0)) as string;

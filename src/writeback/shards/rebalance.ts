@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { filter } from '../../relation/build.js';
 import { noQuads } from '../../relation/quads/quad-selects.js';
+import { expr } from '../../relation/scalar.js';
 import { openSnapshot, type Snapshot } from '../../snapshot/snapshot.js';
 import { newSnapshot } from '../segments/segment-files.js';
 import { segmentQuads, snapshotSet } from '../segments/segment-set.js';
@@ -117,7 +119,7 @@ async function verifyThenDelete(work: ShardWork): Promise<void> {
     throw error;
   });
   const graphs = Object.keys(layout.owners).sort();
-  const additions = await newSnapshot(engine, { select: noQuads }, held.snapshots);
+  const additions = await newSnapshot(engine, { relation: noQuads }, held.snapshots);
   const writes: ShardWrite[] = [];
   for (const old of from) {
     const shard = namesake(layout.shards, old);
@@ -148,11 +150,11 @@ const storeOf = ({ job, connection }: ShardWork, { name }: Shard): Promise<Sparq
 function wholeOf({ engine, held }: ShardWork, { holds: [only] }: Shard): Promise<Snapshot> {
   return only
     ? openSnapshot(join(held.snapshots, only.snapshot))
-    : newSnapshot(engine, { select: noQuads }, held.snapshots);
+    : newSnapshot(engine, { relation: noQuads }, held.snapshots);
 }
 
 /** What `shard` holds on virtual nodes that `other` does not have. */
 function outside({ engine, held }: ShardWork, shard: Shard, other: Shard): Promise<Snapshot> {
-  const select = `SELECT s, p, o, g FROM (${segmentQuads(heldBy(held.snapshots, shard))}) WHERE ${shardOfSubject([other])} < 0`;
-  return newSnapshot(engine, { select }, held.snapshots);
+  const relation = filter(segmentQuads(heldBy(held.snapshots, shard)), expr`${shardOfSubject([other])} < 0`);
+  return newSnapshot(engine, { relation }, held.snapshots);
 }

@@ -1,7 +1,6 @@
 import type { Compute } from '../../compute/compute.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job } from '../../jobs/job.js';
-import { duckdb } from '../../relation/duckdb-dialect.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import type { Removal } from '../removal.js';
@@ -62,7 +61,7 @@ export async function deliverToShards(
 async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: Delta): Promise<ShardDelivery> {
   const { job, engine, held, connection } = work;
   const { layout } = held.table;
-  const pieces = await splitQuads(engine, quads.select, layout.shards, held.snapshots);
+  const pieces = await splitQuads(engine, quads.relation, layout.shards, held.snapshots);
   if (pieces.some(({ manifest }) => manifest.blankQuads > 0)) throw blankNodeError();
   const after = { folder: held.snapshots, segments: pieces.flatMap((piece) => snapshotSet(piece).segments) };
   const triples = quadCount(after);
@@ -102,8 +101,8 @@ async function afterWrite(
 ): Promise<Shard> {
   const left = keepGraphs(heldBy(held.snapshots, shard), (graph) => !cleared.has(graph));
   const shared = onlyGraphs(left, Object.keys(piece.manifest.graphs));
-  const select = quadsNotIn(segmentQuads(snapshotSet(piece)), shared);
-  const fresh = shared.segments.length === 0 ? piece : await newSnapshot(engine, { select }, held.snapshots);
+  const relation = quadsNotIn(segmentQuads(snapshotSet(piece)), shared);
+  const fresh = shared.segments.length === 0 ? piece : await newSnapshot(engine, { relation }, held.snapshots);
   return { ...shard, holds: holdingsOf(joinSets(left, snapshotSet(fresh))) };
 }
 
@@ -113,7 +112,7 @@ async function splitDelta({ engine, held }: ShardWork, delta: Delta): Promise<De
   if (markers.length !== shards.length) {
     throw new QuadrilleError('stale-baseline', 'The shards have changed since the difference was taken.');
   }
-  const split = (side: Snapshot) => splitQuads(engine, snapshotQuads(side, duckdb).select, shards, held.snapshots);
+  const split = (side: Snapshot) => splitQuads(engine, snapshotQuads(side).relation, shards, held.snapshots);
   const additions = await split(delta.additions);
   const removals = await split(delta.removals);
   return markers.map((marker, at) => ({

@@ -1,9 +1,11 @@
 import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { XSD } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../relation/dialect.js';
-import { duckdb } from '../../relation/duckdb-dialect.js';
+import { distinct, extend, group } from '../../relation/build.js';
 import type { Quads } from '../../relation/quads/quads.js';
+import { quad } from '../../relation/quads/quads.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { expr } from '../../relation/scalar.js';
 import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
 import { graphName, type Sizes } from '../sizes.js';
 import type { StoreWrite } from './store-write.js';
@@ -18,7 +20,7 @@ export interface Expected {
 export const expectedOf = ({ engine }: StoreWrite, snapshot: Snapshot): Expected => ({
   sizes: snapshot.manifest.graphs,
   engine,
-  quads: snapshotQuads(snapshot, duckdb),
+  quads: snapshotQuads(snapshot),
 });
 
 export const expectedWhole = (write: StoreWrite): Expected =>
@@ -55,19 +57,18 @@ const numbers = 'boolean|decimal|double|float|[A-Za-z]*[iI]nteger|(unsigned)?([l
 const others = 'time|g[A-Z][A-Za-z]+|[A-Za-z]*[dD]uration|hexBinary';
 
 /** The size of each graph in a store that merges all that any is known to: `1`, `1.0` and `true`, or equal instants. */
-async function fewestAfterMerging(engine: Engine, { select }: Quads): Promise<Sizes> {
+async function fewestAfterMerging(engine: Engine, { relation }: Quads): Promise<Sizes> {
   const { dialect } = engine;
-  const typed = (names: string): Sql => dialect.finds('o', `"\\^\\^<${XSD}(${names})>$`);
-  const text = dialect.replaceAll('o', '^"|"[^"]*$', '');
-  const as = (value: Sql, type: string): Sql =>
-    `coalesce(CAST(TRY_CAST(${value} AS ${type}) AS ${dialect.textType}), o)`;
-  const value = `CASE
-    WHEN ${typed(numbers)} THEN ${as(`replace(replace(${text}, 'true', '1'), 'false', '0')`, 'DOUBLE')}
+  const { o } = quad;
+  const typed = (names: string): Scalar => dialect.finds(o, `"\\^\\^<${XSD}(${names})>$`);
+  const text = dialect.replaceAll(o, '^"|"[^"]*$', '');
+  const as = (value: Scalar, type: string): Scalar =>
+    expr`coalesce(CAST(TRY_CAST(${value} AS ${type}) AS ${dialect.textType}), ${o})`;
+  const value = expr`CASE
+    WHEN ${typed(numbers)} THEN ${as(expr`replace(replace(${text}, 'true', '1'), 'false', '0')`, 'DOUBLE')}
     WHEN ${typed('date|dateTime|dateTimeStamp')} THEN ${as(text, dialect.instantType)}
-    WHEN ${typed(others)} THEN ${dialect.replaceAll('o', '^.*"', '')}
-    ELSE o END`;
-  const rows = await engine.query(
-    `SELECT g, count(*) AS size FROM (SELECT DISTINCT g, s, p, ${value} AS v FROM (${select}) AS quads) AS merged GROUP BY g`,
-  );
+    WHEN ${typed(others)} THEN ${dialect.replaceAll(o, '^.*"', '')}
+    ELSE ${o} END`;
+  const rows = await engine.query(group(distinct(extend(relation, { o: value })), ['g'], { size: 'count(*)' }));
   return Object.fromEntries(rows.map(({ g, size }) => [g, Number(size)]));
 }

@@ -1,7 +1,10 @@
 import type { LocalEngine } from '../../compute/compute.js';
 import type { Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
+import { scanQuads } from '../../relation/quads/quad-selects.js';
 import { tripleLine } from '../../relation/quads/quads.js';
+import { sqlOf } from '../../relation/scalar.js';
+import { toSql } from '../../relation/to-sql.js';
 import { turtleLines } from '../file/turtle-lines.js';
 
 /** How quads are written between the braces of an update's data or template. */
@@ -19,7 +22,7 @@ export interface DataBlock {
 export async function dataBlock(engine: LocalEngine, graphs: readonly string[], sample: Sql): Promise<DataBlock> {
   const [only, ...others] = new Set(graphs);
   if (only === undefined || others.length > 0) {
-    const line = `CASE WHEN g = '' THEN ${tripleLine} ELSE concat('GRAPH ', g, ' { ', ${tripleLine}, ' }') END`;
+    const line = `CASE WHEN g = '' THEN ${sqlOf(tripleLine)} ELSE concat('GRAPH ', g, ' { ', ${sqlOf(tripleLine)}, ' }') END`;
     return { prologue: '', open: '\n', lines: (from) => `SELECT ${line} FROM ${from}`, close: '' };
   }
   const common = await engine.query(
@@ -32,8 +35,11 @@ export async function dataBlock(engine: LocalEngine, graphs: readonly string[], 
     prologue: prefixes.map(([name, namespace]) => `PREFIX ${name}: <${namespace}>\n`).join(''),
     open: only ? `GRAPH ${only} {\n` : '\n',
     lines(from) {
-      const turtle = turtleLines(`SELECT s, p, o, '' AS g FROM ${from}`, Object.fromEntries(prefixes));
-      return `SELECT regexp_replace(line, '^(@prefix .*\\n)+', '') FROM (${turtle}) AS turtle(line)`;
+      const turtle = turtleLines(
+        scanQuads({ kind: 'select', select: `SELECT s, p, o, '' AS g FROM ${from}` }),
+        Object.fromEntries(prefixes),
+      );
+      return `SELECT regexp_replace(line, '^(@prefix .*\\n)+', '') FROM (${toSql(turtle, duckdb)})`;
     },
     close: only ? '}' : '',
   };

@@ -1,5 +1,6 @@
-import type { Sql } from '../../relation/dialect.js';
+import { extend } from '../../relation/build.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
 import { belowDataset } from './below-dataset.js';
 import { ownPrefix } from './bookkeeping.js';
 import { within } from './graphs.js';
@@ -29,5 +30,5 @@ export function openGraph(client: StoreClient, graph: string, accept: string): P
 }
 
 /** The quads as the store holds them, from those that `openGraph` gave. */
-export const asStored = ({ profile: { literals } }: StoreClient, quads: Sql): Sql =>
-  literals ? `SELECT s, p, ${literals.received} AS o, g FROM (${quads})` : quads;
+export const asStored = ({ profile: { literals } }: StoreClient, quads: Relation): Relation =>
+  literals ? extend(quads, { o: literals.received }) : quads;

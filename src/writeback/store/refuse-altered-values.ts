@@ -1,4 +1,5 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { filter, limit } from '../../relation/build.js';
 import { alteration, isAltered } from '../altered-values.js';
 import { expectedOf, expectedWhole } from './check-counts.js';
 import type { StoreWrite } from './store-write.js';
@@ -11,9 +12,7 @@ export async function refuseAlteredValues(write: StoreWrite): Promise<void> {
   const { valueLimits } = profile;
   if (!valueLimits) return;
   const { engine, quads } = write.delta ? expectedOf(write, write.delta.additions) : expectedWhole(write);
-  const [found] = await engine.query(
-    `SELECT s, p, o FROM (${quads.select}) AS quads WHERE ${isAltered(valueLimits, engine.dialect)} LIMIT 1`,
-  );
+  const [found] = await engine.query(limit(filter(quads.relation, isAltered(valueLimits, engine.dialect)), 1));
   if (!found) return;
   const { text, type, effect } = alteration(valueLimits, String(found.o));
   throw new QuadrilleError(

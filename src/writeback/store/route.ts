@@ -1,6 +1,7 @@
 import type { Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { hasBlankNode, quadLine, tripleLine } from '../../relation/quads/quads.js';
+import { sqlOf } from '../../relation/scalar.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import type { Call, Profile } from './profiles.js';
 import type { StoreWrite } from './store-write.js';
@@ -18,7 +19,7 @@ export function contentType({ literals }: Profile, route: Route): string {
   return literals ? 'text/turtle' : nTriples;
 }
 
-export const groundOf = (from: Sql): Sql => `(FROM ${from} WHERE NOT ${hasBlankNode})`;
+export const groundOf = (from: Sql): Sql => `(FROM ${from} WHERE NOT ${sqlOf(hasBlankNode)})`;
 
 /** Some stores keep labels, so these get a `scope` that no other write has. */
 export function withScopedLabels(from: Sql, scope: string): Sql {
@@ -30,8 +31,9 @@ export function withScopedLabels(from: Sql, scope: string): Sql {
 
 /** The lines that a route takes. `graph` picks one graph's. */
 export function linesOf(route: Route, from: Sql, graph?: string): Sql {
-  if (route.kind === 'quads') return `SELECT ${quadLine} FROM (SELECT s, p, o, ${route.graph} AS g FROM ${from})`;
-  return `SELECT ${tripleLine} FROM ${from}${graph === undefined ? '' : ` WHERE g = ${duckdb.text(graph)}`}`;
+  if (route.kind === 'quads')
+    return `SELECT ${sqlOf(quadLine)} FROM (SELECT s, p, o, ${route.graph} AS g FROM ${from})`;
+  return `SELECT ${sqlOf(tripleLine)} FROM ${from}${graph === undefined ? '' : ` WHERE g = ${duckdb.text(graph)}`}`;
 }
 
 /** The requests that `from` needs on this route: one, or one for each graph. */
@@ -44,7 +46,7 @@ export async function partsOf(
 ): Promise<[Call, Sql][]> {
   if (route.kind === 'quads') return [[route.call, linesOf(route, from)]];
   const { literals } = client.profile;
-  const sent = literals ? `(SELECT s, p, ${literals.sent} AS o, g FROM ${from})` : from;
+  const sent = literals ? `(SELECT s, p, ${sqlOf(literals.sent)} AS o, g FROM ${from})` : from;
   const [only, ...others] = Object.keys(manifest.graphs);
   if (others.length === 0) return [[route.call(only as string, slice), linesOf(route, sent)]];
   const present = await engine.query(`SELECT DISTINCT g FROM ${from}`);

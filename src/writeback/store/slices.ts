@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { LocalEngine } from '../../compute/compute.js';
 import type { Sql } from '../../relation/dialect.js';
 import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
+import { toSql } from '../../relation/to-sql.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import { quadsFolder, snapshotQuads } from '../../snapshot/snapshot.js';
 
@@ -12,7 +13,7 @@ import { quadsFolder, snapshotQuads } from '../../snapshot/snapshot.js';
 const sliceRows = 122_880;
 
 /** A whole snapshot as a FROM item. */
-export const allOf = (snapshot: Snapshot): Sql => `(${snapshotQuads(snapshot, duckdb).select})`;
+export const allOf = (snapshot: Snapshot): Sql => `(${toSql(snapshotQuads(snapshot).relation, duckdb)})`;
 
 /**
  * Cuts a snapshot into FROM items of bounded size. The cuts depend on its files alone, so a resumed job finds the same

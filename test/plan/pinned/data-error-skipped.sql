@@ -4,4 +4,5 @@ FROM (SELECT *, CASE WHEN CAST(try_cast(c1 AS BIGINT) AS VARCHAR) = c1 THEN c1 E
 FROM source_0) AS layer0;
 
 -- quads: build the terms
-SELECT * FROM (SELECT concat('<urn:x:', c0, '>') AS s, unnest(['<urn:x:n>', '<urn:x:v>']) AS p, unnest([CASE WHEN v_#1 IS NOT NULL THEN concat('"', v_#1, '"^^<http://www.w3.org/2001/XMLSchema#integer>') END, concat('"', c1, '"')]) AS o, '' AS g FROM rows_0) AS quads WHERE o IS NOT NULL;
+SELECT s, p, o, g
+FROM (SELECT * FROM (SELECT concat('<urn:x:', c0, '>') AS s, unnest(['<urn:x:n>', '<urn:x:v>']) AS p, unnest([CASE WHEN v_#1 IS NOT NULL THEN concat('"', v_#1, '"^^<http://www.w3.org/2001/XMLSchema#integer>') END, concat('"', c1, '"')]) AS o, '' AS g FROM rows_0) AS quads WHERE o IS NOT NULL);

@@ -4,4 +4,5 @@ UNION ALL
 SELECT concat('<urn:x:a', c0, '>') AS s, CASE WHEN ((contains(c1, '\')) OR (contains(c1, '"')) OR (contains(c1, e'\n')) OR (contains(c1, e'\r'))) THEN replace(replace(replace(replace(c1, '\', '\\'), '"', '\"'), e'\n', '\n'), e'\r', '\r') ELSE c1 END AS o, 1 AS run FROM source_0 WHERE ((c0 IS NOT NULL) AND (c1 IS NOT NULL))) AS quads GROUP BY s, o;
 
 -- quads: build the terms
-SELECT s AS s, '<urn:x:name>' AS p, concat('"', o, '"') AS o, '' AS g FROM distinct_0;
+SELECT s, p, o, g
+FROM (SELECT s AS s, '<urn:x:name>' AS p, concat('"', o, '"') AS o, '' AS g FROM distinct_0);

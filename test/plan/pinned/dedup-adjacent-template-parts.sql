@@ -3,4 +3,5 @@ SELECT DISTINCT v_#1 FROM (SELECT *, CASE WHEN c0 IS NOT NULL AND c1 IS NOT NULL
 FROM source_0) AS layer0 WHERE ((c0 IS NOT NULL) AND (c1 IS NOT NULL));
 
 -- quads: build the terms
-SELECT concat('<urn:x:', v_#1, '>') AS s, '<urn:x:p>' AS p, '<urn:x:o>' AS o, '' AS g FROM distinct_0;
+SELECT s, p, o, g
+FROM (SELECT concat('<urn:x:', v_#1, '>') AS s, '<urn:x:p>' AS p, '<urn:x:o>' AS o, '' AS g FROM distinct_0);

@@ -7,4 +7,5 @@ FROM source_0) AS layer0;
 SELECT DISTINCT v_#1 FROM rows_0 WHERE v_#1 IS NOT NULL;
 
 -- quads: build the terms
-SELECT concat('<urn:x:', v_#1, '>') AS s, '<urn:x:n>' AS p, concat('"', v_#1, '"^^<http://www.w3.org/2001/XMLSchema#integer>') AS o, '' AS g FROM distinct_0;
+SELECT s, p, o, g
+FROM (SELECT concat('<urn:x:', v_#1, '>') AS s, '<urn:x:n>' AS p, concat('"', v_#1, '"^^<http://www.w3.org/2001/XMLSchema#integer>') AS o, '' AS g FROM distinct_0);

@@ -4,4 +4,5 @@ UNION ALL
 SELECT concat('<urn:x:', c0, '>') AS s, 0 AS run FROM source_0 WHERE c0 IS NOT NULL) AS quads GROUP BY s;
 
 -- quads: build the terms
-SELECT s AS s, '<urn:x:b>' AS p, '<urn:x:c>' AS o, '' AS g FROM distinct_0;
+SELECT s, p, o, g
+FROM (SELECT s AS s, '<urn:x:b>' AS p, '<urn:x:c>' AS o, '' AS g FROM distinct_0);

@@ -8,6 +8,7 @@ FROM source_0) AS layer0) AS layer1;
 SELECT DISTINCT 1 AS one FROM rows_0 WHERE v_#2 IS NOT NULL;
 
 -- quads: build the terms
-SELECT * FROM (SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:n>' AS p, CASE WHEN ((v_#1 IS NOT NULL) AND (v_#2 IS NOT NULL)) THEN concat('"', v_#1, '"^^<http://www.w3.org/2001/XMLSchema#integer>') END AS o, '' AS g FROM rows_0) AS quads WHERE o IS NOT NULL
+SELECT s, p, o, g
+FROM (SELECT * FROM (SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:n>' AS p, CASE WHEN ((v_#1 IS NOT NULL) AND (v_#2 IS NOT NULL)) THEN concat('"', v_#1, '"^^<http://www.w3.org/2001/XMLSchema#integer>') END AS o, '' AS g FROM rows_0) AS quads WHERE o IS NOT NULL
 UNION ALL
-SELECT '<urn:x:list>' AS s, '<urn:x:has>' AS p, '<urn:x:rows>' AS o, '' AS g FROM distinct_0;
+SELECT '<urn:x:list>' AS s, '<urn:x:has>' AS p, '<urn:x:rows>' AS o, '' AS g FROM distinct_0);

@@ -7,4 +7,5 @@ FROM (SELECT *, CASE WHEN strlen(c0) = length(c0) THEN url_encode(c0) WHEN NOT N
 FROM source_0) AS layer0) AS layer1) AS layer2) AS layer3;
 
 -- quads: build the terms
-SELECT * FROM (SELECT v_#1 AS s, unnest(['<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>', '<http://example.com/shop#a%22%7D%7Bb>', '<http://example.com/shop#Item%20No>', '<http://example.com/shop#_ROW_NUMBER_>']) AS p, unnest(['<urn:Item>', concat('"', c1, '"'), CASE WHEN c0 IS NOT NULL THEN concat('"', c0, '"') END, CASE WHEN c2 IS NOT NULL THEN concat('"', c2, '"') END]) AS o, '' AS g FROM rows_0) AS quads WHERE o IS NOT NULL;
+SELECT s, p, o, g
+FROM (SELECT * FROM (SELECT v_#1 AS s, unnest(['<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>', '<http://example.com/shop#a%22%7D%7Bb>', '<http://example.com/shop#Item%20No>', '<http://example.com/shop#_ROW_NUMBER_>']) AS p, unnest(['<urn:Item>', concat('"', c1, '"'), CASE WHEN c0 IS NOT NULL THEN concat('"', c0, '"') END, CASE WHEN c2 IS NOT NULL THEN concat('"', c2, '"') END]) AS o, '' AS g FROM rows_0) AS quads WHERE o IS NOT NULL);

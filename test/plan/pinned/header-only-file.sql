@@ -2,4 +2,5 @@
 SELECT DISTINCT 1 AS one FROM source_0 WHERE true;
 
 -- quads: build the terms
-SELECT '' AS s, '' AS p, '' AS o, '' AS g WHERE false;
+SELECT '' AS s, '' AS p, '' AS o, '' AS g
+WHERE false;

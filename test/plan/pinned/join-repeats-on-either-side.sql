@@ -25,10 +25,11 @@ SELECT DISTINCT c0, parent_term FROM join_0 WHERE ((c0 IS NOT NULL) AND (parent_
 SELECT DISTINCT c1, parent_term FROM join_3 WHERE ((c1 IS NOT NULL) AND (parent_term IS NOT NULL));
 
 -- quads: build the terms
-SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:in>' AS p, concat('<urn:x:', parent_term, '>') AS o, '' AS g FROM distinct_0
+SELECT s, p, o, g
+FROM (SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:in>' AS p, concat('<urn:x:', parent_term, '>') AS o, '' AS g FROM distinct_0
 UNION ALL
 SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:under>' AS p, concat('<urn:x:', parent_term, '>') AS o, '' AS g FROM join_1
 UNION ALL
 SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:with>' AS p, concat('<urn:x:', parent_term, '>') AS o, '' AS g FROM join_2
 UNION ALL
-SELECT concat('<urn:x:', c1, '>') AS s, '<urn:x:has>' AS p, concat('<urn:x:', parent_term, '>') AS o, '' AS g FROM distinct_1;
+SELECT concat('<urn:x:', c1, '>') AS s, '<urn:x:has>' AS p, concat('<urn:x:', parent_term, '>') AS o, '' AS g FROM distinct_1);

@@ -18,10 +18,11 @@ SELECT DISTINCT v_#1, v_#3 FROM entities_0 WHERE ((c0 IS NOT NULL) AND (c2 IS NO
 SELECT DISTINCT v_#1, v_#5 FROM entities_0 WHERE ((c0 IS NOT NULL) AND (v_#5 IS NOT NULL));
 
 -- quads: build the terms
-SELECT concat('<http://example.com/order/', v_#1, '>') AS s, '<http://example.com/total>' AS p, concat('"', v_#2, '"^^<http://www.w3.org/2001/XMLSchema#decimal>') AS o, '' AS g FROM distinct_0
+SELECT s, p, o, g
+FROM (SELECT concat('<http://example.com/order/', v_#1, '>') AS s, '<http://example.com/total>' AS p, concat('"', v_#2, '"^^<http://www.w3.org/2001/XMLSchema#decimal>') AS o, '' AS g FROM distinct_0
 UNION ALL
 SELECT concat('<http://example.com/order/', v_#1, '>') AS s, '<http://example.com/tag>' AS p, concat('"', v_#3, '"') AS o, '' AS g FROM distinct_1
 UNION ALL
 SELECT concat('<http://example.com/order/', v_#1, '>') AS s, '<http://example.com/note>' AS p, v_#5 AS o, '' AS g FROM distinct_2
 UNION ALL
-SELECT * FROM (SELECT unnest([concat('<http://example.com/order/', v_#1, '>'), concat('<http://example.com/order/', v_#4, '>')]) AS s, unnest(['<http://example.com/line>', '<http://example.com/qty>']) AS p, unnest([CASE WHEN c3 IS NOT NULL THEN concat('<http://example.com/order/', v_#4, '>') END, CASE WHEN ((c3 IS NOT NULL) AND (c4 IS NOT NULL)) THEN concat('"', v_#6, '"^^<http://www.w3.org/2001/XMLSchema#integer>') END]) AS o, '' AS g FROM rows_0) AS quads WHERE o IS NOT NULL;
+SELECT * FROM (SELECT unnest([concat('<http://example.com/order/', v_#1, '>'), concat('<http://example.com/order/', v_#4, '>')]) AS s, unnest(['<http://example.com/line>', '<http://example.com/qty>']) AS p, unnest([CASE WHEN c3 IS NOT NULL THEN concat('<http://example.com/order/', v_#4, '>') END, CASE WHEN ((c3 IS NOT NULL) AND (c4 IS NOT NULL)) THEN concat('"', v_#6, '"^^<http://www.w3.org/2001/XMLSchema#integer>') END]) AS o, '' AS g FROM rows_0) AS quads WHERE o IS NOT NULL);

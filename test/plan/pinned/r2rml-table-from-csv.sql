@@ -4,4 +4,5 @@ FROM (SELECT * FROM source_0) AS child_rows JOIN (SELECT * FROM source_0) AS par
 WHERE ((child_rows.c0 IS NOT NULL) AND (parent_rows.c0 IS NOT NULL));
 
 -- quads: build the terms
-SELECT concat('<urn:', c0, '>') AS s, '<urn:boss>' AS p, concat('<urn:', parent_term, '>') AS o, '' AS g FROM join_0;
+SELECT s, p, o, g
+FROM (SELECT concat('<urn:', c0, '>') AS s, '<urn:boss>' AS p, concat('<urn:', parent_term, '>') AS o, '' AS g FROM join_0);

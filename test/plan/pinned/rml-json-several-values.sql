@@ -22,10 +22,11 @@ SELECT DISTINCT v_#1, v_#2 FROM rows_1 WHERE v_#2 IS NOT NULL;
 SELECT DISTINCT v_#1, v_#10 FROM rows_2 WHERE v_#10 IS NOT NULL;
 
 -- quads: build the terms
-SELECT concat('_:r#17_', v_#1) AS s, '<http://example.com/name>' AS p, concat('"', v_#18, '"') AS o, '' AS g FROM (SELECT *, CAST(v_#9 AS VARCHAR) AS v_#1
+SELECT s, p, o, g
+FROM (SELECT concat('_:r#17_', v_#1) AS s, '<http://example.com/name>' AS p, concat('"', v_#18, '"') AS o, '' AS g FROM (SELECT *, CAST(v_#9 AS VARCHAR) AS v_#1
 FROM (SELECT *, substr(c0, 2) AS v_#18, (place + 1) AS v_#9
 FROM source_0) AS layer0) AS layer1
 UNION ALL
 SELECT concat('_:r#17_', v_#1) AS s, '<http://example.com/pet>' AS p, concat('<http://example.com/pet/', v_#2, '>') AS o, '' AS g FROM distinct_0
 UNION ALL
-SELECT concat('_:r#17_', v_#1) AS s, '<http://example.com/tag>' AS p, v_#10 AS o, '' AS g FROM distinct_1;
+SELECT concat('_:r#17_', v_#1) AS s, '<http://example.com/tag>' AS p, v_#10 AS o, '' AS g FROM distinct_1);

@@ -6,4 +6,5 @@ FROM (SELECT *, CASE WHEN regexp_full_match(c2, '(?:[A-Za-z]{2,3}|[iIxX]-[A-Za-z
 FROM source_0) AS layer0) AS layer1) AS layer2;
 
 -- quads: build the terms
-SELECT * FROM (SELECT unnest([concat('<urn:', c0, '>'), concat('<urn:', v_#3, '>')]) AS s, '<urn:label>' AS p, unnest([CASE WHEN v_#2 IS NOT NULL THEN v_#1 END, CASE WHEN v_#3 IS NOT NULL THEN v_#1 END]) AS o, unnest([concat('<', v_#2, '>'), '']) AS g FROM rows_0) AS quads WHERE o IS NOT NULL;
+SELECT s, p, o, g
+FROM (SELECT * FROM (SELECT unnest([concat('<urn:', c0, '>'), concat('<urn:', v_#3, '>')]) AS s, '<urn:label>' AS p, unnest([CASE WHEN v_#2 IS NOT NULL THEN v_#1 END, CASE WHEN v_#3 IS NOT NULL THEN v_#1 END]) AS o, unnest([concat('<', v_#2, '>'), '']) AS g FROM rows_0) AS quads WHERE o IS NOT NULL);

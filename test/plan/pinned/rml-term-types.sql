@@ -8,6 +8,7 @@ FROM source_0) AS layer0) AS layer1;
 SELECT DISTINCT c0, v_#1, c1, v_#2 FROM rows_0;
 
 -- quads: build the terms
-SELECT concat('<urn:base/', c0, '>') AS s, unnest(['<urn:iri>', '<urn:uri>', '<urn:unsafe>']) AS p, unnest([concat('<urn:', v_#1, '>'), concat('<urn:', v_#2, '>'), concat('<urn:', c1, '>')]) AS o, '' AS g FROM entities_0
+SELECT s, p, o, g
+FROM (SELECT concat('<urn:base/', c0, '>') AS s, unnest(['<urn:iri>', '<urn:uri>', '<urn:unsafe>']) AS p, unnest([concat('<urn:', v_#1, '>'), concat('<urn:', v_#2, '>'), concat('<urn:', c1, '>')]) AS o, '' AS g FROM entities_0
 UNION ALL
-SELECT concat('<urn:base/', c0, '>') AS s, '<urn:row>' AS p, concat('_:r#6_', v_#3) AS o, '' AS g FROM rows_0;
+SELECT concat('<urn:base/', c0, '>') AS s, '<urn:row>' AS p, concat('_:r#6_', v_#3) AS o, '' AS g FROM rows_0);

@@ -6,4 +6,5 @@ FROM (SELECT *, (rowid + 1) AS v_#5, sha1(c0) AS v_#6
 FROM source_0) AS layer0) AS layer1) AS layer2;
 
 -- quads: build the terms
-SELECT * FROM (SELECT concat('<urn:row', v_#1, '>') AS s, unnest(['<urn:place>', '<urn:name>', '<urn:opened>', '<urn:page>']) AS p, unnest([CASE WHEN v_#2 IS NOT NULL THEN concat('<urn:p-', v_#2, '>') END, CASE WHEN c0 IS NOT NULL THEN concat('"', c0, '"@de') END, concat('"', c1, '-01-01"^^<http://www.w3.org/2001/XMLSchema#date>'), CASE WHEN c2 IS NOT NULL THEN concat('<', c2, '>') END]) AS o, '' AS g FROM rows_0) AS quads WHERE o IS NOT NULL;
+SELECT s, p, o, g
+FROM (SELECT * FROM (SELECT concat('<urn:row', v_#1, '>') AS s, unnest(['<urn:place>', '<urn:name>', '<urn:opened>', '<urn:page>']) AS p, unnest([CASE WHEN v_#2 IS NOT NULL THEN concat('<urn:p-', v_#2, '>') END, CASE WHEN c0 IS NOT NULL THEN concat('"', c0, '"@de') END, concat('"', c1, '-01-01"^^<http://www.w3.org/2001/XMLSchema#date>'), CASE WHEN c2 IS NOT NULL THEN concat('<', c2, '>') END]) AS o, '' AS g FROM rows_0) AS quads WHERE o IS NOT NULL);

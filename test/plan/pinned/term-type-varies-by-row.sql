@@ -10,4 +10,5 @@ FROM source_0) AS layer0) AS layer1) AS layer2) AS layer3;
 SELECT DISTINCT c0, v_#1 FROM rows_0 WHERE ((c0 IS NOT NULL) AND (v_#1 IS NOT NULL));
 
 -- quads: build the terms
-SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:p>' AS p, v_#1 AS o, '' AS g FROM distinct_0;
+SELECT s, p, o, g
+FROM (SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:p>' AS p, v_#1 AS o, '' AS g FROM distinct_0);

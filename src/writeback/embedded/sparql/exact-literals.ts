@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { TermLiteral } from '@traqula/rules-sparql-1-1';
 import { literal, termText } from '../../../rdf/term.js';
 import { XSD } from '../../../rdf/vocabulary.js';
-import type { Sql } from '../../../relation/dialect.js';
 import { duckdb } from '../../../relation/duckdb-dialect.js';
+import { quad } from '../../../relation/quads/quads.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import { childrenOf, hiddenBackslash, type Operation, type SparqlNode } from '../../../sparql/parse-operation.js';
 
 // Oxigraph keeps numbers, dates and durations by value, so "007"^^xsd:int would come back as "7"^^xsd:integer.
@@ -38,8 +40,8 @@ const kept = Object.entries(keptForms)
 const convertible = typed('[^"]*', byValue);
 const [isKept, isConvertible] = [new RegExp(`^(?:${kept})$`), new RegExp(`^${convertible}$`)];
 
-export const needsDisguise: Sql = `(${duckdb.matches('o', convertible)} AND NOT ${duckdb.matches('o', kept)})`;
-export const disguisedObject: Sql = `CASE WHEN ${needsDisguise} THEN replace(o, '"^^<', '"^^<${disguise}') ELSE o END`;
+export const needsDisguise: Scalar = expr`(${duckdb.matches(quad.o, convertible)} AND NOT ${duckdb.matches(quad.o, kept)})`;
+export const disguisedObject: Scalar = expr`CASE WHEN ${needsDisguise} THEN replace(${quad.o}, '"^^<', '"^^<${disguise}') ELSE ${quad.o} END`;
 
 /** From which argument on these hand a term on as it is. */
 const passesOn: Readonly<Record<string, number>> = { coalesce: 0, if: 1, sample: 0 };

@@ -1,10 +1,13 @@
 import { groupBy } from '../../../collections/group-by.js';
 import type { Engine } from '../../../compute/engine.js';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { extend, filter, group, limit, project, stored } from '../../../relation/build.js';
 import { allOf, anyOf, countWhere } from '../../../relation/conditions.js';
-import type { Sql } from '../../../relation/dialect.js';
 import { duckdb } from '../../../relation/duckdb-dialect.js';
-import { defaultGraph, hasBlankNode, quadLine } from '../../../relation/quads/quads.js';
+import { defaultGraph, hasBlankNode, quad, quadLine } from '../../../relation/quads/quads.js';
+import type { Relation } from '../../../relation/relation.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr, separated } from '../../../relation/scalar.js';
 import type { EmbeddedView } from '../read-embedded.js';
 import { disguise, disguisedObject, needsDisguise } from './exact-literals.js';
 import { type Oxigraph, useRealStore } from './oxigraph.js';
@@ -14,12 +17,12 @@ import type { Reach } from './reach.js';
 export const loadLimits = { quads: 2_000_000, bytes: 400e6 };
 
 /** Opens only the graphs that are in reach. */
-export function selectReach(view: EmbeddedView, reaches: readonly Reach[]): Sql {
+export function selectReach(view: EmbeddedView, reaches: readonly Reach[]): Relation {
   const all = Object.keys(view.graphs);
   const graphsOf = ({ graphs = all }: Reach): readonly string[] =>
     graphs === 'named' ? all.filter((graph) => graph !== defaultGraph) : graphs;
-  const among = (column: string, values: readonly string[]): Sql =>
-    values.length === 0 ? 'false' : `${column} IN (${[...new Set(values)].map(duckdb.text).join(', ')})`;
+  const among = (term: Scalar, values: readonly string[]): Scalar =>
+    values.length === 0 ? 'false' : expr`${term} IN (${[...new Set(values)].map(duckdb.text)})`;
   // Patterns of one shape share their lists, or a DELETE DATA would be a condition for each of its triples.
   const shape = ({ graphs, s, p, o, blankSubject }: Reach): string => String([graphs, !s, !p, !o, blankSubject]);
   const alike = [...groupBy(reaches, shape).values()];
@@ -27,34 +30,44 @@ export function selectReach(view: EmbeddedView, reaches: readonly Reach[]): Sql 
     const [{ graphs, blankSubject }] = some;
     const parts = (['s', 'p', 'o'] as const).filter((part) => some[0][part]);
     return allOf([
-      ...(graphs === undefined ? [] : [graphs === 'named' ? "g <> ''" : among('g', graphs)]),
-      ...(blankSubject ? ["starts_with(s, '_')"] : []),
+      ...(graphs === undefined ? [] : [graphs === 'named' ? expr`${quad.g} <> ''` : among(quad.g, graphs)]),
+      ...(blankSubject ? [expr`starts_with(${quad.s}, '_')`] : []),
       ...parts.map((part) =>
         among(
-          part,
+          quad[part],
           some.map((reach) => reach[part] ?? ''),
         ),
       ),
     ]);
   });
-  return `SELECT * FROM (${view.quads(alike.flatMap(([first]) => graphsOf(first))).select}) WHERE ${anyOf(conditions)}`;
+  return filter(view.quads(alike.flatMap(([first]) => graphsOf(first))).relation, anyOf(conditions));
 }
 
 /** Leaves the quads in the engine's table `loaded` too. Gives whether any literal needed a disguise. */
-export async function loadReach(engine: Engine, oxigraph: Oxigraph, view: EmbeddedView, select: Sql): Promise<boolean> {
-  await engine.store('loaded', `SELECT * FROM (${select}) LIMIT ${loadLimits.quads + 1}`);
+export async function loadReach(
+  engine: Engine,
+  oxigraph: Oxigraph,
+  view: EmbeddedView,
+  quads: Relation,
+): Promise<boolean> {
+  await engine.store('loaded', limit(quads, loadLimits.quads + 1));
+  const loaded = stored('loaded', quads);
+  const bytes = expr`sum(${separated(
+    Object.values(quad).map((term) => expr`strlen(${term})`),
+    ' + ',
+  )})`;
   const [size] = await engine.query(
-    `SELECT count(*) AS quads, sum(strlen(s) + strlen(p) + strlen(o) + strlen(g)) AS bytes, ${countWhere(needsDisguise)} AS disguised FROM loaded`,
+    group(loaded, [], { quads: 'count(*)', bytes, disguised: countWhere(needsDisguise) }),
   );
   if (Number(size?.quads) > loadLimits.quads || Number(size?.bytes) > loadLimits.bytes) {
-    const limit = `${loadLimits.quads / 1e6} million quads or ${loadLimits.bytes / 1e6} MB`;
+    const most = `${loadLimits.quads / 1e6} million quads or ${loadLimits.bytes / 1e6} MB`;
     throw new QuadrilleError(
       'too-large',
-      `This operation can touch more than ${limit}, the limit of an embedded store.`,
+      `This operation can touch more than ${most}, the limit of an embedded store.`,
       { hint: useRealStore },
     );
   }
-  const lines = `SELECT ${quadLine} AS line, ${hasBlankNode} AS blank FROM (SELECT s, p, ${disguisedObject} AS o, g FROM loaded)`;
+  const lines = project(extend(loaded, { o: disguisedObject }), { line: quadLine, blank: hasBlankNode });
   let loading: Promise<unknown> = Promise.resolve();
   for await (const rows of engine.stream(lines)) {
     const joined = (blank: string): string => rows.flatMap((row) => (row.blank === blank ? row.line : [])).join('\n');

@@ -1,5 +1,6 @@
 import type { Engine } from '../../../compute/engine.js';
-import type { Sql } from '../../../relation/dialect.js';
+import { counted, limit } from '../../../relation/build.js';
+import type { Relation } from '../../../relation/relation.js';
 import type { Operation } from '../../../sparql/parse-operation.js';
 
 /**
@@ -9,9 +10,9 @@ import type { Operation } from '../../../sparql/parse-operation.js';
 export async function shortcut(
   engine: Engine,
   { tree, iri }: Operation,
-  select: Sql,
-): Promise<{ readonly query?: string; readonly select: Sql }> {
-  if (tree.type !== 'query' || tree.subType !== 'select') return { select };
+  quads: Relation,
+): Promise<{ readonly query?: string; readonly quads: Relation }> {
+  if (tree.type !== 'query' || tree.subType !== 'select') return { quads };
   const { limitOffset, ...modifiers } = tree.solutionModifiers;
   const [outer, ...others] = tree.where.patterns;
   const [block, ...more] = outer?.subType === 'graph' ? outer.patterns : [outer];
@@ -25,13 +26,13 @@ export async function shortcut(
     tree.values,
     tree.distinct,
   ];
-  if (triple?.type !== 'triple' || extras.some(Boolean)) return { select };
+  if (triple?.type !== 'triple' || extras.some(Boolean)) return { quads };
   const terms = [triple.subject, triple.predicate, triple.object, ...(outer?.subType === 'graph' ? [outer.name] : [])];
   const variables = new Set(
     terms.flatMap((term) => (term.type === 'term' && term.subType === 'variable' ? term.value : [])),
   );
   const constants = terms.filter((term) => term.type === 'term' && term.subType === 'namedNode' && iri(term));
-  if (variables.size + constants.length < terms.length) return { select };
+  if (variables.size + constants.length < terms.length) return { quads };
 
   const [first, second] = tree.variables;
   const count = first?.type === 'pattern' && first.expression.subType === 'aggregate' && first.expression;
@@ -43,11 +44,11 @@ export async function shortcut(
     !limitOffset?.offset &&
     limitOffset?.limit !== 0
   ) {
-    const [row] = await engine.query(`SELECT count(*) AS quads FROM (${select})`);
-    return { query: `SELECT (${row?.quads} AS ?${first.variable.value}) {}`, select: `${select} LIMIT 0` };
+    const [row] = await engine.query(counted(quads, 'quads'));
+    return { query: `SELECT (${row?.quads} AS ?${first.variable.value}) {}`, quads: limit(quads, 0) };
   }
-  const { limit, offset } = limitOffset ?? {};
+  const { limit: most, offset } = limitOffset ?? {};
   const takesAny =
-    Number.isSafeInteger(limit) && offset === undefined && tree.variables.every((item) => item.type !== 'pattern');
-  return { select: takesAny ? `${select} LIMIT ${limit}` : select };
+    Number.isSafeInteger(most) && offset === undefined && tree.variables.every((item) => item.type !== 'pattern');
+  return { quads: takesAny ? limit(quads, most as number) : quads };
 }

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import type { Compute } from '../../../compute/compute.js';
 import type { Executors, StagedSnapshot } from '../../../compute/executors.js';
 import type { Job } from '../../../jobs/job.js';
-import { duckdb } from '../../../relation/duckdb-dialect.js';
+import { filter } from '../../../relation/build.js';
+import { noQuads } from '../../../relation/quads/quad-selects.js';
 import { hasBlankNode, type QuadSummary, type Quads } from '../../../relation/quads/quads.js';
+import type { Relation } from '../../../relation/relation.js';
 import { commitSnapshot, quadsFolder, type Snapshot } from '../../../snapshot/snapshot.js';
 import type { Removal } from '../../removal.js';
 import type { SparqlStore } from '../../target.js';
@@ -35,7 +37,7 @@ export async function deliverFromCluster(
   write: Write,
 ): Promise<Removal & { triples: number; marker: string }> {
   const { staged, summary } = await executors.stage(quads);
-  const blank = await blankSnapshot(job, engine, executors.select(staged), summary);
+  const blank = await blankSnapshot(job, engine, executors.quadsOf(staged), summary);
   return {
     triples: summary.quads,
     ...(await deliverStaged(job, engine, executors, { staged, summary, blank }, target, write)),
@@ -45,13 +47,12 @@ export async function deliverFromCluster(
 async function blankSnapshot(
   job: Job,
   engine: Compute,
-  select: string,
+  quads: Relation,
   { blankQuads }: QuadSummary,
 ): Promise<Snapshot> {
   const folder = join(job.spool, `blank-${randomUUID()}`);
-  if (blankQuads > 0) return engine.snapshot({ select: `${select} WHERE ${hasBlankNode}` }, folder);
-  const none = ['s', 'p', 'o', 'g'].map((term) => `CAST(NULL AS ${duckdb.textType}) AS ${term}`).join(', ');
-  await (await engine.local()).writeParquet(`SELECT ${none} LIMIT 0`, quadsFolder(folder));
+  if (blankQuads > 0) return engine.snapshot({ relation: filter(quads, hasBlankNode) }, folder);
+  await (await engine.local()).writeParquet(noQuads, quadsFolder(folder));
   return commitSnapshot(folder, { quads: 0, blankQuads: 0, graphs: {} });
 }
 
@@ -69,11 +70,11 @@ export async function deliverStaged(
   write: Write,
   state?: WriteState,
 ): Promise<Removal & { marker: string }> {
-  const select = executors.select(staged);
+  const relation = executors.quadsOf(staged);
   const remote: RemoteQuads = {
     summary,
     engine,
-    quads: { select, summary },
+    quads: { relation, summary },
     async post(posts) {
       if (summary.quads === summary.blankQuads) return undefined;
       job.emit({ kind: 'phase', phase: 'sending' });

@@ -1,4 +1,5 @@
 import { hasBlankNode } from '../../../relation/quads/quads.js';
+import { sqlOf } from '../../../relation/scalar.js';
 import { hasResolvableIri } from '../data-block.js';
 import { within } from '../graphs.js';
 import { takesStreams } from '../send-stream.js';
@@ -54,7 +55,7 @@ async function changesLittle({ client, engine, snapshot, state }: StoreWrite): P
   if (client.profile.swap !== 'difference' || only === undefined || quads < leastSampled) return false;
   const sample = await engine.query(
     `SELECT concat_ws(' ', s, p, o) AS triple FROM ${allOf(snapshot)}
-     WHERE NOT ${hasBlankNode} AND strlen(o) < 10000 ORDER BY hash(s, p, o) LIMIT 200`,
+     WHERE NOT ${sqlOf(hasBlankNode)} AND strlen(o) < 10000 ORDER BY hash(s, p, o) LIMIT 200`,
   );
   const values = `VALUES (?s ?p ?o) { ${sample.map(({ triple }) => `(${triple})`).join(' ')} }`;
   const kept = await select(client, `SELECT ?p WHERE { ${values} FILTER EXISTS { ${within(client.profile, only)} } }`);

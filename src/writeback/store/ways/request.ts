@@ -1,5 +1,6 @@
 import type { Sql } from '../../../relation/dialect.js';
 import { defaultGraph, quadLine } from '../../../relation/quads/quads.js';
+import { sqlOf } from '../../../relation/scalar.js';
 import { guardOf, inBooks } from '../bookkeeping.js';
 import { announceCommit, commitOnce } from '../claim.js';
 import { dataBlock } from '../data-block.js';
@@ -36,7 +37,7 @@ async function add(write: StoreWrite): Promise<void> {
   const isBrief = !client.profile.serialWrites && state.summary.quads < leastLongUpload;
   if (isBrief) await announceCommit(write, await swapSize(write));
   await sendStream(client, { method: 'POST', url }, nQuads, async function* () {
-    yield* snapshotLines(write, (from) => `SELECT ${quadLine} FROM ${from}`);
+    yield* snapshotLines(write, (from) => `SELECT ${sqlOf(quadLine)} FROM ${from}`);
     if (!isBrief) await announceCommit(write, await swapSize(write), true);
     write.progress('committing');
     yield Buffer.from(doneQuads(state));
