@@ -1,13 +1,33 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { join, relative, resolve } from 'node:path';
+import { build, type Plugin } from 'esbuild';
 
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 /** Every import loads these, and one bundled file loads several times faster than their many small ones. */
 const inlined =
-  /^(@duckdb\/node-api$|@traqula\/|commander$|n3$|env-paths$|fastest-levenshtein$|relative-to-absolute-iri$)/;
+  /^(@duckdb\/node-api$|@traqula\/|commander$|csv-parse|dot-properties$|n3$|env-paths$|fastest-levenshtein$|relative-to-absolute-iri$)/;
 const outdir = process.argv[2] ?? 'dist';
+
+/**
+ * esbuild makes a file for each set of lazy modules that share some code, which is a hundred for a small import, and Node
+ * takes longer to open one than to parse it. So each lazy module is given all of that import's code to share.
+ */
+const oneSharedFile: Plugin = {
+  name: 'one-shared-file',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import' && !relative('.', resolveDir).includes('node_modules')
+        ? { namespace: 'lazy', path: relative('.', join(resolveDir, path)) }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `import './scripts/small-import.js'; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: resolve(),
+    }));
+  },
+};
 
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
@@ -28,6 +48,7 @@ const { metafile } = await build({
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
+  plugins: [oneSharedFile],
   logLevel: 'warning',
 });
 
