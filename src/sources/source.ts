@@ -3,6 +3,7 @@ import type { Engine } from '../compute/engine.js';
 import type { RejectSink } from '../errors/reject.js';
 import type { Read } from '../plan/read.js';
 import type { Table } from '../plan/table.js';
+import type { Description } from './description.js';
 
 export type { Properties };
 
@@ -36,3 +37,18 @@ export interface LoadOptions {
 
 /** Gives a table for each read, in order. A source gets all of a job's reads at once, so they see one state of it. */
 export type LoadTables = (reads: readonly Read[], options: LoadOptions) => Promise<Table[]>;
+
+export type DescribeOptions = Pick<LoadOptions, 'engine' | 'properties' | 'inputs' | 'signal'>;
+
+/** Where rows come from. */
+export interface Source {
+  /** Absent where no mapping can be generated. Its engine is a local one. */
+  describe?(options: DescribeOptions): Promise<Description>;
+  /**
+   * Reads only the columns that each read needs, and no row past `limit`. A table says what was settled: its types,
+   * keys and files. A malformed record goes to `reject`, and whatever else is left out to `onNotice`.
+   */
+  readonly load: LoadTables;
+  /** The line on which a row of a loaded file starts, where it can be found again. */
+  lineOfRow?(read: Read, path: string, row: number, properties: Properties): Promise<number | undefined>;
+}

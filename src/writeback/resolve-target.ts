@@ -2,12 +2,15 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { QuadrilleError } from '../errors/quadrille-error.js';
+import { hasExtension } from '../files/compression/compressions.js';
 import { type HomeOption, homeFolder } from '../files/home.js';
 import type { ConnectionOptions } from '../options/connection.js';
+import { formats } from '../sources/files/formats.js';
 import { isFileTarget } from './file/file-format.js';
 import type { EmbeddedTarget, ShardedTarget, SparqlStore, Target } from './target.js';
 
-export const inputFileName = /\.(sms2?|properties|r2rml|rml|csv|tsv|jsonl?|parquet)(\.(gz|zst))?$/i;
+export const isInputName = (name: string): boolean =>
+  hasExtension(name, ['sms', 'sms2', 'properties', 'r2rml', 'rml', ...formats.flatMap(({ extensions }) => extensions)]);
 
 const otherRdfFile = /\.(rdf|owl|xml|jsonld|n3|trix|hdt)(\.(gz|zst))?$/i;
 const hostAndPort = /^[\w.-]+:\d+(\/|$)/;
@@ -29,7 +32,7 @@ type ResolveOptions = ConnectionOptions & HomeOption & { readonly signal?: Abort
 export async function resolveTarget(db: string, options: ResolveOptions = {}): Promise<Target> {
   if (db === '-') return { kind: 'stdout' };
   if (/^https?:\/\//i.test(db)) return (await import('./store/resolve-store.js')).resolveStore({ url: db }, options);
-  if (/^[a-z][a-z0-9+.-]+:\/\//i.test(db) || inputFileName.test(db)) throw notATarget(db);
+  if (/^[a-z][a-z0-9+.-]+:\/\//i.test(db) || isInputName(db)) throw notATarget(db);
   if (options.server !== undefined) {
     if (isFileTarget(db) && existsSync(db)) throw notATarget(db);
     const url = `${options.server.replace(originWithoutPort, '$&:5820').replace(/\/+$/, '')}/${encodeURIComponent(db)}`;

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { inputFile } from '../../src/sources/bytes/input-file.js';
+import { cutCsv } from '../../src/sources/files/csv/cut-csv.js';
 import { fileSettings } from '../../src/sources/files/file-settings.js';
-import { cutCsv, Pieces } from '../../src/workflow/pieces.js';
+import { Pieces } from '../../src/workflow/pieces.js';
 import { scratch } from '../support/scratch.js';
 import { load, rowsOf } from './load.js';
 
@@ -78,10 +80,12 @@ describe('a footer', () => {
   it('is settled before a file is split', async () => {
     const path = scratch({ 'sure.csv': `${table}Total,,2180.5\n`, 'doubtful.csv': `${table}Total,,5\n` });
     const notices = [];
-    const job = { signal: new AbortController().signal, emit: ({ message }) => notices.push(message) };
+    const job = { signal: new AbortController().signal, onNotice: (message) => notices.push(message) };
     const cut = (name: string, properties = {}) => {
       const pieces = new Pieces(path(name), 'csv', 2);
-      return cutCsv(path(`${name}.csv`), fileSettings(properties), pieces, job).finally(() => pieces.close());
+      return cutCsv(inputFile(path(`${name}.csv`)), fileSettings(properties), pieces, job).finally(() =>
+        pieces.close(),
+      );
     };
     await cut('sure', { 'csv.footer': 'true' });
     expect(notices).toEqual([expect.stringContaining('line 5, under the table, is left out: "Total,,2180.5"')]);

@@ -2,10 +2,13 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openLocalEngine } from '../../compute/open-engine.js';
+import { listWords } from '../../errors/list-words.js';
 import { usageError } from '../../errors/quadrille-error.js';
 import type { generateOptions } from '../../options/graphs.js';
 import type { OptionsOf } from '../../options/schema.js';
 import { type GraphArgument, virtualGraphOf } from '../graph/virtual-graph-of.js';
+import { dottedExtensions } from '../../sources/files/formats.js';
+import type { VirtualGraph } from '../graph/virtual-graph.js';
 import { starterMapping } from '../starter/starter-mapping.js';
 
 export async function generateMapping(
@@ -17,7 +20,7 @@ export async function generateMapping(
   if (graph.mapping?.file !== undefined && graph.inputs.length === 0 && !('jdbc.url' in graph.properties)) {
     throw usageError(
       `${graph.mapping.file} was taken for a mapping, and there is no source.`,
-      'Give a .csv, .tsv, .json, .jsonl or .parquet file, or the properties of a database.',
+      `Give a ${listWords(dottedExtensions(), 'or')} file, or the properties of a database.`,
     );
   }
   const workDir = await mkdtemp(join(tmpdir(), 'quadrille-'));

@@ -3,10 +3,15 @@ import { basename, extname } from 'node:path';
 import type { Properties } from '../../catalog/properties.js';
 import { readProperties } from '../../catalog/properties.js';
 import { usageError } from '../../errors/quadrille-error.js';
+import { compressionByName } from '../../files/compression/compressions.js';
 import type { VirtualGraphOptions } from '../../options/graphs.js';
+import { formatByName } from '../../sources/files/formats.js';
 import { isRdfFile, type VirtualGraph } from './virtual-graph.js';
 
-const recordFile = /(\.(csv|tsv|tab|psv|json|jsonl|ndjson|parquet|xlsx?|ods)|\.(gz|zst|bz2))$/i;
+/** Also where it cannot be read, which its reader says better than a mapping's parser would. */
+const isData = (path: string): boolean =>
+  Boolean(formatByName(path) ?? compressionByName(path)) || /\.(xlsx?|ods)$/i.test(path);
+
 const mappingFile = /\.(sms[12]?|r2rml|rml)$/i;
 const turtleFile = /\.ttl$/i;
 /** The vocabularies of R2RML, RML and SMS1; the keyword of SMS2; a column in an SMS1 name. */
@@ -75,7 +80,7 @@ async function mappingPosition(files: readonly string[], expected: boolean): Pro
 
 /** A Turtle file can be a mapping or data to load, so its company and its vocabulary decide. */
 async function startsWithMapping([first, ...others]: readonly string[], expected: boolean): Promise<boolean> {
-  if (first === undefined || (recordFile.test(first) && !isRdfFile(first))) return false;
+  if (first === undefined || (isData(first) && !isRdfFile(first))) return false;
   if (!isRdfFile(first)) return others.length > 0 || expected || !/\.(txt|dat)$/i.test(first);
   if (!turtleFile.test(first)) return false;
   if (expected || !others.every(isRdfFile)) return true;

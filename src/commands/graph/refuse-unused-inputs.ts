@@ -1,12 +1,16 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { resolveSecrets } from '../../catalog/properties.js';
+import { listWords } from '../../errors/list-words.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { isSqlSource, type LogicalSource, ownPath, ownProperties } from '../../mapping/logical-source.js';
 import type { Mapping } from '../../mapping/mapping.js';
 import { expandInputs } from '../../sources/bytes/expand-inputs.js';
 import { inputFile } from '../../sources/bytes/input-file.js';
 import { fileSettings } from '../../sources/files/file-settings.js';
+import type { FileFormat } from '../../sources/files/format.js';
+import { formatOf } from '../../sources/files/format-of.js';
+import { formatByName, formats, formatsOfKind, textFormat } from '../../sources/files/formats.js';
 import type { VirtualGraph } from './virtual-graph.js';
 
 /** A job's graph and its mappings, which RDF inputs do not have. */
@@ -31,7 +35,7 @@ export async function refuseUnusedInputs(graph: VirtualGraph, mappings: readonly
   );
   fileSettings(properties);
   for (const [key, value] of Object.entries(properties)) {
-    const reason = await (checks[key] ?? readsText(['csv']))(given, key, value);
+    const reason = await (checks[key] ?? isTaken)(given, key, value);
     if (reason === undefined) continue;
     throw new QuadrilleError('unused-property', `${key} would have no effect, since ${reason}.`, {
       kind: 'usage',
@@ -71,25 +75,31 @@ async function firstUnread(patterns: readonly string[], { graph, sources }: Give
   return (await filesOf(patterns)).find((path) => !read.has(resolve(path)));
 }
 
-/** One read takes either Parquet or text, so its first file tells. */
-async function isParquet(from: LogicalSource, graph: VirtualGraph): Promise<boolean> {
+/** One read takes one format, so its first file tells. Of a file on a cluster, only the name is known. */
+async function formatRead(from: LogicalSource, graph: VirtualGraph): Promise<FileFormat> {
   const [path = ''] = await filesOf(patternsOf(from, graph).slice(0, 1));
-  const isHere = (await stat(path).catch(() => undefined))?.isFile();
-  return isHere ? inputFile(path).format === 'parquet' : /\.parquet$/i.test(path);
+  if ((await stat(path).catch(() => undefined))?.isFile()) return formatOf(inputFile(path), from);
+  const named = formatByName(path);
+  return named?.isMarked ? named : textFormat(from.kind);
 }
 
-function readsText(kinds: readonly LogicalSource['kind'][]): Check {
-  return async ({ graph, sources }, key, value) => {
-    let reason = `no input is a CSV${kinds.length > 1 ? ' or JSON' : ''} file`;
-    for (const from of sources.filter(({ kind }) => kinds.includes(kind))) {
-      const own = ownProperties(from)[key] ?? value;
-      if (key === 'csv.encoding' ? own.toLowerCase() !== value.toLowerCase() : own !== value)
-        reason = `the mapping sets ${JSON.stringify(own)} in its place`;
-      else if (!(await isParquet(from, graph))) return undefined;
-    }
-    return reason;
-  };
-}
+const anyOf = (some: readonly FileFormat[]): string =>
+  listWords(
+    some.map(({ names }) => names[0]),
+    'or',
+  );
+
+const isTaken: Check = async ({ graph, sources }, key, value) => {
+  const takers = formats.filter(({ takes }) => takes(key));
+  let reason = `no input is a ${anyOf(takers)} file`;
+  for (const from of sources.filter(({ kind }) => takers.some(({ kinds }) => kinds.includes(kind)))) {
+    const own = ownProperties(from)[key] ?? value;
+    if (key === 'csv.encoding' ? own.toLowerCase() !== value.toLowerCase() : own !== value)
+      reason = `the mapping sets ${JSON.stringify(own)} in its place`;
+    else if ((await formatRead(from, graph)).takes(key)) return undefined;
+  }
+  return reason;
+};
 
 const anySource: Check = ({ mappings }) => (mappings.length > 0 ? undefined : 'RDF inputs take no mapping');
 
@@ -99,12 +109,11 @@ const givesClass: Check = ({ graph, mappings, sources }, _, value) => {
   const isGenerated = !graph.mapping && sources.some(({ kind }) => kind === 'csv');
   if (isGenerated || objects.some((one) => one.kind === 'constant' && one.term.value.endsWith(value.trim())))
     return undefined;
-  return 'only a mapping that is generated for a CSV or Parquet file takes it';
+  return `only a mapping that is generated for a ${anyOf(formatsOfKind('csv'))} file takes it`;
 };
 
-/** Every other key is for delimited text. */
+/** Every other key is for the formats that take it. */
 const checks: Readonly<Record<string, Check>> = {
-  'csv.encoding': readsText(['csv', 'json', 'jsonPath']),
   'csv.decimal': anySource,
   'csv.date.format': anySource,
   'csv.hash.function': anySource,

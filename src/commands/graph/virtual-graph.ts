@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Properties } from '../../catalog/properties.js';
+import { hasExtension } from '../../files/compression/compressions.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { expandInputs } from '../../sources/bytes/expand-inputs.js';
 
@@ -35,9 +36,8 @@ export const unnamedGraph = 'graph';
 
 export const absoluteInput = (input: string): string => (/^[a-z][a-z\d+.-]+:\//i.test(input) ? input : resolve(input));
 
-const rdfFile = /\.(nt|nq|ttl|trig|rdf|owl|jsonld)(\.(gz|zst|bz2))?$/i;
-
-export const isRdfFile = (path: string): boolean => rdfFile.test(path);
+export const isRdfFile = (path: string): boolean =>
+  hasExtension(path, ['nt', 'nq', 'ttl', 'trig', 'rdf', 'owl', 'jsonld']);
 
 /** The files on this machine that a job of this graph reads, and so must never write. */
 export async function localFiles({ mapping, inputs }: VirtualGraph): Promise<string[]> {

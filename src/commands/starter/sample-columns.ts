@@ -6,19 +6,22 @@ import type { LoadedRead } from '../../plan/plan-mappings.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
 import { XSD } from '../../rdf/vocabulary.js';
-import { loadFiles } from '../../sources/files/load-files.js';
-import type { LoadOptions } from '../../sources/source.js';
+import type { DescribeOptions } from '../../sources/source.js';
+import { sources } from '../../sources/sources.js';
 import { planSettings } from '../graph/plan-settings.js';
 import { evidenceFiles } from '../graph/settled-choices.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
+
+const sampleRows = 1000;
 
 /** What the first rows show of each column. */
 export async function sampleColumns(
   read: Read,
   graph: VirtualGraph,
-  load: LoadOptions,
+  options: DescribeOptions,
 ): Promise<Map<string, ColumnSample>> {
-  const [table] = (await loadFiles([read], load)) as [Table];
+  const load = { ...options, limit: sampleRows, reject: async () => {}, onProgress: () => {} };
+  const [table] = (await sources.files.load([read], load)) as [Table];
   const rows = await load.engine.query(`SELECT * FROM ${table.relation} ORDER BY ${table.rowNumber}`);
   const samples = table.columns.map(({ name, sql, type }) => {
     const values = rows.flatMap((row) => row[sql] ?? []);

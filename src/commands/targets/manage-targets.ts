@@ -13,7 +13,7 @@ import { removeStore } from '../../writeback/embedded/change-store.js';
 import { embeddedGraphSizes } from '../../writeback/embedded/read-embedded.js';
 import { isFileTarget } from '../../writeback/file/file-format.js';
 import { givenConnection, refuseUnusedConnection } from '../../writeback/refuse-unused-connection.js';
-import { embeddedTarget, inputFileName, localStore, resolveTarget } from '../../writeback/resolve-target.js';
+import { embeddedTarget, isInputName, localStore, resolveTarget } from '../../writeback/resolve-target.js';
 import {
   type Balance,
   balanceOf,
@@ -57,7 +57,7 @@ export async function addTarget(
 ): Promise<TargetSummary> {
   checkName(name, 'target');
   if (name === localStore) throw usage(`"${name}" always exists.`, 'Choose another name.');
-  if (isFileTarget(name) || inputFileName.test(name))
+  if (isFileTarget(name) || isInputName(name))
     throw usage(`"${name}" would be taken for a file.`, 'Choose another name.');
   const old = await targets.find(name, options);
   if (old && !options.overwrite) await targets.put(old, options);

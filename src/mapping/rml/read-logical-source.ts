@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { hasExtension } from '../../files/compression/compressions.js';
 import type { LogicalSource } from '../logical-source.js';
 import { invalidMapping, unsupported } from '../mapping-errors.js';
 import { keywordOf, type MapNode, type Statement, stringOf } from './map-node.js';
@@ -67,9 +68,9 @@ function fileSource(node: MapNode, formulation: Statement | undefined, mappingFi
   const path = filePath(source, mappingFile);
   const settings = settingsOf(source.node);
 
-  const byExtension = /\.xml(?:\.gz)?$/i.test(path)
+  const byExtension = hasExtension(path, ['xml'])
     ? 'XPath'
-    : /\.(?:nd)?jsonl?(?:\.gz)?$/i.test(path)
+    : hasExtension(path, ['json', 'jsonl', 'ndjson', 'ndjsonl'])
       ? 'JSONPath'
       : 'CSV';
   const language = formulation ? keywordOf(formulation) : byExtension;

@@ -1,39 +1,23 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync, statSync } from 'node:fs';
-import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { createGunzip } from 'node:zlib';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { type Compression, compressions } from '../../files/compression/compressions.js';
 
 export interface InputFile {
   readonly path: string;
   readonly size: number;
-  /** Told by its first bytes, whatever its name is. */
-  readonly format: 'text' | 'gzip' | 'parquet';
+  /** As errors show it. */
+  readonly name: string;
+  /** Its first eight bytes as they are stored, in hexadecimal. */
+  readonly start: string;
+  /** Told by those, since servers and browsers unpack a file and keep its name. */
+  readonly compression: Compression | undefined;
 }
 
 const chunkBytes = 2 ** 20;
-const saveAsCsv = 'Save the sheet as "CSV UTF-8", and import that.';
-const unpack = 'Unpack it first. Only gzip is read directly.';
 
-const refused: readonly {
-  readonly start: RegExp;
-  readonly name?: RegExp;
-  readonly is: string;
-  readonly hint: string;
-}[] = [
-  { start: /^504b0304/, name: /\.zip$/i, is: 'a zip archive', hint: unpack },
-  { start: /^504b0304/, name: /\.ods$/i, is: 'an OpenDocument spreadsheet (.ods)', hint: saveAsCsv },
-  { start: /^504b0304/, is: 'an Excel workbook (.xlsx) or another zip archive', hint: saveAsCsv },
-  { start: /^d0cf11e0/, is: 'an Excel workbook (.xls)', hint: saveAsCsv },
-  { start: /^/, name: /\.xls[xmb]$/i, is: 'named as an Excel workbook (.xlsx)', hint: saveAsCsv },
-  { start: /^50415245(15|....0000)/, is: 'an encrypted Parquet file', hint: 'Export it without encryption.' },
-  { start: /^28b52ffd/, is: 'compressed with zstd', hint: unpack },
-  { start: /^425a683.314159/, is: 'compressed with bzip2', hint: unpack },
-  { start: /^fd377a585a/, is: 'compressed with xz', hint: unpack },
-];
-
-export function inputFile(path: string): InputFile {
+export function inputFile(path: string, name = path): InputFile {
   const stats = statSync(path);
   if (!stats.isFile()) {
     throw new QuadrilleError(
@@ -46,36 +30,45 @@ export function inputFile(path: string): InputFile {
   }
   const [first] = storedChunks(path, 8);
   const start = first?.toString('hex') ?? '';
-  const refusal = refused.find((row) => row.start.test(start) && (row.name?.test(path) ?? true));
-  if (refusal) {
-    throw new QuadrilleError('unsupported-file', `${path} is ${refusal.is}, which cannot be read.`, {
-      hint: refusal.hint,
-    });
-  }
-  // A text may start with PAR1 too, but no control character follows it there.
-  const isParquet = /^50415231(?!0[9ad])[01]/.test(start);
-  return { path, size: stats.size, format: isParquet ? 'parquet' : start.startsWith('1f8b') ? 'gzip' : 'text' };
+  return {
+    path,
+    name,
+    size: stats.size,
+    start,
+    compression: compressions.find(({ firstBytes }) => firstBytes.test(start)),
+  };
 }
 
 /** The file's content, unpacked, in new buffers that the caller may keep. */
-export async function* readChunks({ path, size, format }: InputFile, bytes = chunkBytes): AsyncGenerator<Buffer> {
-  if (format !== 'gzip') {
-    for (const chunk of storedChunks(path, bytes)) {
-      yield chunk;
-      await breathe();
-    }
-    return;
-  }
+export async function* readChunks(file: InputFile, bytes = chunkBytes): AsyncGenerator<Buffer> {
+  const codec = await file.compression?.codec();
   try {
-    yield* pipeline(createReadStream(path), createGunzip({ chunkSize: Math.min(bytes, size * 20) }), () => {});
+    for await (const chunk of codec?.decode(file, bytes) ?? storedChunks(file.path, bytes)) {
+      if (chunk.length > 0) yield Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+      if (!codec) await breathe();
+    }
   } catch (cause) {
-    if (!(cause as NodeJS.ErrnoException).code?.startsWith('Z_')) throw cause;
-    throw new QuadrilleError('damaged-file', `This gzip file is damaged or cut short: ${(cause as Error).message}.`, {
-      place: { file: path },
-      hint: 'Copy or download it again.',
-      cause,
-    });
+    throw codec ? damaged(file, cause) : cause;
   }
+}
+
+/** For a file that the engine unpacks, which would read a cut one as a shorter one. */
+export async function refuseCut(file: InputFile): Promise<void> {
+  const codec = await file.compression?.codec();
+  try {
+    codec?.checkEnd?.(file.path);
+  } catch (cause) {
+    throw damaged(file, cause);
+  }
+}
+
+function damaged({ name, compression }: InputFile, cause: unknown): unknown {
+  if (cause instanceof QuadrilleError || (cause as NodeJS.ErrnoException).syscall) return cause;
+  return new QuadrilleError('damaged-file', `This ${compression?.name} file is damaged or cut short.`, {
+    place: { file: name },
+    hint: 'Copy or download it again.',
+    cause,
+  });
 }
 
 /** At least the first `bytes` of the content, or all of it. */
@@ -109,10 +102,4 @@ export function* storedChunks(path: string, bytes = chunkBytes, reuse = false): 
   } finally {
     closeSync(descriptor);
   }
-}
-
-export function emptyInput(paths: readonly string[]): QuadrilleError {
-  return new QuadrilleError('empty-file', `${paths.length > 1 ? 'Every input' : paths[0]} is empty.`, {
-    hint: 'Check the export that wrote it. Even with no rows, CSV has a header and JSON has brackets.',
-  });
 }

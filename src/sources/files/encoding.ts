@@ -1,5 +1,7 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { type InputFile, readHead } from '../bytes/input-file.js';
 import { howToSet } from './file-settings.js';
+import { maxHeadBytes } from './limits.js';
 
 const byteOrderMarks: Readonly<Record<string, string>> = { efbb: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
 
@@ -17,6 +19,12 @@ export function headText(bytes: Uint8Array, encoding: string, file: string): str
     place: { file },
     hint: 'Save it as UTF-8, or set csv.encoding=utf-16le or csv.encoding=utf-16be.',
   });
+}
+
+/** As much of a file's start as may hold a header. */
+export async function readHeadText(file: InputFile, declared?: string): Promise<string> {
+  const bytes = await readHead(file, maxHeadBytes);
+  return headText(bytes, encodingOf(bytes, declared), file.path);
 }
 
 export function encodingError(encoding: string, file: string, line?: number): QuadrilleError {

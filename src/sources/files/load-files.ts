@@ -4,13 +4,16 @@ import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
 import { expandInputs } from '../bytes/expand-inputs.js';
 import { FileWatch } from '../bytes/file-watch.js';
+import type { InputFile } from '../bytes/input-file.js';
 import { inputFile } from '../bytes/input-file.js';
 import { sliceLongRows } from '../slice-long-rows.js';
 import type { LoadOptions, LoadTables } from '../source.js';
 import { fileSettings } from './file-settings.js';
-import type { FileLoad, LoadedFiles } from './format.js';
+import type { FileFormat } from './format.js';
+import { markedFormat } from './format-of.js';
+import { textFormat } from './formats.js';
 
-/** Loads CSV, Parquet and JSON files into a local engine. All reads see one state of them, or the load fails. */
+/** Loads files into a local engine. All reads see one state of them, or the load fails. */
 export const loadFiles: LoadTables = async (reads, options) => {
   const paths = await onceForEachInput(reads, options.inputs, expandInputs);
   return new FileWatch(paths.flat()).around(async () => {
@@ -38,7 +41,7 @@ function inputPatterns(from: LogicalSource, inputs: readonly string[]): readonly
   if (patterns.length > 0) return patterns;
   throw new QuadrilleError(
     'no-input',
-    `The mapping reads a ${from.kind === 'csv' ? 'CSV' : 'JSON'} file, and none was named.`,
+    `The mapping reads a ${textFormat(from.kind).names[0]} file, and none was named.`,
     {
       kind: 'usage',
       hint: 'Name the input files after the mapping.',
@@ -49,25 +52,35 @@ function inputPatterns(from: LogicalSource, inputs: readonly string[]): readonly
 async function loadRead(read: Read, paths: readonly string[], options: LoadOptions): Promise<Table> {
   const { relation, from } = read;
   const settings = fileSettings({ ...options.properties, ...ownProperties(from) });
-  const files = paths.map(inputFile);
+  const files = paths.map((path) => inputFile(path));
   const report = (rows: number, done = false): void =>
     options.onProgress({ relation, partition: 0, partitions: 1, rows, done });
-  const { rows, bytes, ...loaded } = await loadFormat({ read, files, settings, options, onRows: report });
+  const { rows, bytes, ...loaded } = await commonFormat(files, from).load({
+    read,
+    files,
+    settings,
+    options,
+    onRows: report,
+  });
   report(rows, true);
   return sliceLongRows({ relation, keys: [], ...loaded, ...settings.spellings }, { rows, bytes }, options.engine);
 }
 
-async function loadFormat(load: FileLoad): Promise<LoadedFiles> {
-  const { read, files } = load;
-  const parquet = files.find(({ format }) => format === 'parquet');
-  if (!parquet) {
-    if (read.from.kind === 'csv') return (await import('./csv/load-csv.js')).loadCsv(load);
-    return (await import('./json/load-json.js')).loadJson(load);
-  }
-  const text = files.find(({ format }) => format !== 'parquet');
-  if (read.from.kind === 'csv' && !text) return (await import('./parquet/load-parquet.js')).loadParquet(load);
-  const clash = read.from.kind === 'csv' ? `${text?.path} is not` : 'the mapping reads JSON';
-  throw new QuadrilleError('unsupported-file', `${parquet.path} is a Parquet file, and ${clash}.`, {
-    hint: 'Import Parquet files on their own, with a FROM CSV mapping.',
-  });
+/** One read takes one format. */
+function commonFormat(files: readonly InputFile[], { kind }: LogicalSource): FileFormat {
+  const marks = files.map(markedFormat);
+  const format = marks.find(Boolean);
+  if (!format) return textFormat(kind);
+  const isRead = format.kinds.includes(kind);
+  const other = files.find((_, at) => marks[at] !== format);
+  if (isRead && !other) return format;
+  const [name] = format.names;
+  const clash = isRead ? `${other?.path} is not` : `the mapping reads ${textFormat(kind).names[0]}`;
+  throw new QuadrilleError(
+    'unsupported-file',
+    `${files[marks.indexOf(format)]?.path} is a ${name} file, and ${clash}.`,
+    {
+      hint: `Import ${name} files on their own, with a FROM ${textFormat(format.kinds[0]).names[0]} mapping.`,
+    },
+  );
 }

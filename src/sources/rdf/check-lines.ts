@@ -19,14 +19,14 @@ const lineCheck = (holdsGraphs: boolean): LineCheck => ({
 
 /** Reads `content` to its end, so that its checksum is compared. */
 export async function checkStream(
-  content: AsyncIterator<Uint8Array>,
+  content: AsyncIterator<Buffer>,
   holdsGraphs: boolean,
   signal?: AbortSignal,
 ): Promise<Signs> {
   async function* chunks(): AsyncGenerator<Buffer> {
     for (let next = await content.next(); !next.done; next = await content.next()) {
       signal?.throwIfAborted();
-      yield Buffer.from(next.value.buffer, next.value.byteOffset, next.value.length);
+      yield next.value;
     }
     yield Buffer.from('\n');
   }

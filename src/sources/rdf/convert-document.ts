@@ -5,8 +5,8 @@ import { XSD } from '../../rdf/vocabulary.js';
 import { maxLineBytes, separator } from './parse-lines.js';
 import { parseWithOxigraph, rdf12 } from './parse-with-oxigraph.js';
 import type { RdfFile } from './rdf-file.js';
+import { rdfChunks } from './rdf-file.js';
 import type { RdfFormat } from './rdf-format.js';
-import { unpack } from './unpack.js';
 
 interface ParsedTerm {
   readonly termType: string;
@@ -67,7 +67,7 @@ async function* parseWithN3(
     (name, namespace) => onPrefix(name, namespace.value),
   );
   const decoder = new TextDecoder('utf-8', { fatal: true });
-  for await (const chunk of unpack(file)) {
+  for await (const chunk of rdfChunks(file)) {
     input.emit('data', decoder.decode(chunk, { stream: true }));
     yield quads.splice(0);
   }

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { outlineJsonLd, type Run } from './outline-json-ld.js';
 import type { RdfFile } from './rdf-file.js';
-import { unpack } from './unpack.js';
+import { rdfChunks } from './rdf-file.js';
 
 /** A document to parse, which is all of a file or stands for a part of it. */
 export interface Piece {
@@ -17,15 +17,15 @@ const hexLabel = /_:[\da-f]{20,32}"|\\u00(?:3[\dAa]|5[Ff]|6[1-6])/;
 
 /** Small documents that together say what the file does, since Oxigraph needs some 50 times a document's size. */
 export async function* jsonLdPieces(file: RdfFile, memoryBytes?: number): AsyncGenerator<Piece> {
-  const outline = await outlineJsonLd(unpack(file), file.name, memoryBytes);
-  if (!outline) return yield { bytes: await buffer(unpack(file)) };
+  const outline = await outlineJsonLd(rdfChunks(file), file.name, memoryBytes);
+  if (!outline) return yield { bytes: await buffer(rdfChunks(file)) };
   const { head, runs, tail, tailLine } = outline;
   const headLines = head.toString().split('\n').length;
   // A context can put a label together from parts.
   const mayBuildLabels = /_:|\\u00(?:3a|5f)/i.test(`${head}${tail}`);
   // First with no nodes, so that a fault around the list is told at its own line.
   yield { bytes: Buffer.concat([head, tail]), lineShift: tailLine - headLines };
-  for await (const [{ line }, nodes] of bytesOf(runs, unpack(file))) {
+  for await (const [{ line }, nodes] of bytesOf(runs, rdfChunks(file))) {
     const text = nodes.toString('latin1');
     const hasPlainLabels = !mayBuildLabels && !hexLabel.test(text) && !(text.includes('@context') && /_:/.test(text));
     yield { bytes: Buffer.concat([head, nodes, tail]), lineShift: line - headLines, hasPlainLabels };

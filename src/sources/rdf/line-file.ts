@@ -3,13 +3,13 @@ import type { RejectSink } from '../../errors/reject.js';
 import { scan } from '../../relation/build.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { QuadLines } from '../../relation/quads/quad-lines.js';
+import { refuseCut } from '../bytes/input-file.js';
 import { allSigns, checkFiles, checkStream } from './check-lines.js';
 import { convertDocument, type PrefixListener } from './convert-document.js';
 import { numberLines } from './number-lines.js';
 import { badLine, canonical, type Signs, scanLines } from './parse-lines.js';
-import { type RdfFile, type Spool, saveStream } from './rdf-file.js';
+import { openRdf, type RdfFile, rdfChunks, type Spool, saveStream } from './rdf-file.js';
 import type { RdfFormat } from './rdf-format.js';
-import { packingOf, unpack } from './unpack.js';
 
 /** A file of lines, as the engine reads it. A copy has numbered lines, and its bad ones are already rejected. */
 export interface LineFile {
@@ -18,7 +18,7 @@ export interface LineFile {
   readonly path: string;
   readonly packing: string;
   readonly isCopy: boolean;
-  /** Of a gzip file. */
+  /** Of a packed file that has been read to its end already. */
   readonly signs?: Signs;
 }
 
@@ -28,18 +28,21 @@ export async function openLineFile(
   spool: Spool,
   onPrefix: PrefixListener,
 ): Promise<LineFile> {
-  const direct = { file, format, path: file.path, packing: packingOf(file), isCopy: false };
+  const input = openRdf(file);
+  const { compression } = input;
+  const direct = { file, format, path: file.path, packing: compression?.name ?? 'none', isCopy: false };
   const saved = async (body: AsyncIterable<string | Uint8Array>): Promise<LineFile> => ({
     ...direct,
     path: await saveStream(body, spool),
     packing: 'none',
   });
   if (format.parser !== 'engine') return saved(convertDocument(file, format, onPrefix, spool.memoryBytes));
-  if (direct.packing === 'bzip2') return saved(unpack(file));
-  // DuckDB does not compare a gzip file's checksum, so a damaged one could give other values.
-  if (direct.packing === 'gzip')
-    return { ...direct, signs: await checkStream(unpack(file), format.holdsGraphs, spool.signal) };
-  return direct;
+  if (!compression) return direct;
+  if (!compression.duckdb) return saved(rdfChunks(file));
+  await refuseCut(input);
+  if (compression.duckdb === 'checked') return direct;
+  // With no checksum compared, a damaged file could give other values.
+  return { ...direct, signs: await checkStream(rdfChunks(file), format.holdsGraphs, spool.signal) };
 }
 
 export async function signsOf(alike: readonly LineFile[], signal?: AbortSignal): Promise<Signs> {

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { RejectSink } from '../../errors/reject.js';
 import { maxLineBytes, separator } from './parse-lines.js';
 import type { RdfFile } from './rdf-file.js';
-import { unpack } from './unpack.js';
+import { rdfChunks } from './rdf-file.js';
 
 const shownBytes = 1000;
 const separatorBytes = Buffer.from(separator).toString('latin1');
@@ -34,8 +34,8 @@ export async function* numberLines(file: RdfFile, reject: RejectSink): AsyncGene
 
   let open = '';
   let afterReturn = false;
-  for await (const chunk of unpack(file)) {
-    const text = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length).toString('latin1');
+  for await (const chunk of rdfChunks(file)) {
+    const text = chunk.toString('latin1');
     const [head = '', ...rest] = text.slice(afterReturn && text.startsWith('\n') ? 1 : 0).split(/\r\n|\n|\r/);
     if (text) afterReturn = text.endsWith('\r');
     if (open.length <= maxLineBytes) open += head;

@@ -1,8 +1,8 @@
 import { checkXml } from './check-xml.js';
 import { jsonLdPieces, type Piece } from './json-ld-pieces.js';
 import type { RdfFile } from './rdf-file.js';
+import { rdfChunks } from './rdf-file.js';
 import type { RdfFormat } from './rdf-format.js';
-import { unpack } from './unpack.js';
 
 /** Oxigraph's quad. It holds memory that the collector cannot see. */
 interface HeldQuad {
@@ -44,7 +44,7 @@ export async function* parseWithOxigraph(
 
   if (mediaType.endsWith('xml')) {
     const batch: string[] = [];
-    for await (const quad of parse(checkXml(unpack(file)), options)) {
+    for await (const quad of parse(checkXml(rdfChunks(file)), options)) {
       if (batch.push(statement(quad as unknown as HeldQuad, lasting)) === batchSize) yield batch.splice(0);
     }
     return yield batch;

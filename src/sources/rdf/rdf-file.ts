@@ -8,6 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { withoutPasswords } from '../../errors/redact-secrets.js';
 import { expandInputs } from '../bytes/expand-inputs.js';
+import { type InputFile, inputFile, readChunks } from '../bytes/input-file.js';
 import {
   acceptRdf,
   formatOfMediaType,
@@ -66,6 +67,21 @@ export async function locateRdf(input: string, spool: Spool): Promise<RdfFile[]>
     );
   }
   return files;
+}
+
+export function openRdf({ path, name }: RdfFile): InputFile {
+  const file = inputFile(path, name);
+  if (!/^(fffe|feff|..00..00|00..00)/.test(file.start)) return file;
+  throw new QuadrilleError('bad-encoding', 'This file is UTF-16, and RDF is read as UTF-8.', {
+    place: { file: name },
+    hint: 'Save it as UTF-8.',
+  });
+}
+
+/** A file's content, in chunks whose statements are few enough to hold at once. */
+export function rdfChunks(file: RdfFile): AsyncGenerator<Buffer> {
+  const input = openRdf(file);
+  return readChunks(input, input.compression ? 2 ** 18 : 2 ** 16);
 }
 
 export async function saveStream(

@@ -1,4 +1,5 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { hasExtension } from '../../files/compression/compressions.js';
 
 export interface RdfFormat {
   readonly name: string;
@@ -47,8 +48,7 @@ const rdfFormats: readonly RdfFormat[] = [
 export const acceptRdf: string = rdfFormats.map(({ mediaType }, at) => `${mediaType};q=0.${9 - at}`).join(', ');
 
 export function formatOfName(name: string): RdfFormat | undefined {
-  const [, extension = ''] = /\.(\w+?)(?:\.(?:gz|bz2|zst))?$/.exec(name.toLowerCase()) ?? [];
-  return rdfFormats.find(({ extensions }) => extensions.includes(extension));
+  return rdfFormats.find(({ extensions }) => hasExtension(name, extensions));
 }
 
 export function formatOfMediaType(contentType = ''): RdfFormat | undefined {

@@ -1,6 +1,7 @@
 import type { ClusterEngine } from '../../compute/cluster-engine.js';
 import type { Sql } from '../../relation/dialect.js';
 import { inputFile, readHead, readTail } from '../bytes/input-file.js';
+import { markedFormat } from '../files/format-of.js';
 import { maxFooterBytes, maxHeadBytes } from '../files/limits.js';
 import { type ClusterFile, fileKey, readFiles, sparkPaths } from './cluster-files.js';
 
@@ -10,7 +11,9 @@ const headLines = 200;
 export async function firstBytes(engine: ClusterEngine, file: ClusterFile): Promise<Buffer | undefined> {
   let bytes: Buffer;
   if (file.isOnClient) {
-    bytes = await readHead(inputFile(file.path), maxHeadBytes);
+    const own = inputFile(file.path);
+    if (markedFormat(own)) return undefined;
+    bytes = await readHead(own, maxHeadBytes);
   } else {
     const columns = [`base64(substr(CAST(value AS BINARY), 1, ${maxHeadBytes})) AS line`];
     await engine.view('quadrille_head', { kind: 'select', input: readFiles('text', sparkPaths([file])), columns });
@@ -26,7 +29,7 @@ export async function tailsOf(engine: ClusterEngine, files: readonly ClusterFile
   const others: ClusterFile[] = [];
   for (const file of files) {
     const own = file.isOnClient ? inputFile(file.path) : undefined;
-    if (own?.format === 'text') tails.push(await readTail(own, maxFooterBytes));
+    if (own && !own.compression) tails.push(await readTail(own, maxFooterBytes));
     else others.push(file);
   }
   if (others.length === 0) return tails;

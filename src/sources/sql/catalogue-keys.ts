@@ -1,5 +1,6 @@
 import type { TextRow } from '../../relation/text-row.js';
-import type { ForeignKey, UniqueKey } from './vendor.js';
+import type { ForeignKey } from '../description.js';
+import type { UniqueKey } from './vendor.js';
 
 // A catalogue gives a row for each column of a key, in order, with the key's `id`.
 

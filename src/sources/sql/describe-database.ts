@@ -1,6 +1,6 @@
 import { nearestName } from '../../errors/nearest-name.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { ColumnType } from '../../plan/table.js';
+import type { DatabaseTable, TableName } from '../description.js';
 import type { Properties } from '../source.js';
 import { listItems } from './connection.js';
 import { queryError } from './database-error.js';
@@ -8,20 +8,6 @@ import { isOwnOrigin, keyPositions } from './describe-read.js';
 import { parseConnection } from './parse-connection.js';
 import { queryBuilder } from './query-builder.js';
 import { openSession, type Session } from './session.js';
-import type { ForeignKey, TableName } from './vendor.js';
-
-export interface DatabaseTable extends TableName {
-  /** Whether it is in the schema that a bare name means. */
-  readonly inDefaultSchema: boolean;
-  /** Quoted, and with its schema unless that is the default: the `name` of a `table` logical source. */
-  readonly sql: string;
-  readonly columns: readonly { readonly name: string; readonly type: ColumnType }[];
-  readonly primaryKey: readonly string[] | undefined;
-  /** The other unique keys, those of `unique.key.sets` first. Their columns may hold NULL. */
-  readonly uniqueKeys: readonly (readonly string[])[];
-  /** A parent may be a table that is not described. */
-  readonly foreignKeys: readonly ForeignKey[];
-}
 
 const [includeKey, excludeKey] = ['default.mapping.include.tables', 'default.mapping.exclude.tables'];
 

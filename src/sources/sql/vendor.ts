@@ -3,6 +3,7 @@ import type { Knex } from 'knex';
 import type { ColumnType } from '../../plan/table.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { TextRow } from '../../relation/text-row.js';
+import type { ForeignKey, TableName } from '../description.js';
 import type { Address, Connection } from './connection.js';
 import type { JdbcDriver, JdbcReading } from './jdbc-driver.js';
 import type { NaturalType } from './natural-type.js';
@@ -23,16 +24,6 @@ export interface UniqueKey {
   readonly primary: boolean;
   /** Whether `SELECT *` gives neither a NULL nor a repeat in it. */
   readonly strict: boolean;
-}
-
-export interface TableName {
-  readonly schema: string;
-  readonly name: string;
-}
-
-export interface ForeignKey {
-  readonly columns: readonly string[];
-  readonly references: TableName & { readonly columns: readonly string[] };
 }
 
 /** A column in a join condition. */

@@ -5,18 +5,22 @@ import { readProperties } from '../../catalog/properties.js';
 import { isRdfFile } from '../../commands/graph/virtual-graph.js';
 import { collectRejects } from '../../commands/rejects/rejects.js';
 import { withLocalEngine } from '../../compute/with-engine.js';
+import { listWords } from '../../errors/list-words.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { contentExtension } from '../../files/compression/compressions.js';
 import type { Job } from '../../jobs/job.js';
 import { project } from '../../relation/build.js';
 import { quadLine } from '../../relation/quads/quads.js';
 import { FileWatch } from '../../sources/bytes/file-watch.js';
+import { inputFile } from '../../sources/bytes/input-file.js';
 import { type FileSettings, fileSettings } from '../../sources/files/file-settings.js';
-import { locateRdf, type RdfFile } from '../../sources/rdf/rdf-file.js';
+import { markedFormat } from '../../sources/files/format-of.js';
+import { dottedExtensions, formatByName, formats, textFormat } from '../../sources/files/formats.js';
+import { locateRdf, type RdfFile, rdfChunks } from '../../sources/rdf/rdf-file.js';
 import type { RdfFormat } from '../../sources/rdf/rdf-format.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
-import { unpack } from '../../sources/rdf/unpack.js';
 import { inputFiles, unitName } from '../input-files.js';
-import { cutCsv, cutLines, Pieces } from '../pieces.js';
+import { cutLines, Pieces } from '../pieces.js';
 import { runUnits } from '../run-units.js';
 import { stamp } from '../step-folder.js';
 import type { Step, Unit } from '../workflow.js';
@@ -39,7 +43,7 @@ export const split: StepDefinition<'split'> = {
         path: unitName(path),
         inputs: [settings, await stamp([path])],
         make: async (folder, job) => ({
-          rows: await new FileWatch([path]).around(() => cut(job, path, folder, step.settings.records, settings)),
+          rows: await new FileWatch([path]).around(() => cutFile(job, path, folder, step.settings.records, settings)),
           origin,
         }),
       });
@@ -48,7 +52,13 @@ export const split: StepDefinition<'split'> = {
   },
 };
 
-async function cut(job: Job, path: string, folder: string, records: number, settings: FileSettings): Promise<number> {
+async function cutFile(
+  job: Job,
+  path: string,
+  folder: string,
+  records: number,
+  settings: FileSettings,
+): Promise<number> {
   const { signal } = job;
   const into = async (extension: string, fill: (pieces: Pieces) => Promise<void>): Promise<number> => {
     const pieces = new Pieces(folder, extension, records);
@@ -56,16 +66,17 @@ async function cut(job: Job, path: string, folder: string, records: number, sett
     return pieces.records;
   };
   if (!isRdfFile(path)) {
-    const [, extension] = /\.(csv|tsv|tab|psv|txt)(\.gz)?$/i.exec(path) ?? [];
-    if (extension) return into(extension, (pieces) => cutCsv(path, settings, pieces, job));
-    throw new QuadrilleError('unsupported-file', 'Only RDF, CSV and TSV files can be split.', {
-      place: { file: path },
-      hint: 'Give it to materialize whole, or end its name in .csv, .tsv or an RDF extension.',
-    });
+    const extension = contentExtension(path);
+    const { cut } = (/^txt$/i.test(extension) ? textFormat('csv') : formatByName(path)) ?? {};
+    if (!cut) throw cannotSplit(path);
+    const file = inputFile(path);
+    if (markedFormat(file)) throw cannotSplit(path);
+    const onNotice = (message: string): void => job.emit({ kind: 'notice', message });
+    return into(extension, (pieces) => cut(file, settings, pieces, { signal, onNotice }));
   }
   const [file] = (await locateRdf(path, { workDir: job.spool, signal })) as [RdfFile];
   const { parser, extensions } = file.format as RdfFormat;
-  if (parser === 'engine') return into(extensions[0] as string, (pieces) => cutLines(unpack(file), pieces, signal));
+  if (parser === 'engine') return into(extensions[0] as string, (pieces) => cutLines(rdfChunks(file), pieces, signal));
 
   // Turtle and its kin cannot be cut at a line, so they become N-Quads first.
   return withLocalEngine(job, async (local) => {
@@ -75,5 +86,14 @@ async function cut(job: Job, path: string, folder: string, records: number, sett
       local.writeLines(project(await reader.select([file], true), { line: quadLine }), lines),
     );
     return into('nq', (pieces) => cutLines(createReadStream(lines), pieces, signal)).finally(() => rm(lines));
+  });
+}
+
+function cannotSplit(file: string): QuadrilleError {
+  const cuttable = formats.filter(({ cut }) => cut);
+  const listed = listWords(['RDF', ...cuttable.flatMap(({ names }) => names)], 'and');
+  return new QuadrilleError('unsupported-file', `Only ${listed} files can be split.`, {
+    place: { file },
+    hint: `Give it to materialize whole, or end its name in ${listWords([...dottedExtensions(cuttable), 'an RDF extension'], 'or')}.`,
   });
 }

@@ -27,8 +27,8 @@ export async function appendDirectly(
   settings: FileSettings,
   signal: AbortSignal,
 ): Promise<number | undefined> {
-  const { path, format, head } = file;
-  const isPlain = format === 'text' && head.encoding === 'utf-8' && isStandard(head) && head.lineEnd !== '\r';
+  const { path, compression, head } = file;
+  const isPlain = !compression && head.encoding === 'utf-8' && isStandard(head) && head.lineEnd !== '\r';
   if (!isPlain || head.linesAbove !== Number(settings.header) || head.names.length > widestDirect) return undefined;
   if (mayEndInFooter(await readTail(file, maxFooterBytes), head)) return undefined;
   const preview = await measurePlainRecords(file, signal, previewBlocks);

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { parse } from 'csv-parse/sync';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { hasExtension } from '../../../files/compression/compressions.js';
 import type { ColumnNeed } from '../../../plan/match-column.js';
 import type { DecimalComma } from '../../../plan/table.js';
 import { encodingError, encodingOf, headText } from '../encoding.js';
@@ -32,7 +33,7 @@ const usualSeparators = [',', '\t', ';', '|'];
 type Marks = Omit<CsvDialect, 'spaced'>;
 
 /**
- * Settles a file's dialect and header from its first bytes, after any gunzip. The header is the first row that has
+ * Settles a file's dialect and header from its first bytes, unpacked. The header is the first row that has
  * the needed names; without needs, the shape of the rows decides. Undefined for a file with nothing in it.
  * Names are not checked against the needs here: where none fit, this gives the likeliest header.
  */
@@ -117,7 +118,7 @@ export function settleCsvHead(
 
 /** The one that the file's name implies comes first, and is all there is for a single column. */
 function likelySeparators(path: string, text: string): string[] {
-  const implied = /\.(tsv|tab)(\.gz)?$/i.test(path) ? '\t' : ',';
+  const implied = hasExtension(path, ['tsv', 'tab']) ? '\t' : ',';
   return [implied, ...usualSeparators.filter((separator) => separator !== implied && text.includes(separator))];
 }
 

@@ -1,5 +1,5 @@
 import type { Read } from '../../../plan/read.js';
-import { emptyInput } from '../../bytes/input-file.js';
+import { emptyInput } from '../empty-input.js';
 import type { FileLoad, LoadedFiles } from '../format.js';
 import { TableFiller } from '../table-filler.js';
 import type { Extraction } from './extraction.js';

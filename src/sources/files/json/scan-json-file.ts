@@ -1,5 +1,6 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import type { Reject } from '../../../errors/reject.js';
+import { hasExtension } from '../../../files/compression/compressions.js';
 import { type InputFile, readHead } from '../../bytes/input-file.js';
 import { encodingOf, headText } from '../encoding.js';
 import type { FileLoad } from '../format.js';
@@ -109,7 +110,7 @@ const excerpt = (bytes: Buffer, start: number, length: number): string =>
 /** The first line is a whole value. In a file that is named as JSON Lines, the first may be the bad one. */
 function isJsonLines(head: string, path: string): boolean {
   const lines = head.trimStart().split('\n', 3).slice(0, -1);
-  return lines.slice(0, /\.(jsonl|ndjson)(\.gz)?$/i.test(path) ? 2 : 1).some((line) => {
+  return lines.slice(0, hasExtension(path, ['jsonl', 'ndjson']) ? 2 : 1).some((line) => {
     try {
       return /^[[{]/.test(line) && Boolean(JSON.parse(line));
     } catch {

@@ -1,9 +1,18 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import type { InputFile } from '../../bytes/input-file.js';
+import type { FileDescription } from '../../description.js';
+import { readHeadText } from '../encoding.js';
+import type { FileSettings } from '../file-settings.js';
 
 const maxSamples = 100;
 
+export async function describeJson(file: InputFile, { encoding }: FileSettings): Promise<FileDescription | undefined> {
+  const text = await readHeadText(file, encoding);
+  return text.trim() ? { kind: 'json', samples: sampleJson(text, file.path) } : undefined;
+}
+
 /** The top-level values at the start of a JSON text. One that the text cuts is closed after its last whole part. */
-export function sampleJson(text: string, file: string): unknown[] {
+function sampleJson(text: string, file: string): unknown[] {
   const values: string[] = [];
   let closers = '';
   let start = 0;

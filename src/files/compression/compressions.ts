@@ -1,0 +1,47 @@
+import type { Codec } from './codec.js';
+
+export interface Compression {
+  /** As DuckDB and RML call it. */
+  readonly name: string;
+  readonly extension: string;
+  /** Tested against a file's first eight bytes, in hexadecimal. */
+  readonly firstBytes: RegExp;
+  /** Where DuckDB unpacks it: whether it also compares the checksum. */
+  readonly duckdb?: 'checked' | 'unchecked';
+  codec(): Promise<Codec>;
+}
+
+export const compressions: readonly Compression[] = [
+  {
+    name: 'gzip',
+    extension: 'gz',
+    firstBytes: /^1f8b/,
+    duckdb: 'unchecked',
+    codec: async () => (await import('./gzip.js')).gzip,
+  },
+  {
+    name: 'zstd',
+    extension: 'zst',
+    firstBytes: /^(28b52ffd|5.2a4d18)/,
+    duckdb: 'checked',
+    codec: async () => (await import('./zstd.js')).zstd,
+  },
+  {
+    name: 'bzip2',
+    extension: 'bz2',
+    firstBytes: /^425a683.(314159|177245)/,
+    codec: async () => (await import('./bzip2.js')).bzip2,
+  },
+];
+
+export const compressionByName = (path: string): Compression | undefined =>
+  compressions.find(({ extension }) => path.toLowerCase().endsWith(`.${extension}`));
+
+/** That of the content, as written: `csv` for `a.csv` and for `a.csv.gz`. Empty where there is none. */
+export function contentExtension(path: string): string {
+  const name = compressionByName(path) ? path.slice(0, path.lastIndexOf('.')) : path;
+  return /\.(\w+)$/.exec(name)?.[1] ?? '';
+}
+
+export const hasExtension = (path: string, extensions: readonly string[]): boolean =>
+  extensions.includes(contentExtension(path).toLowerCase());

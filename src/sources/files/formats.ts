@@ -1,0 +1,22 @@
+import { hasExtension } from '../../files/compression/compressions.js';
+import type { LogicalSource } from '../../mapping/logical-source.js';
+import { csv } from './csv/csv.js';
+import type { FileFormat } from './format.js';
+import { json } from './json/json.js';
+import { parquet } from './parquet/parquet.js';
+
+export const formats: readonly FileFormat[] = [csv, json, parquet];
+
+export const formatsOfKind = (kind: LogicalSource['kind']): FileFormat[] =>
+  formats.filter(({ kinds }) => kinds.includes(kind));
+
+/** What a logical source reads, unless a file is marked as something else. */
+export const textFormat = (kind: LogicalSource['kind']): FileFormat =>
+  formatsOfKind(kind).find(({ isMarked }) => !isMarked) as FileFormat;
+
+export const formatByName = (path: string): FileFormat | undefined =>
+  formats.find(({ extensions, otherExtensions = [] }) => hasExtension(path, [...extensions, ...otherExtensions]));
+
+/** As messages list them. */
+export const dottedExtensions = (some = formats): string[] =>
+  some.flatMap(({ extensions }) => extensions.map((one) => `.${one}`));
