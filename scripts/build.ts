@@ -32,7 +32,7 @@ const oneSharedFile: Plugin = {
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
   metafile: true,
-  entryPoints: { cli: 'cli/main.ts', index: 'src/index.ts' },
+  entryPoints: { cli: 'cli/main.ts', index: 'src/index.ts', 'check-lines-worker': 'src/sources/rdf/check-share.ts' },
   outdir,
   bundle: true,
   splitting: true,

@@ -44,10 +44,9 @@ export async function checkFiles(paths: readonly string[], holdsGraphs: boolean,
   const check = lineCheck(holdsGraphs);
   if (bytes < bytesPerThread) return oddSigns(rangeChunks(files), check);
   const threads = Math.min(availableParallelism(), Math.ceil(bytes / bytesPerThread));
-  const program = `const { parentPort, workerData: [ranges, check] } = require('node:worker_threads');
-    (${oddSigns})((${rangeChunks})(ranges), check).then((signs) => parentPort.postMessage(signs))`;
+  const program = new URL('./check-lines-worker.js', import.meta.url);
   const workers = shares(files, Math.ceil(bytes / threads)).map(
-    (ranges) => new Worker(program, { eval: true, execArgv: [], workerData: [ranges, check] }),
+    (ranges) => new Worker(program, { execArgv: [], workerData: { ranges, check } }),
   );
   try {
     return allSigns(await Promise.all(workers.map(async (worker) => (await once(worker, 'message', { signal }))[0])));

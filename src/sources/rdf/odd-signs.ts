@@ -1,4 +1,4 @@
-// The text of these functions runs in worker threads, so they use no import and name no inner function.
+import { closeSync, openSync, readSync } from 'node:fs';
 
 export interface LineCheck {
   /** Matches canonical lines, each with its line feed, in bytes that are read as Latin-1. */
@@ -53,7 +53,6 @@ export async function oddSigns(
 
 /** The lines of each range, from past the first line feed at its `start` through the first at its `end`. */
 export function* rangeChunks(ranges: readonly ByteRange[]): Generator<Buffer> {
-  const { closeSync, openSync, readSync } = process.getBuiltinModule('node:fs');
   const buffer = Buffer.allocUnsafe(1 << 16);
   for (const { path, start, end } of ranges) {
     const descriptor = openSync(path, 'r');
