@@ -6,9 +6,8 @@ import { listWords } from '../../errors/list-words.js';
 import { usageError } from '../../errors/quadrille-error.js';
 import type { generateOptions } from '../../options/graphs.js';
 import type { OptionsOf } from '../../options/schema.js';
-import { type GraphArgument, virtualGraphOf } from '../graph/virtual-graph-of.js';
 import { dottedExtensions } from '../../sources/files/formats.js';
-import type { VirtualGraph } from '../graph/virtual-graph.js';
+import { type GraphArgument, virtualGraphOf } from '../graph/virtual-graph-of.js';
 import { starterMapping } from '../starter/starter-mapping.js';
 
 export async function generateMapping(

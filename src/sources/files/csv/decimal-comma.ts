@@ -1,6 +1,7 @@
 import type { DecimalComma } from '../../../plan/table.js';
+import { digitsOfAmount } from './amount.js';
 
-const amount = /^[-+−(]?\p{Sc}?\s?(?:\d+|\d{1,3}(?:[. ]\d{3})+)(?:,\d+)?\s?[\p{Sc}%]?[-)]?$/u;
+const digitsWithComma = /^(?:\d+|\d{1,3}(?:[. ]\d{3})+)(?:,\d+)?$/;
 const onlyAsDecimal = /,(?!\d{3}(?:\D|$))|[. ]\d{3},|^\D*0,/;
 
 /** Whether some cell of this text may be a number with a comma, which saves reading the cells of most files. */
@@ -16,7 +17,11 @@ export function findDecimalComma(
     const cells = records.map((record) => record[at]?.trim() ?? '');
     const numbers = cells.filter((cell) => /\d/.test(cell));
     const withComma = numbers.filter((cell) => cell.includes(','));
-    if (withComma.length * 2 <= numbers.length || !numbers.every((cell) => amount.test(cell))) continue;
+    if (
+      withComma.length * 2 <= numbers.length ||
+      !numbers.every((cell) => digitsWithComma.test(digitsOfAmount(cell) ?? ''))
+    )
+      continue;
     const value = withComma.find((cell) => onlyAsDecimal.test(cell));
     if (value !== undefined) return { column, row: cells.indexOf(value) + 1, value };
   }

@@ -1,4 +1,5 @@
 import { maxFooterBytes } from '../limits.js';
+import { isAmount } from './amount.js';
 import { type LeftOut, leftOutOf } from './left-out.js';
 import { type CsvRecord, recordReader, toText } from './record-reader.js';
 import { contentEnd, type RecordBlock } from './scan-records.js';
@@ -21,10 +22,6 @@ interface Row {
   readonly start: number;
   readonly followsBlank: boolean;
 }
-
-/** A number as spreadsheets show it. */
-const isAmount = (cell: string): boolean =>
-  /^\(?[-+−]?\p{Sc}?\s?[-−]?[.,]?\d[\d.,'’\s]*[-)]?\s?[\p{Sc}%]?$/u.test(cell);
 
 const totalsWord =
   '(?:(?:grand |sub-? ?)?totals?(?: général| general| geral)?|sum|average|mean|(?:gesamt)?summe|(?:ins)?gesamt|(?:gesamt)?ergebnis|somme|suma|totale|totaal|totalt|summa|razem|celkem|итого|всего|合計|合计|总计)';
