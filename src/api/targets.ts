@@ -1,4 +1,3 @@
-import type { TargetSummary } from '../commands/targets/manage-targets.js';
 import type { RebalanceResult } from '../commands/targets/rebalance-target.js';
 import type { ListOptions } from '../options/catalog.js';
 import { listOptions } from '../options/catalog.js';
@@ -6,6 +5,7 @@ import type { OptionsOf } from '../options/schema.js';
 import type { AddTargetOptions, RebalanceOptions, TargetOptions } from '../options/targets.js';
 import { addTargetOptions, rebalanceOptions, removeTargetOptions, testTargetOptions } from '../options/targets.js';
 import { text } from '../options/value-rules.js';
+import type { TargetSummary } from '../writeback/registry.js';
 import { checkArgument, checkOptions } from './check-options.js';
 
 export { type ConnectionOptions, type StoreKind, storeKinds } from '../options/connection.js';

@@ -5,11 +5,11 @@ import { QuadrilleError, usageError } from '../errors/quadrille-error.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
 import type { Job, JobResult } from '../jobs/job.js';
 import type { ImportOptions } from '../options/graphs.js';
-import { checkTarget, deliver, targetPrefixes } from '../writeback/deliver.js';
-import { lineageOf } from '../writeback/lineage-of.js';
+import { deliver } from '../writeback/deliver.js';
 import { refuseUnusedConnection } from '../writeback/refuse-unused-connection.js';
 import { resolveTarget } from '../writeback/resolve-target.js';
 import type { Target } from '../writeback/target.js';
+import { labelOf } from '../writeback/target.js';
 import { holdsMapping } from './graph/graph-from-files.js';
 import { localFiles, type VirtualGraph } from './graph/virtual-graph.js';
 import type { GraphArgument } from './graph/virtual-graph-of.js';
@@ -35,18 +35,16 @@ export async function importInto(target: Target, graph: VirtualGraph, options: I
   const mode = options.removeAll ? 'replace' : 'add';
   const allowShrink = options.allowShrink ?? false;
   await refuseMisuse(target, graph, options);
-  if (target.kind === 'file') await refuseRejectsInTarget(options.rejects, target.path);
+  if (target.path) await refuseRejectsInTarget(options.rejects, target.path);
   const inputs = await localFiles(graph);
-  await checkTarget(
-    target,
+  await target.check?.(
     { mode, allowShrink, graphs: [graphTerm(options.namedGraph)], owner: '' },
-    inputs,
-    options.signal,
+    { inputs, signal: options.signal },
   );
-  const withNamespaces = { ...graph, prefixes: { ...(await targetPrefixes(target)), ...graph.prefixes } };
+  const withNamespaces = { ...graph, prefixes: { ...(await target.prefixes?.()), ...graph.prefixes } };
   const labels = {
     source: redactSecrets(graph.properties['jdbc.url'] ?? graph.inputs.join(' ')),
-    target: target.kind === 'store' ? redactSecrets(target.url) : targetName(target),
+    target: labelOf(target),
     graph: options.namedGraph,
   };
 
@@ -54,14 +52,14 @@ export async function importInto(target: Target, graph: VirtualGraph, options: I
     const all = await materialize(job, engine, withNamespaces, options);
     const made = await skipAlteredValues(job, engine, all, target, options);
     const { quads, graphs, owner, prefixes, rows, triples, skipped, runs, rejects } = made;
-    const lineage = await lineageOf(job, {
-      ...options,
+    const origin = {
+      owner: options.owner,
       graph: graphTerm(options.namedGraph),
       mapping: made.outline,
       inputs: graph.inputs,
-    });
-    const write = { mode, allowShrink, graphs, owner, lineage, yields: made.yields } as const;
-    const { held, removed } = await deliver(job, engine, quads, target, write, { prefixes, inputs });
+    };
+    const write = { mode, allowShrink, graphs, owner, yields: made.yields } as const;
+    const { held, removed } = await deliver(job, engine, quads, target, write, { prefixes, inputs, origin });
     return { rows, triples, skipped, runs, rejects, held, removed };
   };
   return runJob({ operation: 'Materialization', subject: graph.name }, options, (job) =>
@@ -69,16 +67,12 @@ export async function importInto(target: Target, graph: VirtualGraph, options: I
   );
 }
 
-function targetName(target: Target): string | undefined {
-  return 'name' in target ? target.name : target.kind === 'file' ? target.path : undefined;
-}
-
 async function refuseMisuse(
   target: Target,
   { name, database, mapping, properties }: VirtualGraph,
   { limit, removeAll, compute }: ImportOptions,
 ): Promise<void> {
-  if (target.kind === 'file' && !mapping && (await holdsMapping(target.path))) {
+  if (target.path && !mapping && (await holdsMapping(target.path))) {
     throw new QuadrilleError('not-a-target', 'The first argument is the target, but this file holds a mapping.', {
       kind: 'usage',
       place: { file: target.path },
@@ -91,14 +85,13 @@ async function refuseMisuse(
       'To run on it, put --compute before its file or name. To run on this machine, pass --compute local.',
     );
   }
-  if (limit !== undefined && removeAll && target.kind !== 'file' && target.kind !== 'stdout') {
+  if (limit !== undefined && removeAll && target.keepsGraphs) {
     throw new QuadrilleError('limit-replace', "--limit cannot replace a store's graph: it would keep only a sample.", {
       kind: 'usage',
       hint: 'Leave out --limit or --remove-all, or write the sample to a file.',
     });
   }
-  const isDatabase = target.kind === 'store' && target.profile === 'stardog' && target.url.endsWith(`/${database}`);
-  if (database !== undefined && database !== '*' && database !== targetName(target) && !isDatabase) {
+  if (database !== undefined && !['*', target.name, target.database].includes(database)) {
     throw new QuadrilleError('wrong-database', `The virtual graph ${name} is registered for ${database} alone.`, {
       hint: 'Import it there, or register it again without --database.',
     });

@@ -9,14 +9,13 @@ import { parsePipeline } from '../pipeline/syntax/parse-pipeline.js';
 import { shown, syntaxError } from '../pipeline/syntax/words.js';
 import { VOID } from '../pipeline/vocabulary.js';
 import { OWL, RDF, RDFS, XSD } from '../rdf/vocabulary.js';
-import { checkTarget, type Delivered, deliver } from '../writeback/deliver.js';
-import { fileFormat } from '../writeback/file/file-format.js';
-import { lineageOf } from '../writeback/lineage-of.js';
+import { deliver } from '../writeback/deliver.js';
+import type { Origin } from '../writeback/lineage-of.js';
 import { yieldsOf } from '../writeback/mapping-rows.js';
 import { refuseUnusedConnection } from '../writeback/refuse-unused-connection.js';
 import { sumRemovals } from '../writeback/removal.js';
-import { resolveTarget } from '../writeback/resolve-target.js';
-import type { Target } from '../writeback/target.js';
+import { resolveOutput, resolveTarget } from '../writeback/resolve-target.js';
+import type { Delivered, Target } from '../writeback/target.js';
 import type { MappingYield, Write } from '../writeback/write.js';
 import { registeredGraph } from './graph/registered-graph.js';
 import { localFiles } from './graph/virtual-graph.js';
@@ -32,10 +31,10 @@ interface Output {
   readonly step: OutputStep;
   readonly target: Target;
   readonly write: Write;
-  readonly graph: string;
+  readonly origin: Origin;
 }
 
-const isFile = ({ target }: Output): boolean => target.kind === 'file' || target.kind === 'stdout';
+const isFile = ({ target }: Output): boolean => !target.keepsGraphs;
 
 /** `triples` counts what all the targets were given. */
 export async function runPipeline(steps: string | readonly string[], options: PipeOptions = {}): Promise<JobResult> {
@@ -65,15 +64,10 @@ export async function runPipeline(steps: string | readonly string[], options: Pi
       yields.push(...yieldsOf(`virtual://${graph.name}`, made.yields));
       return made;
     };
-    const withLineage = async (output: Output): Promise<Output> => {
-      const read = sources.flatMap((step) => (step.kind === 'read' ? step.inputs : []));
-      const lineage = await lineageOf(job, { ...options, graph: output.graph, inputs: read });
-      return { ...output, write: { ...output.write, lineage } };
-    };
     return withPipeRun(job, engine, pipeline, { ...options, virtual }, async (pipe) => {
       const skolemSeed = options.skolemize ? '' : undefined;
       const writing = { job, engine, pipeline, inputs, skolemSeed, base: options.base, yields };
-      const delivered = await writeOutputs(writing, pipe, await Promise.all(outputs.map(withLineage)));
+      const delivered = await writeOutputs(writing, pipe, outputs);
       const triples = delivered.reduce((sum, output) => sum + output.triples, 0);
       return { ...pipe.counts(), triples, ...sumRemovals(delivered) };
     });
@@ -84,11 +78,11 @@ export async function runPipeline(steps: string | readonly string[], options: Pi
 }
 
 async function openOutputs(pipeline: Pipeline, inputs: readonly string[], options: PipeOptions): Promise<Output[]> {
-  const { removeAll, allowShrink = false, signal } = options;
+  const { removeAll, allowShrink = false, signal, owner } = options;
+  const read = inputsOf(pipeline).flatMap((step) => (step.kind === 'read' ? step.inputs : []));
   const outputs: Output[] = [];
   for (const step of outputsOf(pipeline)) {
-    if (step.kind === 'write') fileFormat(step.db);
-    const target = await resolveTarget(step.db, step.kind === 'write' ? {} : options);
+    const target = await (step.kind === 'write' ? resolveOutput(step.db) : resolveTarget(step.db, options));
     const graph = graphTerm(step.graph);
     const write: Write = {
       mode: removeAll ? 'replace' : 'add',
@@ -96,15 +90,12 @@ async function openOutputs(pipeline: Pipeline, inputs: readonly string[], option
       graphs: [graph],
       owner: digest([inputs, inputsOf(pipeline), graph]),
     };
-    if (
-      target.kind === 'file' &&
-      outputs.some((other) => other.target.kind === 'file' && other.target.path === target.path)
-    ) {
+    if (target.path && outputs.some((other) => other.target.path === target.path)) {
       syntaxError(`Two steps write ${shown(step.db)}.`, 'Merge the branches, and write once after them.');
     }
-    if (target.kind === 'file') await refuseRejectsInTarget(options.rejects, target.path);
-    await checkTarget(target, write, inputs, signal);
-    outputs.push({ step, target, write, graph });
+    if (target.path) await refuseRejectsInTarget(options.rejects, target.path);
+    await target.check?.(write, { inputs, signal });
+    outputs.push({ step, target, write, origin: { owner, graph, inputs: read } });
   }
   if (outputs.length === 0)
     syntaxError('The pipeline writes nothing.', 'End it with @write FILE, @write - or @upload DB.');
@@ -143,7 +134,8 @@ async function writeOutputs(
   };
   const describes = allSteps(pipeline).some(({ kind }) => kind === 'stats');
   const prepare = async (output: Output): Promise<() => Promise<Delivered>> => {
-    const { step, target, write, graph } = output;
+    const { step, target, write, origin } = output;
+    const { graph } = origin;
     const flow = place(flows.get(step) as Flow, { graph, skolemSeed, base }, engine);
     const set = isFile(output) ? undefined : await settle(flow, engine);
     const graphs = set ? clearedGraphs(set, graph, constantGraphs(pipeline)) : write.graphs;
@@ -156,7 +148,7 @@ async function writeOutputs(
         quads,
         target,
         { ...write, graphs, yields },
-        { prefixes, inputs, onceRead: pipe.endReading },
+        { prefixes, inputs, origin, onceRead: pipe.endReading },
       );
   };
   const [first] = outputs as [Output];

@@ -2,12 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 
+/** A new name, from which a rename to `path` is atomic. */
+export const temporaryBeside = (path: string): string =>
+  join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.part`);
+
 /** Has `write` fill a temporary file beside `path`, then renames it. A failure leaves `path` as it was. */
 export async function replaceFile<Result>(
   path: string,
   write: (temporary: string) => Promise<Result>,
 ): Promise<Result> {
-  const temporary = join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.part`);
+  const temporary = temporaryBeside(path);
   try {
     const result = await write(temporary);
     await rename(temporary, path);

@@ -5,7 +5,6 @@ import { importInto } from '../commands/import-virtual-graph.js';
 import { checkRegisteredCompute } from '../compute/compute-name.js';
 import { findJournal } from '../jobs/journal/journal.js';
 import { defaultPrefixes } from '../rdf/vocabulary.js';
-import { targetPrefixes } from '../writeback/deliver.js';
 import { authorizeJob } from './authorize-job.js';
 import type { Caller } from './identify-caller.js';
 import { parseHints } from './parse-hints.js';
@@ -25,7 +24,7 @@ export async function answerJob(
   const target = await authorizeJob(served, caller, home);
   const { source, ...write } = parseJobUpdate(update, {
     ...defaultPrefixes,
-    ...(await targetPrefixes(target)),
+    ...(await target.prefixes?.()),
     ...prefixes,
   });
   const registered = await registeredGraph(source, { home });

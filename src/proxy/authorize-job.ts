@@ -1,7 +1,7 @@
 import { type RegisteredTarget, targets } from '../catalog/targets.js';
 import { checkWriteAccess } from '../writeback/store/check-write-access.js';
-import { resolveStore } from '../writeback/store/resolve-store.js';
 import { StoreClient } from '../writeback/store/store-client.js';
+import { openStore } from '../writeback/store/store-target.js';
 import type { Target } from '../writeback/target.js';
 import type { Caller } from './identify-caller.js';
 import { refusal } from './refusal.js';
@@ -26,7 +26,7 @@ export async function authorizeJob(served: Served, { hasToken, login }: Caller, 
   const gate = await served.upstream.gate('update');
   const registered = (await targets.get(served.name, { home })) as RegisteredTarget & { url: string };
   if (gate === 'open' || gate === 'digest') {
-    if (hasToken) return resolveStore(registered, {});
+    if (hasToken) return openStore(registered, {});
     throw tokenNeeded(
       gate === 'open' ? 'A job on a store with no login of its own' : 'A job on a store that uses Digest',
     );
@@ -39,7 +39,7 @@ export async function authorizeJob(served: Served, { hasToken, login }: Caller, 
     );
   }
   const { kind: _, ...credentials } = login;
-  const target = await resolveStore({ ...registered, runAs: undefined, digest: false }, credentials);
+  const target = await openStore({ ...registered, runAs: undefined, digest: false }, credentials);
   await checkWriteAccess(new StoreClient({ ...target, retries: 0 }));
   return target;
 }

@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Login } from '../writeback/target.js';
+import type { Login } from '../writeback/sparql-store.js';
 
 export interface Caller {
   readonly hasToken: boolean;

@@ -14,8 +14,8 @@ export interface ProxyContext {
   readonly bodies: (key: string) => Room;
   /** The queries that run on embedded stores. Each holds an engine and the quads that it can touch. */
   readonly readers: Room;
-  /** The update that runs on each embedded store, by its folder. It may wait for a job, so it takes no reader's place. */
-  readonly writers: (folder: string) => Room;
+  /** The update that runs on each embedded store, by its name. It may wait for a job, so it takes no reader's place. */
+  readonly writers: (name: string) => Room;
   /** From `--prefixes`. */
   readonly prefixes: Prefixes;
   readonly targets: ServedTargets;

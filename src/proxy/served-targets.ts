@@ -1,13 +1,14 @@
 import { targets } from '../catalog/targets.js';
-import { embeddedTarget, localStore } from '../writeback/resolve-target.js';
-import { resolveStore } from '../writeback/store/resolve-store.js';
-import type { EmbeddedTarget } from '../writeback/target.js';
+import { registryOf } from '../writeback/kinds.js';
+import { localStore } from '../writeback/resolve-target.js';
+import type { LiveTarget } from '../writeback/target.js';
 import type { Operation } from './read-operation.js';
 import { refusal } from './refusal.js';
 import { type Gate, Upstream } from './upstream.js';
 
+/** A target is answered in this process, or its requests are forwarded. */
 export type Served =
-  | { readonly name: string; readonly embedded: EmbeddedTarget; readonly upstream?: undefined }
+  | { readonly name: string; readonly embedded: LiveTarget; readonly upstream?: undefined }
   | { readonly name: string; readonly embedded?: undefined; readonly upstream: Upstream };
 
 /** How long a change to the catalog, or to a store's login, can go unseen. */
@@ -48,19 +49,13 @@ export class ServedTargets {
     const { home } = this;
     const registered = name === localStore ? { name } : await targets.find(name, { home });
     if (!registered) throw refusal('no-such-endpoint', 'No target has this name.', 'See: quadrille target list');
-    if (registered.sharded) {
-      throw refusal(
-        'no-such-endpoint',
-        'A sharded target has no endpoint.',
-        "Give its shards' endpoints to a federation engine.",
-      );
-    }
-    const { url, username, password, token, runAs, ...address } = registered;
-    if (url === undefined) return { name, embedded: embeddedTarget(name, { home }) };
-    const record = JSON.stringify([url, address]);
+    const { username, password, token, runAs, ...entry } = registered;
+    const record = JSON.stringify(entry);
     const old = this.upstreams.get(name);
     if (old?.record === record) return { name, upstream: old.upstream };
-    const upstream = new Upstream({ ...(await resolveStore({ ...address, url }, {})), login: undefined });
+    const registry = await registryOf(entry);
+    if (!registry.upstream) return { name, embedded: await registry.open(entry, { home }) };
+    const upstream = new Upstream({ ...(await registry.upstream(entry)), login: undefined });
     this.upstreams.set(name, { record, upstream });
     void old?.upstream.close();
     return { name, upstream };

@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { Agent, type Dispatcher } from 'undici';
 import { isSecretParameter } from '../errors/redact-secrets.js';
+import type { SparqlStore } from '../writeback/sparql-store.js';
 import { usualEndpoints } from '../writeback/store/below-dataset.js';
 import { digestSigner } from '../writeback/store/digest.js';
 import { profiles } from '../writeback/store/profiles.js';
 import { networkError } from '../writeback/store/store-error.js';
-import type { SparqlStore } from '../writeback/target.js';
 import { type Caller, tokenHeader } from './identify-caller.js';
 import { formType, type Operation } from './read-operation.js';
 

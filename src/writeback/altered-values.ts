@@ -3,7 +3,16 @@ import type { Dialect } from '../relation/dialect.js';
 import { quad } from '../relation/quads/quads.js';
 import type { Scalar } from '../relation/scalar.js';
 import { expr } from '../relation/scalar.js';
-import type { ValueLimit } from './store/value-limits.js';
+
+/** Literals that a store accepts, and then holds as another value. The patterns are for both RE2 and Java. */
+export interface ValueLimit {
+  /** Matches the local names of XSD datatypes. */
+  readonly types: string;
+  /** Matches a whole lexical form. */
+  readonly lexical: string;
+  /** Completes a sentence that starts with the store. */
+  readonly effect: string;
+}
 
 const literalPattern = (limits: readonly ValueLimit[]): string =>
   `^(${limits.map(({ types, lexical }) => `"(${lexical})"\\^\\^<${XSD}(${types})>`).join('|')})$`;

@@ -2,11 +2,11 @@ import { homeId } from '../files/home-id.js';
 import type { Job } from '../jobs/job.js';
 import type { Lineage, MappingOutline } from './lineage.js';
 
-interface Origin {
+export interface Origin {
   readonly owner?: string;
   /** The `g` of the triples that name no graph. */
   readonly graph: string;
-  readonly mapping?: MappingOutline;
+  readonly mapping?: () => MappingOutline;
   readonly inputs?: readonly string[];
 }
 
@@ -14,7 +14,7 @@ export async function lineageOf({ home }: Job, { owner, graph, mapping, inputs =
   const readsStream = inputs.some((input) => /^(?:-|\/dev\/(?:stdin|fd\/\d+))$/.test(input));
   return {
     name: owner === undefined ? undefined : `${graph} ${owner}`,
-    mapping,
+    mapping: mapping?.(),
     home: readsStream && !mapping ? undefined : await homeId(home),
   };
 }

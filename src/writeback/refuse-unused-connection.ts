@@ -3,13 +3,10 @@ import type { HomeOption } from '../files/home.js';
 import type { ConnectionOptions } from '../options/connection.js';
 import { connection } from '../options/connection.js';
 import { flagOf } from '../options/schema.js';
-import { isFileTarget } from './file/file-format.js';
+import { givenConnection } from './given-connection.js';
+import type { Reach } from './kinds.js';
+import { isStoreUrl, kindOfArgument, kindOfEntry, reaches } from './kinds.js';
 import { localStore } from './resolve-target.js';
-
-/** Each takes the options of those before it, and more. */
-const reaches = ['local', 'shards', 'store', 'stardogServer'] as const;
-
-type Reach = (typeof reaches)[number];
 
 const needed: Readonly<Record<keyof ConnectionOptions, Reach>> = {
   username: 'shards',
@@ -48,17 +45,12 @@ export async function refuseUnusedConnection(
   throw usageError(`${flagOf(connection[unused])} would have no effect, since ${reason}.`, hint);
 }
 
-export const givenConnection = (options: ConnectionOptions): (keyof ConnectionOptions)[] =>
-  (Object.keys(needed) as (keyof ConnectionOptions)[]).filter((name) => options[name] !== undefined);
-
-async function reachOf(db: string, { server, home }: ConnectionOptions & HomeOption): Promise<Reach> {
-  if (db === '-') return 'local';
-  if (/^https?:\/\//i.test(db)) return 'store';
-  if (server !== undefined) return 'stardogServer';
-  if (db === localStore || isFileTarget(db)) return 'local';
+async function reachOf(db: string, options: ConnectionOptions & HomeOption): Promise<Reach> {
+  const reach = kindOfArgument(db, options)?.reach;
+  if (reach) return reach === 'store' && !isStoreUrl(db) ? 'stardogServer' : reach;
+  if (db === localStore) return 'local';
   const { targets } = await import('../catalog/targets.js');
-  const registered = await targets.find(db, { home }).catch(() => undefined);
-  if (registered?.sharded) return 'shards';
+  const registered = await targets.find(db, { home: options.home }).catch(() => undefined);
   // A name that leads nowhere has a better error coming.
-  return registered && registered.url === undefined ? 'local' : 'store';
+  return registered ? kindOfEntry(registered).reach : 'store';
 }

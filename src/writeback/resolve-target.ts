@@ -1,44 +1,31 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { hasExtension } from '../files/compression/compressions.js';
-import { type HomeOption, homeFolder } from '../files/home.js';
-import type { ConnectionOptions } from '../options/connection.js';
 import { formats } from '../sources/files/formats.js';
-import { isFileTarget } from './file/file-format.js';
-import type { EmbeddedTarget, ShardedTarget, SparqlStore, Target } from './target.js';
+import { unknownFormatError } from './file/file-format.js';
+import { isOutputName, isStoreUrl, kindOfArgument, registryOf } from './kinds.js';
+import type { ResolveOptions } from './registry.js';
+import type { LiveTarget, Target } from './target.js';
+import type { TargetReader } from './target-reader.js';
 
 export const isInputName = (name: string): boolean =>
   hasExtension(name, ['sms', 'sms2', 'properties', 'r2rml', 'rml', ...formats.flatMap(({ extensions }) => extensions)]);
 
 const otherRdfFile = /\.(rdf|owl|xml|jsonld|n3|trix|hdt)(\.(gz|zst))?$/i;
+const otherScheme = /^[a-z][a-z0-9+.-]+:\/\//i;
 const hostAndPort = /^[\w.-]+:\d+(\/|$)/;
-/** Not by `URL`, which drops a port of 80 or 443 that was given. */
-const originWithoutPort = /^https?:\/\/([^/?#]*@)?(\[[^\]]*\]|[^/?#:@]+)(?=[/?#]|$)/i;
 
 /** The embedded store that always exists. */
 export const localStore = 'local';
 
-export const embeddedTarget = (name: string, options: HomeOption): EmbeddedTarget => ({
-  kind: 'embedded',
-  name,
-  folder: join(homeFolder(options), 'stores', name),
-});
-
-type ResolveOptions = ConnectionOptions & HomeOption & { readonly signal?: AbortSignal };
-
 /** What the DB argument names. A store whose kind is not known yet is asked. */
 export async function resolveTarget(db: string, options: ResolveOptions = {}): Promise<Target> {
-  if (db === '-') return { kind: 'stdout' };
-  if (/^https?:\/\//i.test(db)) return (await import('./store/resolve-store.js')).resolveStore({ url: db }, options);
-  if (/^[a-z][a-z0-9+.-]+:\/\//i.test(db) || isInputName(db)) throw notATarget(db);
-  if (options.server !== undefined) {
-    if (isFileTarget(db) && existsSync(db)) throw notATarget(db);
-    const url = `${options.server.replace(originWithoutPort, '$&:5820').replace(/\/+$/, '')}/${encodeURIComponent(db)}`;
-    return (await import('./store/resolve-store.js')).resolveStore({ url, kind: 'stardog' }, options);
-  }
-  if (isFileTarget(db)) return { kind: 'file', path: resolve(db) };
+  if (!isStoreUrl(db) && (otherScheme.test(db) || isInputName(db))) throw notATarget(db);
+  const argument = kindOfArgument(db, options)?.argument;
+  // With --server it would be a database's name.
+  if (!argument?.isOutput && isOutputName(db) && existsSync(db)) throw notATarget(db);
+  if (argument) return argument.open(db, options);
   if (/[/\\:]/.test(db)) throw notATarget(db);
   return registeredTarget(db, options).catch((error) => {
     if (error.code !== 'unknown-target') throw error;
@@ -49,15 +36,30 @@ export async function resolveTarget(db: string, options: ResolveOptions = {}): P
 }
 
 /** A name is never taken for a file or an address here. */
-export async function registeredTarget(
-  name: string,
-  options: ResolveOptions,
-): Promise<SparqlStore | EmbeddedTarget | ShardedTarget> {
-  if (name === localStore) return embeddedTarget(name, options);
-  const { url, sharded, ...registered } = await (await import('../catalog/targets.js')).targets.get(name, options);
-  if (sharded) return (await import('./shards/shard-stores.js')).shardedTarget(name, options);
-  if (url === undefined) return embeddedTarget(name, options);
-  return (await import('./store/resolve-store.js')).resolveStore({ ...registered, url }, options);
+export async function registeredTarget(name: string, options: ResolveOptions): Promise<LiveTarget> {
+  const entry =
+    name === localStore ? { name } : await (await import('../catalog/targets.js')).targets.get(name, options);
+  return (await registryOf(entry)).open(entry, options);
+}
+
+/** What `export` and `@write` take. */
+export async function resolveOutput(name: string): Promise<Target> {
+  if (!isOutputName(name)) throw unknownFormatError(name);
+  return resolveTarget(name);
+}
+
+export interface ReadableTarget {
+  readonly target: Target;
+  readonly reader: TargetReader;
+}
+
+export async function resolveReadable(db: string, options: ResolveOptions): Promise<ReadableTarget> {
+  const target = await resolveTarget(db, options);
+  if (target.reader) return { target, reader: await target.reader() };
+  throw new QuadrilleError('not-a-store', `${db} is not a store.`, {
+    kind: 'usage',
+    hint: `Name a registered target, such as local, or a store's URL. To load a file, run: quadrille virtual import local ${db}`,
+  });
 }
 
 function notATarget(db: string): QuadrilleError {

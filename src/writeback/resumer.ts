@@ -1,13 +1,12 @@
 import type { ResumePoint } from '../jobs/job.js';
 import type { Resumer } from '../jobs/resumer.js';
+import type { TargetKind } from './kinds.js';
+import { targetKinds } from './kinds.js';
 
-const resumers: Readonly<Record<string, () => Promise<Resumer>>> = {
-  store: async () => (await import('./store/delivery/store-resumer.js')).storeResumer,
-  cluster: async () => (await import('./store/delivery/cluster-resumer.js')).clusterResumer,
-  shards: async () => (await import('./shards/shard-resumer.js')).shardResumer,
-};
-
-const resumerOf = ({ kind }: ResumePoint): Promise<Resumer> => (resumers[kind] as () => Promise<Resumer>)();
+function resumerOf({ kind }: ResumePoint): Promise<Resumer> {
+  const { journal } = targetKinds.find(({ journal }) => journal?.points.includes(kind)) as Required<TargetKind>;
+  return journal.resumer();
+}
 
 /** Finishes or discards any write that a job left. It loads nothing until there is one. */
 export const writeResumer: Resumer = {

@@ -1,63 +1,94 @@
-import type { ConnectionOptions, StoreKind } from '../options/connection.js';
+import type { Compute } from '../compute/compute.js';
+import { redactSecrets } from '../errors/redact-secrets.js';
+import type { LockOptions } from '../files/lock.js';
+import type { Job } from '../jobs/job.js';
+import type { Prefixes } from '../rdf/vocabulary.js';
+import type { Quads } from '../relation/quads/quads.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
+import type { ValueLimit } from './altered-values.js';
+import type { Removal } from './removal.js';
+import type { Sizes } from './sizes.js';
+import type { TargetReader } from './target-reader.js';
+import type { Delta, Write } from './write.js';
 
-export interface Endpoints {
-  readonly query: string;
-  readonly update: string;
-  /** The Graph Store Protocol's address, without `?graph=`. */
-  readonly graphStore: string;
-}
-
-/** A password is sent by Basic or by Digest, as the store asks. */
-export type Login =
-  | { readonly kind: 'password'; readonly username: string; readonly password: string }
-  | { readonly kind: 'token'; readonly token: string };
-
-export interface SparqlStore {
-  readonly kind: 'store';
+/** Where quads go. Its callers ask what it can do, and never which kind it is. */
+export interface Target {
+  /** A workflow's records hold it, so it never changes. */
+  readonly kind: string;
   /** The name under which it is registered, if it is. */
   readonly name?: string;
-  /** The dataset or repository. Holds no login, so it can be shown. */
-  readonly url: string;
-  readonly profile: StoreKind;
-  readonly endpoints: Endpoints;
-  readonly login?: Login;
-  /** The store asks for Digest, so the password itself is never sent. */
-  readonly digest?: boolean;
-  /** A PEM file of the authorities to trust in place of Node's own. */
-  readonly caFile?: string;
-  /** The Stardog user to act as. */
-  readonly runAs?: string;
-  /** The most bytes of RDF in one request. Setting it also rules out sending a whole graph in one. */
-  readonly batchBytes?: number;
-  /** How long the store may stay silent on one request. */
-  readonly timeoutSeconds?: number;
-  /** How often a transient fault is retried. */
-  readonly retries?: number;
+  readonly url?: string;
+  /** The file or folder that it is, in full. */
+  readonly path?: string;
+  /** The Stardog database that it is. */
+  readonly database?: string;
+  /** It is a `LiveTarget`. Any other is only an output, which each job writes whole. */
+  readonly keepsGraphs?: boolean;
+  /** It has no place for a named graph. */
+  readonly triplesOnly?: boolean;
+  /** The values that it would accept, and then hold as others. */
+  readonly valueLimits?: readonly ValueLimit[];
+  /** Its own namespaces. */
+  prefixes?(): Promise<Prefixes>;
+  /** Refuses what can be refused before the source is read. */
+  check?(write: Write, options?: Pick<Delivery, 'inputs'> & { readonly signal?: AbortSignal }): Promise<void>;
+  /** Makes participants of the delivery, and has `commit` stage, swap and confirm them. Only `deliver` calls it. */
+  write(delivery: Delivery): Promise<Delivered>;
+  reader?(): Promise<TargetReader>;
+  /** Proves that it can be read and written, and says what it found. */
+  test?(signal?: AbortSignal): Promise<string>;
 }
 
-export interface FileTarget {
-  readonly kind: 'file';
-  readonly path: string;
+/** A target whose graphs can be kept up to date. They are given as `g` terms. */
+export interface LiveTarget extends Target {
+  readonly keepsGraphs: true;
+  /** For messages, such as `an embedded store`. */
+  readonly noun: string;
+  /** It is reached over a network: it takes a login and a `delta`, and a commit that seemed to fail may still land. */
+  readonly isRemote: boolean;
+  /** Fails where it cannot be read as one. */
+  reader(): Promise<TargetReader>;
+  /** Changes with each write of ours to these graphs. */
+  marker(graphs: readonly string[], signal: AbortSignal): Promise<string>;
+  /** How many triples they hold. That may take time in proportion. */
+  count(graphs: readonly string[], signal: AbortSignal): Promise<number>;
+  /** Removes a named graph and what is recorded of it. */
+  drop(graph: string, lock: LockOptions): Promise<void>;
+  /** What runs a SPARQL update in it, once. Fails where none can run. */
+  updater(): (sparql: string, options: UpdateOptions) => Promise<unknown>;
 }
 
-export interface StdoutTarget {
-  readonly kind: 'stdout';
+export interface UpdateOptions extends LockOptions {
+  readonly engine: Compute;
+  readonly prefixes?: Prefixes;
 }
 
-export interface EmbeddedTarget {
-  readonly kind: 'embedded';
-  readonly name: string;
-  readonly folder: string;
+/** One write of a job to a target. */
+export interface Delivery {
+  readonly job: Job;
+  readonly engine: Compute;
+  readonly quads: Quads;
+  readonly write: Write;
+  /** The same quads, where the caller keeps them. It mends a failure itself, so the job need not be resumable. */
+  readonly snapshot?: Snapshot;
+  /** All that has to be sent, to a remote target. The caller has applied `refuseShrink`, and gives a `snapshot`. */
+  readonly delta?: Delta;
+  /** For Turtle and TriG. */
+  readonly prefixes?: Prefixes;
+  /** The files that the job reads, none of which may be its target. */
+  readonly inputs?: readonly string[];
+  /** An output calls it once the quads are read, and before anything shows. If it throws, the write fails. */
+  readonly onceRead?: () => void;
 }
 
-/** Several stores that hold its graphs between them, by a hash of the subject. */
-export interface ShardedTarget {
-  readonly kind: 'sharded';
-  readonly name: string;
-  readonly home: string;
-  /** As they were when it was resolved. A write reads the table again, once it has it to itself. */
-  readonly stores: readonly SparqlStore[];
-  readonly connection: ConnectionOptions;
+export interface Delivered extends Removal {
+  readonly triples: number;
+  /** The graphs' new marker, where the write knows it without asking. */
+  readonly marker?: string;
+  /** Likewise, the sizes that the target counts for the graphs that hold nothing else. */
+  readonly sizes?: Sizes;
 }
 
-export type Target = FileTarget | StdoutTarget | EmbeddedTarget | SparqlStore | ShardedTarget;
+/** What may be shown of a target's place. */
+export const labelOf = ({ url, name, path }: Target): string | undefined =>
+  url === undefined ? (name ?? path) : redactSecrets(url);

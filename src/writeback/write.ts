@@ -1,3 +1,4 @@
+import type { Snapshot } from '../snapshot/snapshot.js';
 import type { Lineage } from './lineage.js';
 
 /** How many rows a mapping gave. */
@@ -7,6 +8,16 @@ export interface MappingYield {
   /** For messages. */
   readonly name: string;
   readonly rows: number;
+}
+
+/**
+ * What turns the result of the write `marker` into the new graphs. Removals come first, and have no blank nodes.
+ * Where one is a typed literal, the additions hold all the typed literals that its subject and predicate keep.
+ */
+export interface Delta {
+  readonly additions: Snapshot;
+  readonly removals: Snapshot;
+  readonly marker: string;
 }
 
 /** How quads join a target. */

@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import * as quadrille from '../../src/index.js';
+import { embeddedTarget } from '../../src/writeback/embedded/embedded-target.js';
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { updateEmbedded } from '../../src/writeback/embedded/update-embedded.js';
-import { embeddedTarget, resolveTarget } from '../../src/writeback/resolve-target.js';
+import { resolveTarget } from '../../src/writeback/resolve-target.js';
 import { update } from '../../src/writeback/store/sparql.js';
 import { StoreClient } from '../../src/writeback/store/store-client.js';
 import { readGraph } from '../services/store.js';

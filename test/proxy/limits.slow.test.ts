@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { tryLock } from '../../src/files/lock.js';
 import { addTarget } from '../../src/index.js';
-import { embeddedTarget } from '../../src/writeback/resolve-target.js';
+import { embeddedTarget } from '../../src/writeback/embedded/embedded-target.js';
 import { scratch } from '../support/scratch.js';
 import { serve } from './serve.js';
 

@@ -10,7 +10,7 @@ const baselineFile = 'baseline.json';
 /** What a target was last seen to hold. */
 export interface Baseline {
   readonly snapshot: Snapshot;
-  /** As in `TargetState`. */
+  /** As `LiveTarget.marker` gives it. */
   readonly marker: string;
   /** The target's own count, which is below the snapshot's where it merged equal values. */
   readonly triples: number;

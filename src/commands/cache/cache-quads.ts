@@ -4,13 +4,12 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
 import type { MaterializeOptions } from '../../options/graphs.js';
 import type { Quads } from '../../relation/quads/quads.js';
-import { targetPrefixes } from '../../writeback/deliver.js';
 import { mappingRows } from '../../writeback/mapping-rows.js';
+import type { LiveTarget } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
 import type { VirtualGraph } from '../graph/virtual-graph.js';
 import { materialize } from '../materialize/materialize.js';
 import { skipAlteredValues } from '../materialize/skip-altered-values.js';
-import type { LiveTarget } from './target-state.js';
 
 export interface CacheSource {
   readonly graph: VirtualGraph;
@@ -26,7 +25,7 @@ export async function cacheQuads(
   iri: string,
   remedy = `To cache only the triples outside named graphs, create the cache with --pipe "@transform '+c <${iri}>'". To merge the graphs, write =c for +c.`,
 ): Promise<Pick<Write, 'yields'> & { quads: Quads; counts: JobCounts; size: SourceRead }> {
-  const prefixes = { ...(await targetPrefixes(target)), ...graph.prefixes };
+  const prefixes = { ...(await target.prefixes?.()), ...graph.prefixes };
   const { choices } = options.lastRead?.[graph.name] ?? {};
   const all = await materialize(job, engine, { ...graph, prefixes }, { ...options, choices, namedGraph: iri });
   const made = await skipAlteredValues(job, engine, all, target, options);

@@ -11,7 +11,6 @@ import { registeredGraph } from '../graph/registered-graph.js';
 import { refuseUnusedPartitions } from '../materialize/refuse-unused-partitions.js';
 import { cacheFolder, cacheTarget, holdCache } from './hold-cache.js';
 import { type RefreshResult, refreshHeld } from './refresh-cache.js';
-import { shardedScriptError } from './run-refresh-script.js';
 
 /** A cache whose first load fails is not kept, so the same call can be made again. */
 export async function createCache(nameOrIri: string, options: CreateCacheOptions): Promise<RefreshResult | undefined> {
@@ -61,7 +60,8 @@ async function defineCache(name: string, options: CreateCacheOptions): Promise<C
     folder: options.pipe === undefined ? undefined : process.cwd(),
     history: [],
   };
-  const { kind } = await cacheTarget(cache, { ...options, onEvent: undefined });
-  if (kind === 'sharded' && refreshScript !== undefined) throw shardedScriptError();
+  const target = await cacheTarget(cache, { ...options, onEvent: undefined });
+  // It fails now where no script could run.
+  if (refreshScript !== undefined) target.updater();
   return cache;
 }

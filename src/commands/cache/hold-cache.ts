@@ -5,7 +5,7 @@ import { isLocked, type Turn, withLock } from '../../files/lock.js';
 import type { LoginOptions } from '../../options/connection.js';
 import type { JobOptions } from '../../options/jobs.js';
 import { registeredTarget } from '../../writeback/resolve-target.js';
-import type { LiveTarget } from './target-state.js';
+import type { LiveTarget } from '../../writeback/target.js';
 
 export const cacheFolder = (name: string, options: HomeOption): string => join(homeFolder(options), 'caches', name);
 
@@ -28,8 +28,8 @@ export async function cacheTarget(
 ): Promise<LiveTarget> {
   const login = { username, password, token, runAs };
   const found = await registeredTarget(target, { ...login, home, signal });
-  if (found.kind === 'embedded' && Object.values(login).some((value) => value !== undefined)) {
-    onEvent?.({ kind: 'notice', message: `Ignoring the login: cache://${name} is in an embedded store.` });
+  if (!found.isRemote && Object.values(login).some((value) => value !== undefined)) {
+    onEvent?.({ kind: 'notice', message: `Ignoring the login: cache://${name} is in ${found.noun}.` });
   }
   return found;
 }

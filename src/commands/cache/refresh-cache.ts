@@ -6,7 +6,6 @@ import type { Job, JobResult } from '../../jobs/job.js';
 import type { RefreshOptions } from '../../options/caches.js';
 import { cacheReading } from '../../options/caches.js';
 import { pickOptions } from '../../options/schema.js';
-import { checkTarget } from '../../writeback/deliver.js';
 import { registeredGraph } from '../graph/registered-graph.js';
 import { runJob } from '../run-job.js';
 import { cacheQuads } from './cache-quads.js';
@@ -58,7 +57,7 @@ async function refresh(outer: Job, turn: Turn, cache: Cache, options: RefreshOpt
   const graph = await registeredGraph(cache.graph, options);
   const target = await cacheTarget(cache, options);
   const write = { graphs: [`<${iri}>`], owner: iri, allowShrink };
-  await checkTarget(target, { ...write, mode: 'replace' }, [], outer.signal);
+  await target.check?.({ ...write, mode: 'replace' }, { signal: outer.signal });
   const { onError, maxErrors } = options.onError === undefined && options.maxErrors === undefined ? cache : options;
   const { folder, compute, lastRead } = cache;
   const reading = { ...pickOptions(cacheReading, cache), folder, lastRead, onError, maxErrors, rejects };

@@ -1,36 +1,21 @@
 import { type Cache, cacheIri, type Refreshed, type SourceRead } from '../../catalog/caches.js';
 import { virtualGraphName } from '../../catalog/virtual-graphs.js';
 import type { Compute } from '../../compute/compute.js';
-import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Turn } from '../../files/lock.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
 import { type GraphReference, graphReferences, replaceGraphs } from '../../rdf/graph-references.js';
 import { defaultPrefixes } from '../../rdf/vocabulary.js';
 import type { Quads } from '../../relation/quads/quads.js';
-import { deliver, targetPrefixes } from '../../writeback/deliver.js';
-import { updateEmbedded } from '../../writeback/embedded/update-embedded.js';
+import { deliver } from '../../writeback/deliver.js';
 import { refuseShrink } from '../../writeback/refuse-shrink.js';
-import { updateOnce } from '../../writeback/store/sparql.js';
-import { StoreClient } from '../../writeback/store/store-client.js';
 import { registeredGraph } from '../graph/registered-graph.js';
 import { type CacheSource, cacheQuads } from './cache-quads.js';
 import { cacheFolder } from './hold-cache.js';
 import { removeGraph } from './remove-graph.js';
 import { scriptEffect } from './script-effect.js';
-import { targetState } from './target-state.js';
 
 const virtualGraphsIn = (script: string): GraphReference[] =>
   graphReferences(script).filter(({ iri }) => iri.startsWith('virtual://'));
-
-export const shardedScriptError = (): QuadrilleError =>
-  new QuadrilleError(
-    'usage',
-    'A refresh script cannot run in a sharded target, since each store sees only its own subjects.',
-    {
-      kind: 'usage',
-      hint: 'Leave out --refresh-script. A plain refresh sends each shard only what changed.',
-    },
-  );
 
 /**
  * Runs a cache's script in its target, once, since a repeat need not be harmless. The target knows no virtual graph,
@@ -42,15 +27,15 @@ export async function runRefreshScript(
   { name, lastRead, refreshScript: script = '' }: Cache,
   { target, options, allowShrink, turn }: CacheSource & { readonly allowShrink: boolean; readonly turn: Turn },
 ): Promise<JobCounts & Omit<Refreshed, 'job' | 'time' | 'seconds'> & { read: Cache['lastRead'] }> {
-  if (target.kind === 'sharded') throw shardedScriptError();
+  const runUpdate = target.updater();
   const references = virtualGraphsIn(script);
   const standIn = (iri: string): string => `${cacheIri(name)}/source/${virtualGraphName(iri)}`;
-  const prefixes = Object.entries({ ...defaultPrefixes, ...(await targetPrefixes(target)) });
+  const prefixes = Object.entries({ ...defaultPrefixes, ...(await target.prefixes?.()) });
   // On the script's first line, so that the store's line numbers are the file's.
   const declarations = prefixes.map(([prefix, namespace]) => `PREFIX ${prefix}: <${namespace}> `).join('');
   const update = declarations + replaceGraphs(script, references, standIn);
-  const state = targetState(target, [`<${cacheIri(name)}>`], job.signal);
-  const before = await state.triples();
+  const count = (): Promise<number> => target.count([`<${cacheIri(name)}>`], job.signal);
+  const before = await count();
   const effect = scriptEffect(script, cacheIri(name));
 
   // All are converted first, so one that is refused leaves nothing in the target.
@@ -82,15 +67,14 @@ export async function runRefreshScript(
     // Whatever the script does, the last snapshot no longer describes the graph.
     await turn.remove(cacheFolder(name, job));
     job.emit({ kind: 'phase', phase: 'running the script' });
-    if (target.kind === 'store') await updateOnce(new StoreClient(target, { signal: job.signal }), [update]);
-    else await updateEmbedded(engine, target.folder, update, { signal: job.signal, within: job.turn });
+    await runUpdate(update, { engine, signal: job.signal, within: job.turn });
   } finally {
     // What cannot be dropped now is replaced by the next refresh, and must not hide how this one ended.
     for (const iri of placed)
       await removeGraph({ ...job, signal: AbortSignal.timeout(600_000) }, target, iri).catch(() => {});
   }
 
-  const triples = await state.triples();
+  const triples = await count();
   const total = (key: 'rows' | 'triples' | 'skipped'): number => loads.reduce((sum, load) => sum + load[key], 0);
   return {
     mode: 'script',

@@ -7,19 +7,18 @@ import type { Turn } from '../../files/lock.js';
 import type { Job } from '../../jobs/job.js';
 import { counted } from '../../relation/build.js';
 import type { Quads } from '../../relation/quads/quads.js';
-import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
+import type { Snapshot } from '../../snapshot/snapshot.js';
 import { deliver } from '../../writeback/deliver.js';
 import type { MappingRows } from '../../writeback/mapping-rows.js';
 import { refuseShrink } from '../../writeback/refuse-shrink.js';
 import type { Removal } from '../../writeback/removal.js';
-import { deliverToShards } from '../../writeback/shards/write-shards.js';
+import type { SegmentSet } from '../../writeback/segments/segment-set.js';
+import { graphSizes, quadCount, segmentQuads, snapshotSet } from '../../writeback/segments/segment-set.js';
 import { totalOf } from '../../writeback/sizes.js';
-import { deliverSnapshot } from '../../writeback/store/delivery/commit-to-store.js';
 import { hasCode } from '../../writeback/store/store-error.js';
-import type { ShardedTarget, SparqlStore } from '../../writeback/target.js';
+import type { LiveTarget } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';
 import { advanceBaseline, type Baseline, readBaseline, removeStrays } from './baseline.js';
-import { type LiveTarget, type TargetState, targetState } from './target-state.js';
 
 export interface Sync extends Omit<Write, 'mode'> {
   readonly target: LiveTarget;
@@ -54,7 +53,8 @@ interface Step {
   readonly quads: Quads;
   readonly target: LiveTarget;
   readonly write: Write;
-  readonly state: TargetState;
+  /** The graphs that the write names, fills or empties. */
+  readonly watched: readonly string[];
 }
 
 type Written = Pick<Synced, 'mode' | 'reason' | 'sent'> & Omit<Baseline, 'snapshot'> & Removal;
@@ -72,20 +72,19 @@ export async function syncTarget(job: Job, engine: Compute, quads: Quads, sync: 
   job.emit({ kind: 'phase', phase: 'taking a snapshot' });
   const kept = await engine.keepSnapshot(quads, join(folder, job.name));
   const triples = kept.snapshot.manifest.quads;
-  const filled = [kept.snapshot, baseline?.snapshot].flatMap((one) => Object.keys(one?.manifest.graphs ?? {}));
-  const state = targetState(target, [...new Set([...graphs, ...filled])], job.signal);
-  const before = baseline?.snapshot.manifest;
-  const staysEmpty = before?.quads === 0 && triples === 0;
+  const before = baseline && snapshotSet(baseline.snapshot);
+  const last = { sizes: before ? graphSizes(before) : {}, rows: sync.lastRows ? [sync.lastRows] : [] };
+  const watched = [...new Set([...graphs, ...Object.keys({ ...kept.snapshot.manifest.graphs, ...last.sizes })])];
+  const staysEmpty = before !== undefined && quadCount(before) === 0 && triples === 0;
   const write: Write = { mode: 'replace', graphs, owner, allowShrink: sync.allowShrink || staysEmpty };
   // A difference is judged only here. The writer of a whole graph also judges it by what the target really holds.
-  const last = { sizes: before?.graphs ?? {}, rows: sync.lastRows ? [sync.lastRows] : [] };
   if (before || triples > 0) refuseShrink({ ...write, yields: sync.yields }, kept.snapshot.manifest.graphs, last);
 
-  const step: Step = { job, engine, ...kept, target, write, state };
-  const difference = baseline && (await compare(step, baseline));
+  const step: Step = { job, engine, ...kept, target, write, watched };
+  const difference = before && (await compare(step, before));
   const partly = async (): Promise<Written | string> => {
     if (sync.full) return 'a full refresh was asked for';
-    return difference
+    return baseline && difference
       ? writeDifference(step, baseline, difference, afterFailure)
       : 'there is no snapshot to compare with';
   };
@@ -100,11 +99,11 @@ export async function syncTarget(job: Job, engine: Compute, quads: Quads, sync: 
 }
 
 /** Gives undefined where the baseline's files cannot be read. */
-async function compare({ job, engine, quads }: Step, baseline: Baseline): Promise<Difference | undefined> {
+async function compare({ job, engine, quads }: Step, before: SegmentSet): Promise<Difference | undefined> {
   job.emit({ kind: 'phase', phase: 'comparing' });
-  const { relation } = snapshotQuads(baseline.snapshot);
+  const relation = segmentQuads(before);
   const [found] = await (await engine.local()).query(counted(relation, 'quads')).catch(() => []);
-  if (Number(found?.quads) !== baseline.snapshot.manifest.quads) return undefined;
+  if (Number(found?.quads) !== quadCount(before)) return undefined;
   return compareQuads(engine, await engine.send(relation), quads.relation);
 }
 
@@ -118,37 +117,29 @@ async function writeDifference(
   difference: Difference,
   afterFailure: boolean,
 ): Promise<Written | string> {
-  const { target, state, snapshot } = step;
+  const { job, target, watched, snapshot } = step;
   const { added, removed } = difference;
   const before = baseline.snapshot.manifest.quads;
-  if ((await state.marker()) !== baseline.marker) return drifted;
+  if ((await target.marker(watched, job.signal)) !== baseline.marker) return drifted;
   if (difference.blankNodesChanged) return 'quads with blank nodes changed';
   if (removed > before / 2 || added > snapshot.manifest.quads / 2) return 'most of the graph changed';
-  const idle = added + removed === 0 && !(afterFailure && target.kind !== 'embedded');
+  const idle = added + removed === 0 && !(afterFailure && target.isRemote);
   // Where values merge, the writer's count has a tolerance in which a change could hide.
-  if ((idle || baseline.triples !== before) && (await state.triples()) !== baseline.triples) return drifted;
+  if ((idle || baseline.triples !== before) && (await target.count(watched, job.signal)) !== baseline.triples)
+    return drifted;
   if (idle) return { ...baseline, mode: 'unchanged', sent: 0 };
-  if (target.kind === 'embedded') return 'an embedded store takes a whole graph as fast as a difference';
-  return sendDelta(step, target, baseline, difference);
+  if (!target.isRemote) return `${target.noun} takes a whole graph as fast as a difference`;
+  return sendDelta(step, baseline, difference);
 }
 
-async function sendDelta(
-  step: Step,
-  target: SparqlStore | ShardedTarget,
-  baseline: Baseline,
-  difference: Difference,
-): Promise<Written | string> {
-  const { job, engine } = step;
+async function sendDelta(step: Step, baseline: Baseline, difference: Difference): Promise<Written | string> {
+  const { job, engine, snapshot, quads, target, write } = step;
   const side = (name: 'additions' | 'removals'): Promise<Snapshot> =>
     engine.snapshot({ relation: difference[name] }, join(job.spool, `${name}-${randomUUID()}`));
   const delta = { additions: await side('additions'), removals: await side('removals'), marker: baseline.marker };
   const sent = delta.additions.manifest.quads + delta.removals.manifest.quads;
   try {
-    const local = await engine.local();
-    const { marker, sizes } =
-      target.kind === 'sharded'
-        ? await deliverToShards(job, engine, step.quads, target, step.write, delta)
-        : await deliverSnapshot(job, step.snapshot, target, step.write, { delta, engine: local });
+    const { marker = '', sizes = {} } = await deliver(job, engine, quads, target, write, { snapshot, delta });
     return { mode: sent > 0 ? 'delta' : 'unchanged', marker, triples: totalOf(sizes), sent };
   } catch (error) {
     if (hasCode(error, 'stale-baseline', 'count-mismatch')) return drifted;
@@ -156,15 +147,10 @@ async function sendDelta(
   }
 }
 
-async function replace({ job, engine, snapshot, quads, target, write, state }: Step, reason: string): Promise<Written> {
-  const delivered =
-    target.kind === 'store' && !engine.executors?.canPost(target.endpoints.graphStore)
-      ? await deliverSnapshot(job, snapshot, target, write, {
-          engine: await engine.local(),
-          point: { discardOnly: true },
-        })
-      : await deliver(job, engine, quads, target, write);
-  const { marker = await state.marker(), sizes, held, removed } = delivered;
-  const triples = sizes ? totalOf(sizes) : await state.triples();
+async function replace(step: Step, reason: string): Promise<Written> {
+  const { job, engine, snapshot, quads, target, write, watched } = step;
+  const delivered = await deliver(job, engine, quads, target, write, { snapshot });
+  const { marker = await target.marker(watched, job.signal), sizes, held, removed } = delivered;
+  const triples = sizes ? totalOf(sizes) : await target.count(watched, job.signal);
   return { mode: 'replace', reason, marker, triples, sent: snapshot.manifest.quads, held, removed };
 }

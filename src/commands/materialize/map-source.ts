@@ -40,7 +40,7 @@ export interface Materialized extends JobCounts {
   /** As in `Write`. */
   readonly graphs: readonly string[];
   readonly owner: string;
-  readonly outline?: MappingOutline;
+  readonly outline?: () => MappingOutline;
   readonly yields?: readonly MappingYield[];
   readonly prefixes: Prefixes;
   readonly reads: readonly LoadedRead[];
@@ -136,12 +136,12 @@ export async function mapSource(
     rejects: rejects.file(),
     graphs: [...new Set([...(usesTarget ? [target] : []), ...constantGraphs])],
     owner: digest([graph.name, graph.mapping?.file && resolve(graph.mapping.file), target]),
-    outline: {
+    outline: () => ({
       ...outlineOf(mappings),
       // A program may fill one text in for each region or table, and no name tells those apart.
       source: isNamed ? settings.sourceSeed : digest([settings.sourceSeed, rowsIdentity(mappings)]),
       isNamed,
-    },
+    }),
     yields: mappingYields(mappings, runs),
     prefixes,
     reads: loaded,

@@ -29,6 +29,7 @@ export async function materialize(
   // Bad steps are refused before the source is read.
   parsePipe(options.pipe, document.prefixes);
   const mapped = await mapSource(job, engine, graph, document, options);
+  const { outline } = mapped;
   const piped = await applyPipe(job, engine, mapped.quads, options.pipe, {
     ...options,
     base,
@@ -38,7 +39,7 @@ export async function materialize(
     ...mapped,
     quads: piped.quads,
     // The steps may give any graph and any predicate.
-    outline: mapped.outline && { ...mapped.outline, isPiped: true },
+    outline: outline && (() => ({ ...outline(), isPiped: true })),
     triples: piped.triples,
     skipped: mapped.skipped + piped.skipped,
     rejects: mapped.rejects ?? piped.rejects,

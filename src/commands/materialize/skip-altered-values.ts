@@ -16,12 +16,10 @@ export async function skipAlteredValues(
   target: Target,
   policy: ErrorPolicy,
 ): Promise<Materialized> {
-  const stores = target.kind === 'sharded' ? target.stores : target.kind === 'store' ? [target] : [];
-  if (stores.length === 0) return made;
-  const { profiles } = await import('../../writeback/store/profiles.js');
-  const limits = [...new Set(stores.flatMap(({ profile }) => profiles[profile].valueLimits ?? []))];
+  const { valueLimits: limits = [] } = target;
+  if (limits.length === 0) return made;
   const rejects = collectRejects(job, policy, async () => [], made.skipped);
-  if (limits.length === 0 || rejects.stopsAtFirst) return made;
+  if (rejects.stopsAtFirst) return made;
 
   const { alteration, isAltered } = await import('../../writeback/altered-values.js');
   const all = made.quads.relation;

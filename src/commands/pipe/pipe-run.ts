@@ -74,13 +74,13 @@ export function withPipeRun<Result>(
         virtuals.push(made);
         return { relation: made.quads.relation, isSet: true, isHeld: true };
       }
-      const [{ download }, { resolveQueryable }] = await Promise.all([
+      const [{ download }, { resolveReadable }] = await Promise.all([
         import('../targets/download.js'),
-        import('../targets/query-target.js'),
+        import('../../writeback/resolve-target.js'),
       ]);
       job.emit({ kind: 'phase', phase: 'downloading' });
       const relation = await download(local, reader, {
-        target: await resolveQueryable(step.db, { ...options, home: job.home, signal }),
+        ...(await resolveReadable(step.db, { ...options, home: job.home, signal })),
         graph: step.graph === undefined ? undefined : graphTerm(step.graph),
         query: step.queryFile === undefined ? step.query : await readFile(step.queryFile, 'utf8'),
         prefixes: options.prefixes,

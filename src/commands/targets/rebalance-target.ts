@@ -1,13 +1,12 @@
-import { targets } from '../../catalog/targets.js';
 import { withLocalEngine } from '../../compute/with-engine.js';
-import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobResult } from '../../jobs/job.js';
 import { abandonedJobs, endJob } from '../../jobs/journal/end-job.js';
 import type { RebalanceOptions } from '../../options/targets.js';
+import type { Balance } from '../../writeback/registry.js';
 import type { ShardPoint } from '../../writeback/shards/begin-round.js';
 import { holdTable } from '../../writeback/shards/hold-table.js';
 import { rebalance, rebuild } from '../../writeback/shards/rebalance.js';
-import { type Balance, balanceOf, checkShardNames } from '../../writeback/shards/shard-registry.js';
+import { balanceOf, checkShardNames, refuseUnsharded } from '../../writeback/shards/shard-registry.js';
 import { intendedShards } from '../../writeback/shards/shard-table.js';
 import { runJob } from '../run-job.js';
 
@@ -15,12 +14,7 @@ import { runJob } from '../run-job.js';
 export type RebalanceResult = JobResult & Balance;
 
 export async function rebalanceTarget(name: string, options: RebalanceOptions = {}): Promise<RebalanceResult> {
-  if (!(await targets.get(name, options)).sharded) {
-    throw new QuadrilleError('not-sharded', `The target "${name}" has no shards.`, {
-      kind: 'usage',
-      hint: 'To make one that has, run: quadrille target add NAME --shards A,B,C',
-    });
-  }
+  await refuseUnsharded(name, options);
   const result = await runJob({ operation: 'Rebalance', subject: name }, options, (job) =>
     withLocalEngine(job, (engine) =>
       holdTable(job, name, async (held) => {

@@ -1,6 +1,5 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isRdfFile } from '../../commands/graph/virtual-graph.js';
 import { graphTerm } from '../../commands/graph-term.js';
 import { clearedGraphs, place, settle } from '../../commands/pipe/settle.js';
 import { runJob } from '../../commands/run-job.js';
@@ -16,8 +15,7 @@ import type { RequestOptions } from '../../options/connection.js';
 import type { JobOptions } from '../../options/jobs.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
 import { openSnapshot, snapshotQuads } from '../../snapshot/snapshot.js';
-import { checkTarget, deliver } from '../../writeback/deliver.js';
-import { lineageOf } from '../../writeback/lineage-of.js';
+import { deliver } from '../../writeback/deliver.js';
 import { yieldsOf } from '../../writeback/mapping-rows.js';
 import type { Removal } from '../../writeback/removal.js';
 import { resolveTarget } from '../../writeback/resolve-target.js';
@@ -40,7 +38,7 @@ interface Attempt {
 }
 
 function targetOf({ settings: { target }, resolve }: Load, options: HomeOption & RequestOptions): Promise<Target> {
-  return resolveTarget(isRdfFile(target) && !target.includes('://') ? resolve(target) : target, options);
+  return resolveTarget(target, { ...options, cwd: resolve('.') });
 }
 
 const writeOf = ({ settings, folder }: Load): Write => ({
@@ -59,13 +57,13 @@ export const load: StepDefinition<'load'> = {
     async target() {
       // A file that an earlier run wrote is no reason to refuse this one, which may skip the load.
       const target = await targetOf(step, options);
-      await checkTarget(target, target.kind === 'file' ? { ...writeOf(step), mode: 'replace' } : writeOf(step));
+      await target.check?.(target.keepsGraphs ? writeOf(step) : { ...writeOf(step), mode: 'replace' });
     },
   }),
   async run(step, context) {
     const { job, turn, options } = context;
     const target = await targetOf(step, options);
-    const address = target.kind === 'store' ? target.url : target.kind;
+    const address = target.url ?? target.kind;
     const inputs = [await stamp(quadFiles(step.from.flatMap(context.madeBy))), address];
     const fingerprint = digest([step.settings, inputs]);
     const attemptFile = join(stateFolder(step), 'attempt.json');
@@ -145,11 +143,9 @@ async function send(outer: Job, step: Load, target: Target, write: Write): Promi
     const quads = merges
       ? await settle(flow, compute)
       : { relation: flow.relation, summary: await summarize(compute, flow.relation) };
-    const { triples, held, removed } = await deliver(job, compute, quads, target, {
-      ...write,
-      lineage: await lineageOf(job, { owner: step.settings.owner, graph }),
-      graphs: clearedGraphs(quads, graph, []),
-    });
+    const clearing = { ...write, graphs: clearedGraphs(quads, graph, []) };
+    const origin = { owner: step.settings.owner, graph };
+    const { triples, held, removed } = await deliver(job, compute, quads, target, clearing, { origin });
     return { rows: 0, triples, held, removed, skipped: 0, runs: [] };
   });
 }

@@ -1,6 +1,7 @@
 import { rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isUnshared, type LockOptions, type Turn, tryLock, withLock, withSharedLock } from '../../files/lock.js';
+import { commitAlone } from '../commit.js';
 import { strayPaths } from '../segments/segment-files.js';
 import type { SegmentSet } from '../segments/segment-set.js';
 import { commitContents, contentsFile, readContents, segmentsFolder } from './contents.js';
@@ -15,13 +16,14 @@ export function changeStore(
   options: LockOptions = {},
 ): Promise<void> {
   const work = async (turn: Turn): Promise<void> => {
-    try {
-      const changed = await change(await readContents(folder));
-      options.signal?.throwIfAborted();
-      await commitContents(turn, folder, changed);
-    } finally {
-      await sweep(turn, folder);
-    }
+    let changed: SegmentSet;
+    const stage = async (): Promise<boolean> => {
+      changed = await change(await readContents(folder));
+      return true;
+    };
+    const swap = (): Promise<void> => commitContents(turn, folder, changed);
+    const tidy = (): Promise<void> => sweep(turn, folder);
+    await commitAlone({ stage, swap, confirm: tidy, discard: tidy }, options.signal);
   };
   return withLock(writerLock(folder), work, options);
 }

@@ -3,14 +3,13 @@ import { access, constants, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Write } from '../write.js';
-import { fileFormat, standardOutput } from './file-format.js';
+import { fileFormat } from './file-format.js';
 
 export const statIfPresent = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
 
 /** Refuses, before any work is done, a path that must not or cannot be written. `inputs` are paths or globs. */
 export async function checkFileTarget(path: string, write: Write, inputs: readonly string[]): Promise<void> {
   fileFormat(path);
-  if (path === standardOutput) return;
   const existing = await statIfPresent(path);
   if (!existing) return access(`${dirname(path)}/`, constants.W_OK);
   if (!existing.isFile()) {

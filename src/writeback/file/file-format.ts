@@ -28,8 +28,11 @@ export function fileFormat(path: string): FileFormat {
   const [, extension = '', packing = ''] = ending.exec(path === standardOutput ? '.nq' : path.toLowerCase()) ?? [];
   const syntax = syntaxes[extension];
   if (syntax) return { ...syntax, compression: compressions[packing] ?? 'none' };
-  throw new QuadrilleError('unknown-file-format', `The name ${path} does not say which RDF format to write.`, {
+  throw unknownFormatError(path);
+}
+
+export const unknownFormatError = (path: string): QuadrilleError =>
+  new QuadrilleError('unknown-file-format', `The name ${path} does not say which RDF format to write.`, {
     kind: 'usage',
     hint: 'End it in .nt, .nq, .ttl or .trig, which .gz or .zst may follow. Give - for standard output.',
   });
-}

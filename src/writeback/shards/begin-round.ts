@@ -3,10 +3,10 @@ import { basename } from 'node:path';
 import type { Job, ResumePoint } from '../../jobs/job.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import type { Removal } from '../removal.js';
+import type { SparqlStore } from '../sparql-store.js';
 import { withoutLogin } from '../store/delivery/store-point.js';
-import { type Delta, newWriteState } from '../store/store-write.js';
-import type { SparqlStore } from '../target.js';
-import type { Write } from '../write.js';
+import { newWriteState } from '../store/store-write.js';
+import type { Delta, Write } from '../write.js';
 import type { HeldTable } from './hold-table.js';
 import type { Layout, Round, ShardWrite } from './shard-table.js';
 

@@ -7,8 +7,8 @@ import { countGraphs } from '../store/graphs.js';
 import { StoreClient } from '../store/store-client.js';
 import { hasCode } from '../store/store-error.js';
 import { heldBy, type Shard } from './holdings.js';
-import type { ShardWork } from './open-round.js';
 import { shardStore } from './shard-stores.js';
+import type { ShardWork } from './shard-work.js';
 import { takingTurns } from './taking-turns.js';
 
 /** Fails unless each store's graphs have the sizes of the snapshots that it is said to hold. */

@@ -6,11 +6,11 @@ import { removalByQuads } from '../segments/removal-by-quads.js';
 import type { SegmentSet } from '../segments/segment-set.js';
 import { graphSizes } from '../segments/segment-set.js';
 import { type Sizes, sumSizes } from '../sizes.js';
+import type { SparqlStore } from '../sparql-store.js';
 import { countGraphs, possibleGraphs } from '../store/graphs.js';
 import { StoreClient } from '../store/store-client.js';
-import type { SparqlStore } from '../target.js';
 import type { Write } from '../write.js';
-import type { ShardWork } from './open-round.js';
+import type { ShardWork } from './shard-work.js';
 
 /** Applies the guard to the graphs of all shards together, since one shard's part may well shrink or be empty. */
 export async function judgeShards(

@@ -6,18 +6,18 @@ import { expr } from '../../relation/scalar.js';
 import { openSnapshot, type Snapshot } from '../../snapshot/snapshot.js';
 import { newSnapshot } from '../segments/segment-files.js';
 import { segmentQuads, snapshotSet } from '../segments/segment-set.js';
+import type { SparqlStore } from '../sparql-store.js';
 import { readMarkers } from '../store/bookkeeping.js';
 import { StoreClient } from '../store/store-client.js';
-import type { SparqlStore } from '../target.js';
 import { assignNodes, nodesOf, shardOfSubject } from './assign-nodes.js';
 import { beginRound, type ShardPoint, shardWrite } from './begin-round.js';
 import { checkShards } from './check-shards.js';
 import { heldBy, heldTriples, holdingsOf, type Shard } from './holdings.js';
-import type { ShardWork } from './open-round.js';
 import { dropRound, runRound } from './run-round.js';
 import { settleWrite } from './settle-write.js';
 import { shardStore } from './shard-stores.js';
 import { intendedShards, isRebalancing, type Layout, rebalancingError, type ShardWrite } from './shard-table.js';
+import type { ShardWork } from './shard-work.js';
 import { splitQuads } from './split-quads.js';
 
 export const sameShards = (left: readonly string[], right: readonly string[]): boolean =>

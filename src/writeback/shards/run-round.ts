@@ -1,13 +1,20 @@
+import { join } from 'node:path';
+import type { Snapshot } from '../../snapshot/snapshot.js';
+import { openSnapshot } from '../../snapshot/snapshot.js';
+import type { Commit } from '../commit.js';
+import { commit } from '../commit.js';
 import type { Sizes } from '../sizes.js';
 import { sumSizes } from '../sizes.js';
-import { finishWrite, withOutcome } from '../store/delivery/open-writes.js';
-import { closingLedger, journalledTarget } from '../store/delivery/store-point.js';
-import { canResume, discard, prepare, swap } from '../store/steps.js';
-import type { StoreWrite } from '../store/store-write.js';
+import type { WriteSetup } from '../store/delivery/open-writes.js';
+import { openWrites } from '../store/delivery/open-writes.js';
+import { discardEntry, journalledTarget } from '../store/delivery/store-point.js';
+import { canResume } from '../store/steps.js';
+import type { WriteState } from '../store/store-write.js';
 import type { HeldTable } from './hold-table.js';
-import { currentRound, openRound, type ShardWork } from './open-round.js';
 import type { ShardOptions } from './shard-stores.js';
-import type { Layout, Round } from './shard-table.js';
+import type { Layout, Round, ShardWrite } from './shard-table.js';
+import type { ShardWork } from './shard-work.js';
+import { takingTurns } from './taking-turns.js';
 
 const finishedKept = 100;
 
@@ -19,45 +26,29 @@ const progress: Readonly<Record<Round['purpose'], (rebalance: Layout['rebalance'
   rebuild: () => undefined,
 };
 
-/** Takes the current round from wherever it stands to its end. Gives the sizes that the stores count together. */
+const currentRound = ({ table }: HeldTable): Round => table.round as Round;
+
+/**
+ * Commits the current round, from wherever it stands, with each write's state in the table. Gives the sizes that the
+ * stores count together.
+ */
 export async function runRound(work: ShardWork, { resumed }: { readonly resumed: boolean }): Promise<Sizes> {
   const { job, held } = work;
-  // A cancel that came between two swaps would leave old shards beside new ones, so it only stops the staging.
-  const staging = new AbortController();
-  const stop = (): void => {
-    if (held.table.round?.next) staging.abort();
+  const plan: Commit = {
+    open: async (use, signal) => openWrites({ ...job, signal }, await setupsOf(work, resumed), use),
+    discard: () => giveUp(work),
+    recovery: { keeps: canResume, outcome: () => outcomeOf(held) },
+    decision: {
+      isTaken: () => currentRound(held).next === undefined,
+      take() {
+        const { next, ...round } = currentRound(held);
+        return held.save({ layout: next, round });
+      },
+    },
   };
-  job.signal.throwIfAborted();
-  job.signal.addEventListener('abort', stop);
-  const shielded = { ...work, job: { ...job, signal: staging.signal } };
-  try {
-    return await openRound(shielded, resumed, (writes) => stageThenSwap(work, writes, stop));
-  } catch (error) {
-    if (job.signal.aborted || !held.table.round) throw error;
-    throw withOutcome(error, canResume(error) ? outcomeOf(held) : await giveUp(work));
-  } finally {
-    job.signal.removeEventListener('abort', stop);
-  }
-}
-
-async function stageThenSwap(
-  { job, held }: ShardWork,
-  writes: readonly StoreWrite[],
-  stop: () => void,
-): Promise<Sizes> {
-  const { next } = currentRound(held);
-  const staged = new Map<StoreWrite, boolean>();
-  if (next) {
-    await onEach(writes, async (write) => void staged.set(write, await prepare(write)), stop);
-    job.signal.throwIfAborted();
-    await held.save({ layout: next, round: { ...currentRound(held), next: undefined } });
-  }
-  await onEach(writes, async (write) => {
-    if (staged.get(write) ?? (await prepare(write))) await swap(write);
-    await finishWrite(job, write);
-  });
+  await commit(plan, job.signal);
   const { layout, finished } = held.table;
-  const { id, purpose } = currentRound(held);
+  const { id, purpose, writes } = currentRound(held);
   await held.save({
     layout: { ...layout, rebalance: progress[purpose](layout.rebalance) },
     round: undefined,
@@ -66,23 +57,26 @@ async function stageThenSwap(
   return sumSizes(writes.map(({ state }) => state.confirmed ?? {}));
 }
 
-/**
- * Runs a step on all the stores at once, and waits for each, so one store's failure costs the others nothing. `stop` is
- * told of a failure that no resume can mend.
- */
-async function onEach(
-  writes: readonly StoreWrite[],
-  step: (write: StoreWrite) => Promise<void>,
-  stop?: () => void,
-): Promise<void> {
-  const errors: unknown[] = [];
-  const fail = (error: unknown): void => {
-    errors.push(error);
-    if (!canResume(error)) stop?.();
+function setupsOf({ job, engine, held, connection }: ShardWork, resumed: boolean): Promise<WriteSetup[]> {
+  const snapshotIn = (folder: string): Promise<Snapshot> => openSnapshot(join(held.snapshots, folder));
+  const persist = (state: WriteState): Promise<void> => {
+    const round = currentRound(held);
+    const writes = round.writes.map((entry) => (entry.state.id === state.id ? { ...entry, state } : entry));
+    return held.save({ round: { ...round, writes } });
   };
-  await Promise.all(writes.map((write) => step(write).catch(fail)));
-  // Once the swaps have begun, the round is kept for as long as any store could still finish.
-  if (errors.length > 0) throw errors.find((error) => canResume(error) === !stop) ?? errors[0];
+  const common = { engine: takingTurns(engine), resumed, persist, stageFirst: true, judged: true };
+  const setupOf = async ({ delta, ...entry }: ShardWrite): Promise<WriteSetup> => ({
+    ...common,
+    state: entry.state,
+    target: await journalledTarget(entry, { ...connection, home: job.home }),
+    snapshot: await snapshotIn(entry.snapshot),
+    delta: delta && {
+      ...delta,
+      additions: await snapshotIn(delta.additions),
+      removals: await snapshotIn(delta.removals),
+    },
+  });
+  return Promise.all(currentRound(held).writes.map(setupOf));
 }
 
 function outcomeOf(held: HeldTable): string {
@@ -109,8 +103,6 @@ export async function dropRound(held: HeldTable, options: ShardOptions, only?: r
   // The round may have become another job's to finish.
   await held.turn.confirm();
   const writes = currentRound(held).writes.filter(({ target }) => only?.includes(target.name as string) ?? true);
-  await Promise.allSettled(
-    writes.map(async (entry) => discard(closingLedger(await journalledTarget(entry, options), entry.state))),
-  );
+  await Promise.allSettled(writes.map((entry) => discardEntry(entry, options)));
   await held.save({ round: undefined });
 }

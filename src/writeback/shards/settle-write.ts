@@ -1,6 +1,6 @@
 import { endJob } from '../../jobs/journal/end-job.js';
-import type { ShardWork } from './open-round.js';
 import { dropRound, runRound } from './run-round.js';
+import type { ShardWork } from './shard-work.js';
 
 /** Ends a write that an earlier job left: finishes it if its swaps have begun, and else gives it up. */
 export async function settleWrite(work: ShardWork): Promise<void> {

@@ -5,10 +5,10 @@ import type { Resumer } from '../../jobs/resumer.js';
 import { supersededError } from '../store/claim.js';
 import type { ShardPoint } from './begin-round.js';
 import { holdTable } from './hold-table.js';
-import type { ShardWork } from './open-round.js';
 import { rebalance, sameShards } from './rebalance.js';
 import { dropRound, runRound } from './run-round.js';
 import { intendedShards, isRebalancing, readShardTable, type ShardTable } from './shard-table.js';
+import type { ShardWork } from './shard-work.js';
 
 export const shardResumer: Resumer<ShardPoint> = {
   resume: (job, point, connection) =>

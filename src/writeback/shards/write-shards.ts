@@ -1,9 +1,7 @@
-import type { Compute } from '../../compute/compute.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Job } from '../../jobs/job.js';
+import type { ConnectionOptions } from '../../options/connection.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import { type Snapshot, snapshotQuads } from '../../snapshot/snapshot.js';
-import type { Removal } from '../removal.js';
 import { partForWrite } from '../segments/part-for-write.js';
 import { newSnapshot } from '../segments/segment-files.js';
 import {
@@ -16,49 +14,38 @@ import {
   segmentQuads,
   snapshotSet,
 } from '../segments/segment-set.js';
-import type { Sizes } from '../sizes.js';
+import type { SparqlStore } from '../sparql-store.js';
 import { skolemizeError } from '../store/refusals.js';
-import type { Delta } from '../store/store-write.js';
-import type { ShardedTarget, SparqlStore } from '../target.js';
-import type { Write } from '../write.js';
+import type { Delivered, Delivery } from '../target.js';
+import type { Delta, Write } from '../write.js';
 import { beginRound, type ShardPoint, shardWrite } from './begin-round.js';
 import { holdTable } from './hold-table.js';
 import { heldBy, holdingsOf, type Shard } from './holdings.js';
 import { judgeShards } from './judge-shards.js';
-import type { ShardWork } from './open-round.js';
 import { runRound } from './run-round.js';
 import { settleWrite } from './settle-write.js';
 import { shardStores } from './shard-stores.js';
 import { isRebalancing, rebalancingError } from './shard-table.js';
+import type { ShardWork } from './shard-work.js';
 import { splitQuads } from './split-quads.js';
 
-export interface ShardDelivery extends Removal {
-  readonly triples: number;
-  /** The shards' markers in their order, joined by spaces. */
-  readonly marker: string;
-  readonly sizes: Sizes;
-}
-
-/** Writes each subject's quads to its shard. With a `delta`, only that is sent, and `quads` are what it leads to. */
-export async function deliverToShards(
-  job: Job,
-  engine: Compute,
-  quads: Quads,
-  { name, connection }: ShardedTarget,
-  write: Write,
-  delta?: Delta,
-): Promise<ShardDelivery> {
+/** Writes each subject's quads to its shard. The marker that it gives is the shards' in their order, joined by spaces. */
+export async function writeShards(
+  name: string,
+  connection: ConnectionOptions,
+  { job, engine, quads, write, delta }: Delivery,
+): Promise<Delivered> {
   if (quads.summary?.blankQuads) throw blankNodeError();
   const fetched = await engine.fetchQuads(quads);
   return holdTable(job, name, async (held) => {
     if (isRebalancing(held.table)) throw rebalancingError(name);
     const work: ShardWork = { job, engine: await engine.local(), held, connection };
     await settleWrite(work);
-    return writeShards(work, fetched, write, delta);
+    return writeRound(work, fetched, write, delta);
   });
 }
 
-async function writeShards(work: ShardWork, quads: Quads, write: Write, delta?: Delta): Promise<ShardDelivery> {
+async function writeRound(work: ShardWork, quads: Quads, write: Write, delta?: Delta): Promise<Delivered> {
   const { job, engine, held, connection } = work;
   const { layout } = held.table;
   const pieces = await splitQuads(engine, quads.relation, layout.shards, held.snapshots);

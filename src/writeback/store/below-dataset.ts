@@ -1,4 +1,4 @@
-import type { Endpoints } from '../target.js';
+import type { Endpoints } from '../sparql-store.js';
 import type { Call, Profile } from './profiles.js';
 
 /** Makes an address from a dataset's path, and keeps the dataset's query, such as `?access_token=`, behind it. */

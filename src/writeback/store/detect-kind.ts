@@ -1,5 +1,5 @@
 import type { StoreKind } from '../../options/connection.js';
-import type { SparqlStore } from '../target.js';
+import type { SparqlStore } from '../sparql-store.js';
 import { StoreClient } from './store-client.js';
 import { isTransient, refusalError } from './store-error.js';
 

@@ -1,6 +1,7 @@
 import type { StoreKind } from '../../options/connection.js';
-import type { Endpoints } from '../target.js';
-import { tdb2Limits, type ValueLimit, virtuosoLimits } from './value-limits.js';
+import type { ValueLimit } from '../altered-values.js';
+import type { Endpoints } from '../sparql-store.js';
+import { tdb2Limits, virtuosoLimits } from './value-limits.js';
 import { type LiteralTransport, virtuosoLiterals } from './virtuoso-literals.js';
 
 /** A store's transaction API. `transaction` is what `opened` gives. A graph is an IRI in angle brackets. */

@@ -4,7 +4,7 @@ import type { RegisteredTarget } from '../../catalog/targets.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { ConnectionOptions } from '../../options/connection.js';
 import { storeKinds } from '../../options/connection.js';
-import type { Login, SparqlStore } from '../target.js';
+import type { Login, SparqlStore } from '../sparql-store.js';
 import { belowDataset, usualEndpoints } from './below-dataset.js';
 import { profiles } from './profiles.js';
 import { passwordFileLogin } from './stardog-password-file.js';

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { ifMissing } from '../../files/if-missing.js';
-import type { Login } from '../target.js';
+import type { Login } from '../sparql-store.js';
 
 const field = String.raw`((?:[^:\\]|\\.)*)`;
 const entry = new RegExp(`^${field}:${field}:${field}:${field}:(.*)$`);

@@ -2,6 +2,7 @@ import { toQuadrilleError } from '../../errors/describe-error.js';
 import type { ErrorCode } from '../../errors/error-code.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { shrinkCodes } from '../refuse-shrink.js';
+import type { SparqlStore } from '../sparql-store.js';
 import { begin } from './begin.js';
 import { eachGraph, guardOf, inBooks, q } from './bookkeeping.js';
 import { checkCounts, expectedWhole } from './check-counts.js';
@@ -9,11 +10,13 @@ import { rivals, settle, standingOf, supersededError } from './claim.js';
 import { countGraphs } from './graphs.js';
 import { inChunks } from './in-chunks.js';
 import type { Profile } from './profiles.js';
+import { profiles } from './profiles.js';
 import { recordingRows } from './recorded-rows.js';
 import { refusesStreams } from './send-stream.js';
 import { update, updateEach } from './sparql.js';
 import { removeWrite, stagingGraphsOf } from './staging-graphs.js';
 import { hasCode, StoreError } from './store-error.js';
+import type { WriteState } from './store-write.js';
 import { type Ledger, type StoreWrite, save, type WayName, wholeGraphs } from './store-write.js';
 import { rollBack } from './transaction.js';
 import { batches } from './ways/batches.js';
@@ -108,10 +111,10 @@ function doubtOn({ swap, known }: Profile): string | undefined {
 }
 
 /** What is known of the target after a failure, without asking the store. */
-export function outcomeOf({ client, state }: Ledger): string {
+export function outcomeOf({ profile }: SparqlStore, state: WriteState): string {
   if (state.confirmed) return 'The target holds the new graph, and only the cleaning up is left.';
   if (!state.touched) return unchanged;
-  const doubt = doubtOn(client.profile);
+  const doubt = doubtOn(profiles[profile]);
   return doubt
     ? `${doubt} until the job is resumed, or run anew with --remove-all.`
     : 'The target holds the old graph or the new one, whole.';

@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import axios, { type AxiosInstance } from 'axios';
 import pRetry from 'p-retry';
-import type { SparqlStore } from '../target.js';
+import type { SparqlStore } from '../sparql-store.js';
 import { ownAgents, sharedAgents } from './agents.js';
 import { digestSigner, type Signer } from './digest.js';
 import { type Call, type Profile, profiles } from './profiles.js';
@@ -33,6 +33,7 @@ export interface ClientOptions {
 }
 
 export const defaultTimeoutSeconds = 3600;
+export const defaultRetries = 6;
 const longestWaitMs = 300_000;
 /** Far above any reply to a request of ours, and below what would strain memory. */
 const longestReply = 64e6;
@@ -124,7 +125,7 @@ export class StoreClient {
   retrying<Result>(attempt: (number: number) => Promise<Result>): Promise<Result> {
     const { signal, onRetry } = this.options;
     return pRetry(attempt, {
-      retries: this.target.retries ?? 6,
+      retries: this.target.retries ?? defaultRetries,
       minTimeout: 100,
       factor: 2.5,
       maxTimeout: 30_000,

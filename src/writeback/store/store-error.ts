@@ -1,6 +1,6 @@
 import type { ErrorCode } from '../../errors/error-code.js';
 import { type ErrorDetails, QuadrilleError } from '../../errors/quadrille-error.js';
-import type { SparqlStore } from '../target.js';
+import type { SparqlStore } from '../sparql-store.js';
 import { profiles } from './profiles.js';
 
 export const retryStatuses: readonly number[] = [408, 429, 502, 503, 504];

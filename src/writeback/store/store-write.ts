@@ -5,7 +5,7 @@ import type { StagingPost } from '../../compute/executors.js';
 import type { QuadSummary, Quads } from '../../relation/quads/quads.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import type { Removal } from '../removal.js';
-import type { Write } from '../write.js';
+import type { Delta, Write } from '../write.js';
 import type { StoreClient } from './store-client.js';
 
 export type WayName = 'request' | 'transaction' | 'staged' | 'batches';
@@ -44,21 +44,10 @@ export interface WriteState {
 
 /** Quads on a cluster, whose executors post those with no blank node. */
 export interface RemoteQuads {
-  readonly summary: QuadSummary;
   readonly engine: Engine;
   readonly quads: Quads;
   /** Where they cannot, gives a snapshot of all the quads on the client, to be sent from there. */
   post(posts: readonly StagingPost[]): Promise<Snapshot | undefined>;
-}
-
-/**
- * What turns the result of the write `marker` into the new graphs. Removals come first, and have no blank nodes.
- * Where one is a typed literal, the additions hold all the typed literals that its subject and predicate keep.
- */
-export interface Delta {
-  readonly additions: Snapshot;
-  readonly removals: Snapshot;
-  readonly marker: string;
 }
 
 export interface Payload {

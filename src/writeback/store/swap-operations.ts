@@ -1,12 +1,13 @@
 import { defaultGraph } from '../../relation/quads/quads.js';
 import { totalOf } from '../sizes.js';
+import type { Delta } from '../write.js';
 import { guardOf, inBooks } from './bookkeeping.js';
 import { countGraphs, into, within } from './graphs.js';
 import { decimalSpellings, deletingHiddenDecimals } from './hidden-decimals.js';
 import { type ChangedMarks, markingDone } from './marks.js';
 import type { Profile } from './profiles.js';
 import { type Side, stagingGraph } from './staging-graphs.js';
-import { clearedGraphs, type Delta, type StoreWrite, type WriteState, writtenGraphs } from './store-write.js';
+import { clearedGraphs, type StoreWrite, type WriteState, writtenGraphs } from './store-write.js';
 
 /** How many triples a commit may have to delete and insert. */
 export async function swapSize({ client, state, delta }: StoreWrite): Promise<number> {

@@ -1,12 +1,4 @@
-/** Literals that a store accepts, and then holds as another value. The patterns are for both RE2 and Java. */
-export interface ValueLimit {
-  /** Matches the local names of XSD datatypes. */
-  readonly types: string;
-  /** Matches a whole lexical form. */
-  readonly lexical: string;
-  /** Completes a sentence that starts with the store. */
-  readonly effect: string;
-}
+import type { ValueLimit } from '../altered-values.js';
 
 /** Matches the digits of each whole number over `most`. */
 function over(most: bigint): string {

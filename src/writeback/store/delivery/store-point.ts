@@ -1,14 +1,15 @@
 import { targets } from '../../../catalog/targets.js';
+import type { StagedSnapshot } from '../../../compute/executors.js';
 import type { ResumePoint } from '../../../jobs/job.js';
 import type { ResumeOptions } from '../../../options/jobs.js';
-import type { SparqlStore } from '../../target.js';
-import type { Write } from '../../write.js';
+import type { SparqlStore } from '../../sparql-store.js';
 import { resolveStore } from '../resolve-store.js';
+import { discard } from '../steps.js';
 import { StoreClient } from '../store-client.js';
 import type { Ledger, WriteState } from '../store-write.js';
 import { hideUrlSecrets, restoreUrlSecrets } from './url-secrets.js';
 
-/** One write to one store, as a journal keeps it. */
+/** One write to one store, as a journal or a shard table keeps it. */
 export interface StoreEntry {
   readonly target: Omit<SparqlStore, 'login'>;
   /** The snapshot's folder. */
@@ -16,7 +17,12 @@ export interface StoreEntry {
   readonly state: WriteState;
 }
 
-export interface StorePoint extends ResumePoint, StoreEntry {}
+export interface StorePoint extends ResumePoint, StoreEntry {
+  /** Where executors post, it is `cluster`, and `snapshot` has only the quads with blank nodes. */
+  readonly kind: 'store' | 'cluster';
+  /** What they post. Absent once it has been removed. */
+  readonly staged?: StagedSnapshot;
+}
 
 export const withoutLogin = ({ login: _, ...target }: SparqlStore): StoreEntry['target'] => hideUrlSecrets(target);
 
@@ -46,12 +52,6 @@ export async function journalledTarget(entry: StoreEntry, options: ResumeOptions
   );
 }
 
-/** The journalled write, which a resume can allow to shrink. */
-export const journalledWrite = ({ state: { write } }: StoreEntry, { allowShrink }: ResumeOptions): Write => ({
-  ...write,
-  allowShrink: write.allowShrink || allowShrink === true,
-});
-
 /** For ending a write, whose state then no longer matters. */
 export const closingLedger = (target: SparqlStore, state: WriteState): Ledger => ({
   client: new StoreClient(target),
@@ -59,3 +59,7 @@ export const closingLedger = (target: SparqlStore, state: WriteState): Ledger =>
   persist: async () => {},
   notice: () => {},
 });
+
+/** Gives the write up, and removes what it left in its store. Gives a sentence on the state of that. */
+export const discardEntry = async (entry: StoreEntry, options: ResumeOptions): Promise<string> =>
+  discard(closingLedger(await journalledTarget(entry, options), entry.state));

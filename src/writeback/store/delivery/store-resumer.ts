@@ -1,16 +1,63 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { StagedSnapshot } from '../../../compute/executors.js';
+import { openEngine } from '../../../compute/open-engine.js';
+import { toQuadrilleError } from '../../../errors/describe-error.js';
+import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import { homeFolder } from '../../../files/home.js';
 import type { Resumer } from '../../../jobs/resumer.js';
+import type { ResumeOptions } from '../../../options/jobs.js';
 import { openSnapshot } from '../../../snapshot/snapshot.js';
-import { discard } from '../steps.js';
-import { deliverSnapshot } from './commit-to-store.js';
-import { closingLedger, journalledTarget, journalledWrite, type StorePoint } from './store-point.js';
+import { commitToStore } from './commit-to-store.js';
+import type { StorePoint } from './store-point.js';
+import { discardEntry, journalledTarget } from './store-point.js';
 
+const loadCompute = () => import('../../../compute/open-compute.js');
+
+/** Sends the snapshot again: from the client, or from the executors of a new session. The source is not read. */
 export const storeResumer: Resumer<StorePoint> = {
   async resume(job, point, options) {
-    const { state } = point;
+    const { kind, staged } = point;
+    if (kind === 'cluster' && !staged) {
+      throw new QuadrilleError('no-snapshot', 'This job was being cancelled.', {
+        hint: 'Cancel it, and run it again.',
+      });
+    }
     const target = await journalledTarget(point, options);
     const snapshot = await openSnapshot(point.snapshot);
-    const { held, removed } = await deliverSnapshot(job, snapshot, target, journalledWrite(point, options), { state });
-    return { triples: state.summary.quads, held, removed };
+    const { write } = point.state;
+    const state = {
+      ...point.state,
+      write: { ...write, allowShrink: write.allowShrink || options.allowShrink === true },
+    };
+    const engine = staged
+      ? await (await loadCompute()).reopenCompute(job, staged, { target: target.url })
+      : await openEngine(job);
+    engine.executors?.keepStaged(true);
+    const finishing = commitToStore(job, engine, { target, snapshot, staged, state, resumed: true });
+    const { triples, held, removed } = await finishing.finally(() => engine.close());
+    return { triples, held, removed };
   },
-  discard: async (point, options) => discard(closingLedger(await journalledTarget(point, options), point.state)),
+  async discard(point, options) {
+    const outcome = await discardEntry(point, options);
+    const { staged } = point;
+    if (!staged) return outcome;
+    return removeStaged(staged, options).then(
+      () => outcome,
+      (error) => `${outcome} Its snapshot stays in ${staged.folder}. ${toQuadrilleError(error).message}`,
+    );
+  },
 };
+
+/** A compute removes its staging folder as it closes. */
+async function removeStaged(staged: StagedSnapshot, options: ResumeOptions): Promise<void> {
+  const spool = await mkdtemp(join(tmpdir(), 'quadrille-'));
+  const signal = options.signal ?? new AbortController().signal;
+  try {
+    const job = { name: staged.id, home: homeFolder(options), spool, signal, emit() {} };
+    await (await (await loadCompute()).reopenCompute(job, staged)).close();
+  } finally {
+    await rm(spool, { recursive: true, force: true });
+  }
+}

@@ -2,7 +2,7 @@ import { targets } from '../../../catalog/targets.js';
 import { usageError } from '../../../errors/quadrille-error.js';
 import { isSecretParameter, mask } from '../../../errors/redact-secrets.js';
 import type { ResumeOptions } from '../../../options/jobs.js';
-import type { SparqlStore } from '../../target.js';
+import type { SparqlStore } from '../../sparql-store.js';
 
 type Address = Omit<SparqlStore, 'login'>;
 type Change = (name: string, value: string) => string;

@@ -1,11 +1,12 @@
 import { hasBlankNode } from '../../../relation/quads/quads.js';
 import { sqlOf } from '../../../relation/scalar.js';
+import type { Delta } from '../../write.js';
 import { hasResolvableIri } from '../data-block.js';
 import { within } from '../graphs.js';
 import { takesStreams } from '../send-stream.js';
 import { allOf } from '../slices.js';
 import { select } from '../sparql.js';
-import { clearedGraphs, type Delta, type StoreWrite, soleGraph, type WayName } from '../store-write.js';
+import { clearedGraphs, type StoreWrite, soleGraph, type WayName } from '../store-write.js';
 
 /** A stream that broke off among its DROPs would be a valid update, so they must all fit in its first packet. */
 const mostStreamedDrops = 8;

@@ -1,6 +1,7 @@
 import type { Sql } from '../../../relation/dialect.js';
 import { defaultGraph, quadLine } from '../../../relation/quads/quads.js';
 import { sqlOf } from '../../../relation/scalar.js';
+import type { Delta } from '../../write.js';
 import { guardOf, inBooks } from '../bookkeeping.js';
 import { announceCommit, commitOnce } from '../claim.js';
 import { dataBlock } from '../data-block.js';
@@ -12,7 +13,7 @@ import { nQuads, withScopedLabels } from '../route.js';
 import { sendStream, streamPieceBytes, streamUpdate } from '../send-stream.js';
 import { allOf, linePieces, slicesOf } from '../slices.js';
 import { updateEach, withBulkLoad } from '../sparql.js';
-import { clearedGraphs, type Delta, type StoreWrite, writtenGraphs } from '../store-write.js';
+import { clearedGraphs, type StoreWrite, writtenGraphs } from '../store-write.js';
 import { swapSize } from '../swap-operations.js';
 import type { Way } from './way.js';
 

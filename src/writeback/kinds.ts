@@ -1,0 +1,93 @@
+import { resolve } from 'node:path';
+import type { RegisteredTarget } from '../catalog/targets.js';
+import type { Resumer } from '../jobs/resumer.js';
+import type { ConnectionOptions } from '../options/connection.js';
+import { isFileTarget, standardOutput } from './file/file-format.js';
+import type { Registry, ResolveOptions } from './registry.js';
+import type { Target } from './target.js';
+/** Which connection options a target takes. Each takes those of the ones before it, and more. */
+export const reaches = ['local', 'shards', 'store', 'stardogServer'] as const;
+
+export type Reach = (typeof reaches)[number];
+
+/** A row loads nothing until a target of its kind is used. */
+export interface TargetKind {
+  readonly reach: Reach;
+  /** For a kind that the DB argument names with no catalog. */
+  readonly argument?: {
+    takes(db: string, options: ConnectionOptions): boolean;
+    /** `export` and `@write` take it too. */
+    readonly isOutput?: boolean;
+    open(db: string, options: ResolveOptions): Promise<Target>;
+  };
+  /** For a kind that can be registered. */
+  readonly catalog?: { takes(entry: RegisteredTarget): boolean; registry(): Promise<Registry> };
+  /** For a kind whose writes leave resume points, which have one of these kinds. */
+  readonly journal?: { readonly points: readonly string[]; resumer(): Promise<Resumer> };
+}
+
+export const isStoreUrl = (db: string): boolean => /^https?:\/\//i.test(db);
+
+/** The first that takes an argument or an entry is its kind. */
+export const targetKinds: readonly TargetKind[] = [
+  {
+    reach: 'local',
+    argument: {
+      takes: (db) => db === standardOutput,
+      isOutput: true,
+      open: async () => (await import('./file/file-target.js')).stdoutTarget,
+    },
+  },
+  {
+    reach: 'shards',
+    catalog: {
+      takes: ({ sharded }) => sharded === true,
+      registry: async () => (await import('./shards/shard-registry.js')).shardRegistry,
+    },
+    journal: { points: ['shards'], resumer: async () => (await import('./shards/shard-resumer.js')).shardResumer },
+  },
+  {
+    reach: 'store',
+    argument: {
+      takes: (db, { server }) => isStoreUrl(db) || server !== undefined,
+      async open(db, options) {
+        const { stardogDatabase, openStore } = await import('./store/store-target.js');
+        return openStore(isStoreUrl(db) ? { url: db } : stardogDatabase(options.server as string, db), options);
+      },
+    },
+    catalog: {
+      takes: ({ url }) => url !== undefined,
+      registry: async () => (await import('./store/store-registry.js')).storeRegistry,
+    },
+    journal: {
+      points: ['store', 'cluster'],
+      resumer: async () => (await import('./store/delivery/store-resumer.js')).storeResumer,
+    },
+  },
+  {
+    reach: 'local',
+    argument: {
+      takes: isFileTarget,
+      isOutput: true,
+      open: async (db, { cwd = '' }) => (await import('./file/file-target.js')).fileTarget(resolve(cwd, db)),
+    },
+  },
+  {
+    reach: 'local',
+    catalog: {
+      takes: () => true,
+      registry: async () => (await import('./embedded/embedded-registry.js')).embeddedRegistry,
+    },
+  },
+];
+
+export const kindOfArgument = (db: string, options: ConnectionOptions): TargetKind | undefined =>
+  targetKinds.find(({ argument }) => argument?.takes(db, options));
+
+export const kindOfEntry = (entry: RegisteredTarget): Required<Pick<TargetKind, 'reach' | 'catalog'>> =>
+  targetKinds.find(({ catalog }) => catalog?.takes(entry)) as Required<TargetKind>;
+
+export const registryOf = (entry: RegisteredTarget): Promise<Registry> => kindOfEntry(entry).catalog.registry();
+
+export const isOutputName = (db: string): boolean =>
+  targetKinds.some(({ argument }) => argument?.isOutput && argument.takes(db, {}));

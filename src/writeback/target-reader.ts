@@ -1,0 +1,46 @@
+import type { Compute } from '../compute/compute.js';
+import type { Prefixes } from '../rdf/vocabulary.js';
+import type { Relation } from '../relation/relation.js';
+
+/** How a target is read. */
+export interface TargetReader {
+  /** It has `virtual://` graphs of its own. */
+  readonly hasVirtualGraphs?: boolean;
+  query(sparql: string, options: Asking): Promise<Answer>;
+  /** Hands `use` a set of quads, which it can select until it ends. `isReceived` says that `receive` gave them all. */
+  read<Result>(reading: Reading, use: (quads: Relation, isReceived: boolean) => Promise<Result>): Promise<Result>;
+}
+
+export interface Asking {
+  /** A local engine, for a target that has none of its own. */
+  engine(): Promise<Compute>;
+  /** An Accept header. */
+  readonly accept?: string;
+  /** For the names that the query does not declare. */
+  readonly prefixes?: Prefixes;
+  /** The protocol's dataset, from a proxy. It forwards a store's requests, so a store is never given these. */
+  readonly defaultGraphs?: readonly string[];
+  readonly namedGraphs?: readonly string[];
+  readonly signal?: AbortSignal;
+}
+
+/** Either `body` or `text` can be read, once. */
+export interface Answer {
+  readonly mediaType?: string;
+  readonly body: AsyncIterable<Uint8Array> | string[];
+  /** Fails where the answer is too large for memory, or broke off. */
+  text(): Promise<string>;
+}
+
+export interface Reading {
+  /** A local one. */
+  readonly engine: Compute;
+  /** A `g` term, whose triples arrive in the default graph. With none, every graph arrives as it is. */
+  readonly graph?: string;
+  readonly signal: AbortSignal;
+  /** Has the engine hold RDF text as a set of quads in the graph `into`, with blank nodes of its own. */
+  receive(rdf: Pick<Answer, 'mediaType' | 'body'>, into: string): Promise<Relation>;
+}
+
+/** Whether an answer is N-Triples or Turtle, and not solutions. */
+export const holdsTriples = (mediaType = ''): boolean => /n-triples|turtle|text\/plain/.test(mediaType);
