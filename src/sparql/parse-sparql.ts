@@ -30,7 +30,6 @@ export function parseSparql(text: string, prefixes: Prefixes, rules: ParseRules)
   try {
     return text.length > shortText ? parseAroundData(parser, lines, prefixes) : parser.parse(lines, { prefixes });
   } catch (cause) {
-    parser = undefined;
     throw rules.invalid(cause as Error, shape.depth);
   }
 }
