@@ -1,7 +1,7 @@
 import type { cacheSettings } from '../options/caches.js';
 import type { OptionsOf } from '../options/schema.js';
 import { isRecord, isText } from '../options/value-rules.js';
-import type { Choice } from '../plan/expression/spelling/evidence.js';
+import type { Choice } from '../plan/expression/evidence.js';
 import { type ChangeOptions, catalogSection } from './catalog.js';
 
 /** How a refresh wrote: only the difference, the whole graph, nothing, or by the cache's script. */

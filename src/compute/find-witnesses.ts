@@ -1,4 +1,4 @@
-import { byFile, type Witness } from '../plan/expression/spelling/evidence.js';
+import { byFile, type Witness } from '../plan/expression/evidence.js';
 import type { Inquiry } from '../plan/surveys.js';
 import type { Sql } from '../relation/dialect.js';
 import type { Engine } from './engine.js';

@@ -1,4 +1,4 @@
-import type { Witness } from '../plan/expression/spelling/evidence.js';
+import type { Witness } from '../plan/expression/evidence.js';
 import type { Surveys } from '../plan/surveys.js';
 import { countWhere } from '../relation/conditions.js';
 import type { Sql } from '../relation/dialect.js';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { type LogicalSource, ownPath } from '../mapping/logical-source.js';
 import type { Sql } from '../relation/dialect.js';
 import type { ExpressionContext } from './expression/context.js';
-import { byFile } from './expression/spelling/evidence.js';
+import { byFile } from './expression/evidence.js';
 import { fittingColumns } from './match-column.js';
 import type { NodeSite } from './node-sites.js';
 import type { Scope } from './scope.js';

@@ -1,7 +1,7 @@
 import type { Mapping } from '../mapping/mapping.js';
 import type { Dialect } from '../relation/dialect.js';
 import { type CompileSettings, compileMapping, type SourceRows } from './compile-mapping.js';
-import type { Evidence, Settled } from './expression/spelling/evidence.js';
+import type { Evidence, Settled } from './expression/evidence.js';
 import { fittingColumns } from './match-column.js';
 import { type NodeSeeds, nodeLabels } from './node-labels.js';
 import { type NodeSite, nodeSites } from './node-sites.js';

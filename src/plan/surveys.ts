@@ -1,6 +1,6 @@
 import { groupBy } from '../collections/group-by.js';
 import type { Sql } from '../relation/dialect.js';
-import type { Evidence, EvidenceFile, Question } from './expression/spelling/evidence.js';
+import type { Evidence, EvidenceFile, Question } from './expression/evidence.js';
 import type { Scope } from './scope.js';
 
 /** Questions that one pass over the rows can answer. */

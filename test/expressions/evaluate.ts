@@ -6,7 +6,7 @@ import type { Expression } from '../../src/mapping/mapping.js';
 import { parseMappings } from '../../src/mapping/parse-mappings.js';
 import { compileExpression } from '../../src/plan/expression/compile-expression.js';
 import type { ExpressionContext } from '../../src/plan/expression/context.js';
-import { Evidence } from '../../src/plan/expression/spelling/evidence.js';
+import { Evidence } from '../../src/plan/expression/evidence.js';
 import { termValue } from '../../src/plan/expression/term-value.js';
 import { textSql } from '../../src/plan/expression/text.js';
 import { Scope } from '../../src/plan/scope.js';

@@ -1,14 +1,14 @@
 import { groupBy } from '../../collections/group-by.js';
 import { digest } from '../../files/digest.js';
-import { orderNames } from '../../plan/expression/spelling/date-order.js';
-import { markNames } from '../../plan/expression/spelling/decimal-mark.js';
 import {
   type Choice,
   choiceKey,
   describeWitness,
   type EvidenceFile,
   type Settled,
-} from '../../plan/expression/spelling/evidence.js';
+} from '../../plan/expression/evidence.js';
+import { orderNames } from '../../plan/expression/spelling/date-order.js';
+import { markNames } from '../../plan/expression/spelling/decimal-mark.js';
 import type { LoadedRead } from '../../plan/plan-mappings.js';
 import { sourceKey } from '../../plan/plan-reads.js';
 import { absoluteInput, type VirtualGraph } from './virtual-graph.js';

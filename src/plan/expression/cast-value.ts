@@ -2,7 +2,7 @@ import type { Sql } from '../../relation/dialect.js';
 import type { ExpressionContext } from './context.js';
 import { convertText } from './convert-text.js';
 import { truthOf } from './effective-boolean.js';
-import { floatTypes, floatVariant } from './numbers/float-variant.js';
+import { floatTypes, floatVariant } from './float-variant.js';
 import { type Family, failure, mapOperands, type Operand, typeError } from './operands.js';
 import { cases, type Primitives, primitives, when } from './primitives.js';
 import { parseDateFormat } from './spelling/date-format.js';

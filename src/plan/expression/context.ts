@@ -2,7 +2,7 @@ import type { ColumnReference } from '../../mapping/mapping.js';
 import type { Sql } from '../../relation/dialect.js';
 import type { Scope } from '../scope.js';
 import type { Column } from '../table.js';
-import type { Evidence } from './spelling/evidence.js';
+import type { Evidence } from './evidence.js';
 import type { Value } from './value.js';
 
 /** All that an expression can see. */

@@ -1,6 +1,6 @@
 import type { Expression } from '../../mapping/mapping.js';
 import type { ExpressionContext } from './context.js';
-import { floatVariant } from './numbers/float-variant.js';
+import { floatVariant } from './float-variant.js';
 import { digest, primitives } from './primitives.js';
 import type { Variant } from './value.js';
 import { xsdType } from './variants.js';

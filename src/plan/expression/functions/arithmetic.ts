@@ -1,10 +1,10 @@
 import type { Sql } from '../../../relation/dialect.js';
 import type { Scope } from '../../scope.js';
 import { asFloat } from '../cast-value.js';
+import { type FloatFamily, floatTypes, floatVariant } from '../float-variant.js';
 import { type ExactFamily, fitsSize, mostBoundedDigits, sqlType, usualSizes } from '../numbers/bounded.js';
 import { boundedArithmetic, boundedQuotient, boundedText } from '../numbers/bounded-arithmetic.js';
 import { exactArithmetic, mostDigits, type Operator, quotientPlaces } from '../numbers/exact-arithmetic.js';
-import { type FloatFamily, floatTypes, floatVariant } from '../numbers/float-variant.js';
 import { allPresent, castAdvice, failure, mapOperandPairs, mapOperands, type Operand, typeError } from '../operands.js';
 import { cases, primitives, when } from '../primitives.js';
 import { numericFamilies } from '../spelling/spellings.js';

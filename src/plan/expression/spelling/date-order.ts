@@ -1,10 +1,10 @@
 import type { Sql } from '../../../relation/dialect.js';
 import type { ExpressionContext } from '../context.js';
+import type { Question } from '../evidence.js';
 import { cases, primitives } from '../primitives.js';
 import type { Datatype } from '../xsd/datatype.js';
 import { parseDateFormat } from './date-format.js';
 import { dateSpelling } from './date-spelling.js';
-import type { Question } from './evidence.js';
 import { type Case, settleSpelling, type Verdict } from './settle-spelling.js';
 import { type Spelling, space, type Written } from './spelling.js';
 

@@ -1,8 +1,8 @@
 import type { Sql } from '../../../relation/dialect.js';
 import type { ExpressionContext } from '../context.js';
+import type { Question, Witness } from '../evidence.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import type { Datatype } from '../xsd/datatype.js';
-import type { Question, Witness } from './evidence.js';
 import { type Mark, numberSpelling, readsWith, signed } from './number-spelling.js';
 import { type Case, settleSpelling, type Verdict } from './settle-spelling.js';
 import { type Spelling, space, type Written } from './spelling.js';

@@ -1,7 +1,6 @@
 import { groupBy } from '../../../collections/group-by.js';
 import type { Sql } from '../../../relation/dialect.js';
 import type { ExpressionContext } from '../context.js';
-import { cases } from '../primitives.js';
 import {
   byFile,
   type Choice,
@@ -11,7 +10,8 @@ import {
   type Question,
   type Sign,
   type Witness,
-} from './evidence.js';
+} from '../evidence.js';
+import { cases } from '../primitives.js';
 import type { Spelling } from './spelling.js';
 
 /** What the values of one label come to in one file. */

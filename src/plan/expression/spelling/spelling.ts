@@ -1,7 +1,7 @@
 import type { Sql } from '../../../relation/dialect.js';
+import type { Question } from '../evidence.js';
 import type { Primitives } from '../primitives.js';
 import type { Fault } from '../value.js';
-import type { Question } from './evidence.js';
 
 /** How one column writes the values of a datatype. */
 export interface Spelling {

@@ -1,5 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
-import type { DecimalComma, TableFile } from '../../table.js';
+import type { Sql } from '../../relation/dialect.js';
+import type { DecimalComma, TableFile } from '../table.js';
 
 /** The property that would settle the matter. */
 export type Topic = 'csv.decimal' | 'csv.date.format';

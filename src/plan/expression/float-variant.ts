@@ -1,9 +1,9 @@
-import type { Sql } from '../../../relation/dialect.js';
-import type { Scope } from '../../scope.js';
-import { type FloatType, primitives } from '../primitives.js';
-import type { Variant } from '../value.js';
-import { canonicalVariant } from '../variants.js';
-import { floatText } from '../xsd/floats.js';
+import type { Sql } from '../../relation/dialect.js';
+import type { Scope } from '../scope.js';
+import { type FloatType, primitives } from './primitives.js';
+import type { Variant } from './value.js';
+import { canonicalVariant } from './variants.js';
+import { floatText } from './xsd/floats.js';
 
 export type FloatFamily = 'float' | 'double';
 
