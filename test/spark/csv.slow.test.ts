@@ -6,6 +6,7 @@ import { describeError, importVirtualGraph } from '../../src/index.js';
 import { cellsKeepTheirTerms } from '../import/reading-properties.js';
 import { available } from '../services/service.js';
 import { sparkConnect } from '../services/spark.js';
+import { packers } from '../support/packers.js';
 import { scratch } from '../support/scratch.js';
 import { useSpark } from '../support/spark.js';
 import { columnsMapping, computeFile, imported, sms } from './compute.js';
@@ -97,6 +98,36 @@ describe.runIf(await available(sparkConnect)).concurrent('CSV on Spark', () => {
     const job = importVirtualGraph(path('out.nt'), graph, { compute: spark.compute, onEvent });
     await expect(job).rejects.toMatchObject({ code: 'source-changed', message: expect.stringContaining('a.csv') });
     expect(readdirSync(path())).toEqual(['a.csv']);
+  });
+
+  test.each(Object.entries(packers))('.%s is read as it is locally, or refused when cut', async (ending, pack) => {
+    const values = Array.from({ length: 9000 }, (_, at) => `${at},${(at * 2654435761) % 2 ** 32}`);
+    const csv = pack(`id,v\n${values.join('\n')}\n`);
+    const json = pack(values.map((v) => JSON.stringify({ v })).join('\n'));
+    const path = scratch({ [`a.csv.${ending}`]: csv, 'b.csv': 'id,v\n1,a', [`c.jsonl.${ending}`]: json });
+    const ofJson = { text: sms('JSON { "v": "?v" }', ':s :p ?v') };
+    const both = [(path: string) => path, onCluster];
+    for (const graph of [
+      { mapping, inputs: [path('*.csv*')] },
+      { mapping: ofJson, inputs: [path('c.*')] },
+    ]) {
+      const { lines } = await imported(graph);
+      expect(lines.length).toBeGreaterThanOrEqual(9000);
+      for (const place of both) {
+        expect((await imported({ ...graph, inputs: graph.inputs.map(place) }, { compute: inSplits() })).lines).toEqual(
+          lines,
+        );
+      }
+    }
+    // The second stream is cut, so what comes before it is a whole table.
+    const more = pack(`${values.join('\n')}\n`);
+    for (const length of [6, more.length >> 1, more.length - 3]) {
+      const cut = scratch({ [`a.csv.${ending}`]: Buffer.concat([csv, more.subarray(0, length)]) })(`a.csv.${ending}`);
+      const job = imported({ mapping, inputs: [onCluster(cut)] }, { compute: inSplits() });
+      await expect(job, `${length}`).rejects.toMatchObject({
+        code: ending === 'gz' ? 'compute-failed' : 'damaged-file',
+      });
+    }
   });
 
   test('Parquet gives the terms that it gives locally', async () => {

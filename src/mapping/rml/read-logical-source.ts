@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { hasExtension } from '../../files/compression/compressions.js';
+import { compressionNames, compressions, hasExtension } from '../../files/compression/compressions.js';
 import type { LogicalSource } from '../logical-source.js';
 import { invalidMapping, unsupported } from '../mapping-errors.js';
 import { keywordOf, type MapNode, type Statement, stringOf } from './map-node.js';
@@ -62,8 +62,12 @@ function refuseIterator(node: MapNode, source: string): void {
 function fileSource(node: MapNode, formulation: Statement | undefined, mappingFile: string | undefined): LogicalSource {
   const source = node.required('logical source', 'source');
   const compression = source.node.optional('compression');
-  if (compression && !/^(?:none|gzip)$/.test(keywordOf(compression))) {
-    unsupported(`${keywordOf(compression)} compression`, compression.place, 'Unpack the file, or use gzip.');
+  if (compression && !['none', ...compressions.map(({ name }) => name)].includes(keywordOf(compression))) {
+    unsupported(
+      `${keywordOf(compression)} compression`,
+      compression.place,
+      `Unpack the file, or use ${compressionNames('or')}.`,
+    );
   }
   const path = filePath(source, mappingFile);
   const settings = settingsOf(source.node);

@@ -1,11 +1,12 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { compressionNames } from '../../files/compression/compressions.js';
 import type { LogicalSource } from '../../mapping/logical-source.js';
 import type { InputFile } from '../bytes/input-file.js';
 import type { FileFormat } from './format.js';
 import { formats, textFormat } from './formats.js';
 
 const saveAsCsv = 'Save the sheet as "CSV UTF-8", and import that.';
-const unpack = 'Unpack it first. Only gzip is read directly.';
+const unpack = `Unpack it first. Only ${compressionNames('and')} are read directly.`;
 
 const refused: readonly {
   readonly start: RegExp;
@@ -19,8 +20,7 @@ const refused: readonly {
   { start: /^d0cf11e0/, is: 'an Excel workbook (.xls)', hint: saveAsCsv },
   { start: /^/, name: /\.xls[xmb]$/i, is: 'named as an Excel workbook (.xlsx)', hint: saveAsCsv },
   { start: /^50415245(15|....0000)/, is: 'an encrypted Parquet file', hint: 'Export it without encryption.' },
-  { start: /^28b52ffd/, is: 'compressed with zstd', hint: unpack },
-  { start: /^425a683.314159/, is: 'compressed with bzip2', hint: unpack },
+
   { start: /^fd377a585a/, is: 'compressed with xz', hint: unpack },
 ];
 

@@ -12,7 +12,7 @@ import { describeLeftOut } from '../files/csv/left-out.js';
 import { readCsvHead } from '../files/csv/read-csv-head.js';
 import { type CsvHead, settleCsvHead } from '../files/csv/settle-csv-head.js';
 import { fileSettings } from '../files/file-settings.js';
-import { type ClusterFile, fileKey, readFiles, sparkPaths } from './cluster-files.js';
+import { type ClusterFile, fileKey, readFiles, readsAsText, sparkPaths } from './cluster-files.js';
 import { csvLines } from './csv-lines.js';
 import { firstBytes, tailsOf } from './file-ends.js';
 import { type Block, type ClusterLoadOptions, numberRows, rowId, rowNumber } from './number-rows.js';
@@ -31,6 +31,7 @@ export async function loadClusterCsv(
   const { engine } = options;
   const { relation, needs } = read;
   const settings = fileSettings(options.properties, read.from);
+  if (!files.every(readsAsText)) return undefined;
   const first = files[0] as ClusterFile;
   const start = await firstBytes(engine, first);
   const head = start && settleCsvHead(start, first.path, needs, settings);
