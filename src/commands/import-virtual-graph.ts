@@ -4,6 +4,7 @@ import { withEngine } from '../compute/with-engine.js';
 import { QuadrilleError, usageError } from '../errors/quadrille-error.js';
 import { redactSecrets } from '../errors/redact-secrets.js';
 import type { Job, JobResult } from '../jobs/job.js';
+import { prepareParser } from '../mapping/parse-mappings.js';
 import type { ImportOptions } from '../options/graphs.js';
 import { deliver } from '../writeback/deliver.js';
 import { refuseUnusedConnection } from '../writeback/refuse-unused-connection.js';
@@ -62,9 +63,12 @@ export async function importInto(target: Target, graph: VirtualGraph, options: I
     const { held, removed } = await deliver(job, engine, quads, target, write, { prefixes, inputs, origin });
     return { rows, triples, skipped, runs, rejects, held, removed };
   };
-  return runJob({ operation: 'Materialization', subject: graph.name }, options, (job) =>
-    withEngine(job, { compute: options.compute, labels }, work),
-  );
+  return runJob({ operation: 'Materialization', subject: graph.name }, options, (job) => {
+    const running = withEngine(job, { compute: options.compute, labels }, work);
+    // DuckDB starts on another thread, for about as long as this takes.
+    if (graph.mapping) prepareParser(graph.mapping.text, graph.mapping);
+    return running;
+  });
 }
 
 async function refuseMisuse(

@@ -7,16 +7,29 @@ import type { ParseOptions } from './parse-options.js';
 import { tableAsInput } from './table-as-input.js';
 import { uniqueNames } from './unique-names.js';
 
-type Parse = (text: string, options: ParseOptions) => Promise<Omit<MappingDocument, 'language'>>;
+type Parse = (text: string, options: ParseOptions) => Omit<MappingDocument, 'language'>;
+
+async function triplesMaps(language: 'r2rml' | 'rml'): Promise<Parse> {
+  const { parseTriplesMaps } = await import('./rml/parse-triples-maps.js');
+  return (text, options) => parseTriplesMaps(text, options, language === 'r2rml' && !options.readsFiles);
+}
 
 /** Each is loaded when first needed, since building a parser is a good part of a small job's time. */
-const parsers: Readonly<Record<MappingLanguage, Parse>> = {
-  sms2: async (text, options) => (await import('./sms/parse-sms2.js')).parseSms2(text, options),
-  sms1: async (text, options) => (await import('./sms/parse-sms1.js')).parseSms1(text, options),
-  r2rml: async (text, options) =>
-    (await import('./rml/parse-triples-maps.js')).parseTriplesMaps(text, options, !options.readsFiles),
-  rml: async (text, options) => (await import('./rml/parse-triples-maps.js')).parseTriplesMaps(text, options, false),
+const parsers: Readonly<Record<MappingLanguage, () => Promise<Parse>>> = {
+  sms2: async () => (await import('./sms/parse-sms2.js')).parseSms2,
+  sms1: async () => (await import('./sms/parse-sms1.js')).parseSms1,
+  r2rml: () => triplesMaps('r2rml'),
+  rml: () => triplesMaps('rml'),
 };
+
+/** Enough of a mapping to tell its language nearly always. A wrong guess only costs time. */
+const headLength = 20_000;
+
+/** Builds the parser ahead of its use, for a caller that has to wait anyway. `parseMappings` tells of any fault. */
+export function prepareParser(text: string, options: ParseOptions): void {
+  const load = async (): Promise<Parse> => parsers[detectLanguage(text.slice(0, headLength), options)]();
+  load().catch(() => {});
+}
 
 export async function parseMappings(text: string, options: ParseOptions = {}): Promise<MappingDocument> {
   const place = { file: options.file };
@@ -27,7 +40,7 @@ export async function parseMappings(text: string, options: ParseOptions = {}): P
   }
   refuseOtherEncodings(plain, options.file);
   const language = detectLanguage(plain, options);
-  const { mappings, ...rest } = await parsers[language](plain, options);
+  const { mappings, ...rest } = (await parsers[language]())(plain, options);
   if (mappings.length === 0) {
     invalidMapping(
       `The file holds no ${language.toUpperCase()} mapping.`,

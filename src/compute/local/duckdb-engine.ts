@@ -1,3 +1,4 @@
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
@@ -39,8 +40,9 @@ export async function openLocalEngine({ workDir, memoryLimit, signal }: LocalEng
   const machine = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   const memoryBytes = memoryLimit === undefined ? Math.floor(machine / 2) : parseSize(memoryLimit);
   const threads = Math.max(1, Math.min(availableParallelism(), Math.floor(memoryBytes / bytesPerThread)));
-  await mkdir(workDir, { recursive: true, mode: 0o700 });
-  const scratch = await mkdtemp(join(workDir, 'engine-'));
+  // Nothing is awaited before DuckDB loads, so that it starts ahead of what the caller loads meanwhile.
+  mkdirSync(workDir, { recursive: true, mode: 0o700 });
+  const scratch = mkdtempSync(join(workDir, 'engine-'));
   const { DuckDBInstance } = await import('./duckdb.js');
   const instance = await DuckDBInstance.create(':memory:', {
     memory_limit: `${memoryBytes}B`,
