@@ -45,6 +45,12 @@ describe.runIf(await available(sparkConnect))('Spark Connect', () => {
       expect(row).toEqual({ a: '9007199254740993', b: '-0.000000012345678901234567890', c: 'true', d: null });
     }));
 
+  test('an error names the cause that Spark wrapped', () =>
+    using(spark.compute, async (engine) => {
+      const paths = [scratch({ 'a.gz': 'plain text' })('a.gz')];
+      await expect(engine.collect({ kind: 'read', format: 'text', paths })).rejects.toThrow(/a\.gz.*not a gzip file/);
+    }));
+
   test('what is stored is evaluated once, and an empty result streams, with no staging storage', () =>
     using(computeFile({ 'spark.remote': spark.remote }), async (engine) => {
       await engine.store('kept', "SELECT reflect('java.util.UUID', 'randomUUID') AS u FROM range(3)");

@@ -67,3 +67,22 @@ test("Spark's error loses its stack trace and its secrets", () => {
   expect(error.message).toBe('Spark failed: No login for ***');
   expect((error.cause as Error).message).not.toContain('hunter22');
 });
+
+test.each([
+  [
+    '\n  An exception was thrown from the Python worker.\nTraceback (most recent call last):\n  File "a.py"\n    f()\nValueError: no\n\n\tat a.B',
+    'ValueError: no',
+  ],
+  [
+    'Exception thrown in awaitResult: \n\tat a.B\nCaused by: a.Outer: reading\n\tat a.C\nCaused by: java.io.IOException: not in gzip format\n\t... 9 more',
+    'Exception thrown in awaitResult: Caused by: java.io.IOException: not in gzip format',
+  ],
+  [
+    'ERROR: no such table\n  Position: 15\n\tat a.B\nCaused by: a.Sql: ERROR: no such table',
+    'ERROR: no such table Position: 15',
+  ],
+  ["The value 'a\nb' is malformed.\n== SQL (line 1, position 8) ==\nSELECT", "The value 'a b' is malformed."],
+  ["No column; line 1 pos 7;\n'Project ['nope]\n+- Range (0, 1)", 'No column; line 1 pos 7;'],
+])("Spark's error keeps its cause: case %#", (whole, told) =>
+  expect(sparkError(new Error(whole), {}).message).toBe(`Spark failed: ${told}`),
+);

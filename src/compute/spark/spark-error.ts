@@ -57,16 +57,37 @@ const known: readonly Known[] = [
   },
 ];
 
+const pythonFailure = /Traceback \(most recent call last\):\n(?:[ \t].*\n)+(.+)/g;
+const javaCause = /^Caused by: (.+)/gm;
+/** A stack frame, a cause, the statement, or the plan that follows a semicolon. */
+const endOfMessage = /\n(?:\s*\n|\s+at |Caused by: |== |Driver stacktrace|JVM stacktrace)|(?<=;)\n/;
+
+const withoutTask = (text: string): string =>
+  text.replace(/^.*most recent failure: Lost task [^(]*\([^)]*\)(?: \([^)]*\))?: /, '');
+
+const lastMatch = (text: string, pattern: RegExp): string | undefined =>
+  [...text.matchAll(pattern)].at(-1)?.[1]?.trim();
+
+/** Spark wraps what went wrong in errors that say only what it was doing. */
+function withRootCause(whole: string): string {
+  const python = lastMatch(whole, pythonFailure);
+  if (python) return python;
+  const [head = ''] = whole.trimStart().split(endOfMessage, 1);
+  const message = withoutTask(head)
+    .trim()
+    .replace(/\s*\n\s*/g, ' ');
+  const root = lastMatch(whole, javaCause);
+  const isTold = root === undefined || message.includes(root.replace(/^[\w.$]+: /, ''));
+  return isTold ? message : `${message.slice(0, 600)} Caused by: ${root}`;
+}
+
 /** Spark's message without its stack traces and plans. The whole of it stays in `cause`, with no secret in it. */
 export function sparkError(cause: Error, secrets: Settings): QuadrilleError {
   if (cause instanceof QuadrilleError) return cause;
   const whole = redactSecrets(cause.message, secrets);
   const match = known.find(({ pattern }) => pattern.test(whole));
-  const lines = whole.split('\n').filter((line) => line.trim() !== '');
-  const telling = (match && lines.find((line) => match.pattern.test(line))) ?? lines[0] ?? '';
-  const message = telling
-    .replace(/^.*most recent failure: Lost task [^(]*\([^)]*\)(?: \([^)]*\))?: /, '')
-    .slice(0, 1000);
+  const telling = match && whole.split('\n').find((line) => match.pattern.test(line));
+  const message = withoutTask(telling ?? withRootCause(whole)).slice(0, 1000);
   return new QuadrilleError(match?.code ?? 'compute-failed', `Spark failed: ${message}`, {
     kind: match?.kind,
     hint: match?.hint ?? "The job's log on the cluster has the details.",

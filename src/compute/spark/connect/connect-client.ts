@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { Client, connectivityState, credentials, Metadata, type ServiceError } from '@grpc/grpc-js';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import { connectFailure, isPassing } from './connect-failure.js';
+import { causesIn, connectFailure, errorIdOf, isPassing } from './connect-failure.js';
 import { codec, type Executed, type Method, type Responses } from './messages.js';
 import type { Remote } from './parse-remote.js';
 
@@ -184,7 +184,11 @@ export class ConnectClient {
   ): Promise<void> {
     const isConnected = this.grpc.getChannel().getConnectivityState(false) === connectivityState.READY;
     const wait = (isConnected ? busyWaitsMs : this.isOpen ? lostWaitsMs : [])[failures];
-    if (!(isHarmless || isPassing(cause)) || wait === undefined) throw connectFailure(cause, this.remote.address);
+    if (!(isHarmless || isPassing(cause)) || wait === undefined) {
+      const id = errorIdOf(cause);
+      const causes = id && (await this.call('FetchErrorDetails', { id }).then(causesIn, () => ''));
+      throw connectFailure(cause, this.remote.address, causes);
+    }
     if (failures === noticeAtFailure)
       this.onNotice(`Waiting for Spark Connect at ${this.remote.address}: ${cause.details}`);
     await sleep(wait, undefined, { signal });

@@ -1,5 +1,6 @@
 import { type ServiceError, status } from '@grpc/grpc-js';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
+import type { Responses } from './messages.js';
 
 /** The failures that Spark's own clients retry, and a stream that a proxy reset. */
 export const isPassing = ({ code, details, metadata }: ServiceError): boolean =>
@@ -7,8 +8,22 @@ export const isPassing = ({ code, details, metadata }: ServiceError): boolean =>
   /INVALID_CURSOR.DISCONNECTED|RST_STREAM/.test(details) ||
   (metadata?.get('grpc-status-details-bin') ?? []).some((detail) => detail.includes('google.rpc.RetryInfo'));
 
+/** Spark 4 keeps an error's causes under this id. It is an entry of the `ErrorInfo` in the status's details. */
+export const errorIdOf = ({ metadata }: ServiceError): string | undefined =>
+  /errorId..([\da-f-]{36})/s.exec(metadata?.get('grpc-status-details-bin')[0]?.toString('latin1') ?? '')?.[1];
+
+/** A line for each, as Java prints them. */
+export function causesIn({ outermost = 0, errors }: Responses['FetchErrorDetails']): string {
+  let [lines, error] = ['', errors[outermost]];
+  for (let left = errors.length; left > 0 && error?.cause !== undefined; left--) {
+    error = errors[error.cause];
+    lines += `\nCaused by: ${error?.classes[0]}: ${error?.message ?? ''}`;
+  }
+  return lines;
+}
+
 /** Our own error where the call did not get through, or else Spark's message. */
-export function connectFailure(cause: ServiceError, address: string): Error {
+export function connectFailure(cause: ServiceError, address: string, causes = ''): Error {
   const at = `Spark Connect at ${address}`;
   const details = (cause.details ?? cause.message).replace(/ Resolution note: $/, '');
   if (cause.code === status.UNAUTHENTICATED || cause.code === status.PERMISSION_DENIED) {
@@ -22,5 +37,5 @@ export function connectFailure(cause: ServiceError, address: string): Error {
       hint: 'Check spark.remote, that the server is running, and whether it needs use_ssl=true.',
     });
   }
-  return new Error(details);
+  return new Error(details + causes);
 }

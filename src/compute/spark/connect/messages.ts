@@ -86,6 +86,11 @@ message ReleaseSession { optional string session = 1; optional User user = 2; }
 message Interrupt {
   optional string session = 1; optional User user = 2; optional int32 type = 4; optional string operation = 6;
 }
+message FetchErrorDetails { optional string session = 1; optional User user = 2; optional string id = 3; }
+message ErrorDetails {
+  message Error { repeated string classes = 1; optional string message = 2; optional int32 cause = 4; }
+  optional int32 outermost = 1; repeated Error errors = 2;
+}
 message AnalyzePlan {
   message Schema { optional Plan plan = 1; }
   optional string session = 1; optional User user = 2; optional Schema schema = 4; optional string server_session = 17;
@@ -124,6 +129,7 @@ export interface Responses {
   AnalyzePlan: {
     schema: { type: { struct: { fields: { name: string; type: { kind?: string }; metadata?: string }[] } } };
   };
+  FetchErrorDetails: { outermost?: number; errors: { classes: string[]; message?: string; cause?: number }[] };
   Config: { pairs: { value?: string }[]; serverSession?: string };
   AddArtifacts: { artifacts: { intact?: boolean }[] };
 }
@@ -144,6 +150,7 @@ const responseTypes: Readonly<Partial<Record<Method, string>>> = {
   ReattachExecute: 'Executed',
   AnalyzePlan: 'Analyzed',
   Config: 'Configured',
+  FetchErrorDetails: 'ErrorDetails',
   AddArtifacts: 'Added',
 };
 
