@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import base64
 import contextlib
+import email.utils
 import functools
 import gzip
 import http.client
@@ -17,6 +18,7 @@ import json
 import os
 import queue
 import random
+import re
 import socket
 import ssl
 import threading
@@ -42,9 +44,29 @@ Rows = list[dict[str, Any]]
 class Refused(Exception):
     """A post that failed. `status` is 0 where no answer came."""
 
-    def __init__(self, status: int, text: bytes) -> None:
+    def __init__(self, status: int, text: bytes, transient: bool, retry_after: float = 0) -> None:
         super().__init__(f"quadrille-refusal:{status}:{base64.b64encode(text[:400]).decode()}")
-        self.status = status
+        self.status, self.transient, self.retry_after = status, transient, retry_after
+
+
+def is_transient(target: Json, response: http.client.HTTPResponse, text: bytes) -> bool:
+    said = f"{response.status} {response.getheader('SD-Error-Code', '')} {text[:8192].decode(errors='replace')}"
+
+    def finds(pattern: str) -> bool:
+        return pattern in target and re.search(target[pattern], said, re.DOTALL | re.ASCII) is not None
+
+    return not finds("timeLimitText") and (response.status in target["retryStatuses"] or finds("transientText"))
+
+
+def retry_after_seconds(header: str) -> float:
+    """The header holds seconds or a date (RFC 9110, 10.2.3)."""
+    if re.fullmatch("[0-9]+", header):
+        return float(header)
+    try:
+        date = email.utils.parsedate_tz(header)
+        return max(0, email.utils.mktime_tz(date) - time.time()) if date else 0
+    except (ValueError, OverflowError):
+        return 0
 
 
 def post_once(target: Json, body: bytes) -> None:
@@ -64,14 +86,18 @@ def post_once(target: Json, body: bytes) -> None:
         response = connection.getresponse()
         text = response.read()
     except (OSError, http.client.HTTPException) as error:
-        raise Refused(0, str(error).encode()) from None
+        untrusted = isinstance(error, ssl.SSLCertVerificationError)
+        unknown = isinstance(error, socket.gaierror) and error.errno == socket.EAI_NONAME
+        raise Refused(0, str(error).encode(), not (untrusted or unknown)) from None
     finally:
         connection.close()
     if response.status >= 300:
-        raise Refused(response.status, text)
+        retry_after = retry_after_seconds(response.getheader("Retry-After", "").strip())
+        raise Refused(response.status, text, is_transient(target, response, text), retry_after)
 
 
 def send(target: Json, body: bytes) -> None:
+    """Follows the client's `RetryPolicy`, whose fields are among those of `target`."""
     for attempt in itertools.count():
         try:
             return post_once(target, body)
@@ -81,9 +107,11 @@ def send(target: Json, body: bytes) -> None:
                 target["batchBytes"] = min(target["batchBytes"], middle)
                 send(target, body[:middle])
                 return send(target, body[middle:])
-            if attempt >= target["retries"] or refusal.status not in (0, *target["retryStatuses"]):
+            if attempt >= target["retries"] or not refusal.transient:
                 raise
-            time.sleep(random.uniform(0.25, 0.5) * min(2**attempt, 120))
+            grown = random.uniform(1, 2) * target["firstWaitMs"] * target["factor"] ** min(attempt, 100)
+            asked = min(1000 * refusal.retry_after, target["longestRetryAfterMs"])
+            time.sleep((min(grown, target["longestWaitMs"]) + asked) / 1000)
 
 
 def post(options: Json, batches: Iterator[RecordBatch]) -> Iterator[RecordBatch]:

@@ -41,15 +41,31 @@ export interface StagingPost {
   /** They hold the login. */
   readonly headers: Readonly<Record<string, string>>;
   readonly gzip: boolean;
-  readonly retryStatuses: readonly number[];
   readonly batchBytes: number;
+}
+
+/** When a request to a store is repeated. The runner module reads it as JSON. */
+export interface RetryPolicy {
+  readonly retries: number;
+  /** For which the store may stay silent. */
+  readonly timeoutSeconds: number;
+  /** Each later wait is `factor` times as long, and each is up to doubled at random. */
+  readonly firstWaitMs: number;
+  readonly factor: number;
+  readonly longestWaitMs: number;
+  /** A refusal's `Retry-After` is added to the wait, up to this. */
+  readonly longestRetryAfterMs: number;
+  readonly retryStatuses: readonly number[];
+  /** Finds other transient refusals in `STATUS SD-ERROR-CODE TEXT`. JavaScript and Python must read it alike. */
+  readonly transientText?: string;
+  /** Finds those that are not repeated, whatever their status. */
+  readonly timeLimitText?: string;
 }
 
 export interface Posting {
   readonly staged: StagedSnapshot;
   readonly posts: readonly StagingPost[];
-  readonly retries: number;
-  readonly timeoutSeconds: number;
+  readonly policy: RetryPolicy;
   /** The certificates to trust, in PEM. */
   readonly authorities?: string;
   /** The error for a post that failed. `status` is 0 where no answer came. */

@@ -6,6 +6,7 @@ import type { SparqlStore } from '../writeback/sparql-store.js';
 import { usualEndpoints } from '../writeback/store/below-dataset.js';
 import { digestSigner } from '../writeback/store/digest.js';
 import { profiles } from '../writeback/store/profiles.js';
+import { retryPolicy } from '../writeback/store/retry-policy.js';
 import { networkError } from '../writeback/store/store-error.js';
 import { type Caller, tokenHeader } from './identify-caller.js';
 import { formType, type Operation } from './read-operation.js';
@@ -41,7 +42,7 @@ export class Upstream {
   private readonly loggedIn: Endpoints;
 
   constructor(readonly target: SparqlStore) {
-    const timeout = (target.timeoutSeconds ?? 3600) * 1000;
+    const timeout = retryPolicy(target).timeoutSeconds * 1000;
     const connect = { ca: target.caFile && readFileSync(target.caFile) };
     this.agent = new Agent({ connect, headersTimeout: timeout, bodyTimeout: timeout, allowH2: false });
     const usual = (withLogin: boolean) => usualEndpoints(profiles[target.profile], target.url, withLogin);

@@ -10,6 +10,7 @@ export async function startRelay(store: string) {
   const relay = {
     url: '',
     posts: 0,
+    refusalHeaders: {},
     onPost: async (_body: Buffer): Promise<number | undefined> => undefined,
     stop() {},
   };
@@ -20,7 +21,7 @@ export async function startRelay(store: string) {
       if (!request.headers['user-agent']) {
         relay.posts++;
         const status = await relay.onPost(body);
-        if (status) return void response.writeHead(status).end('The relay says no.');
+        if (status) return void response.writeHead(status, relay.refusalHeaders).end('The relay says no.');
       }
       const kept = ['content-type', 'content-encoding', 'authorization', 'accept'].filter(
         (name) => request.headers[name],

@@ -85,6 +85,20 @@ describe
       expect([run.notices(), run.staged()]).toEqual([[], []]);
     });
 
+    test('executors wait as long as the store asks', async () => {
+      const times = new Map<string, number[]>();
+      const fault = failing({ 2: 429 });
+      const run = await start('waited', (body) => {
+        times.set(String(body), [...(times.get(String(body)) ?? []), performance.now()]);
+        return fault();
+      });
+      run.relay.refusalHeaders = { 'retry-after': '3' };
+      await run.done.finally(run.relay.stop);
+      expectSameGraph(await run.graph(), expected);
+      const [refused, repeated] = [...times.values()][1];
+      expect(repeated - refused).toBeGreaterThan(3000);
+    });
+
     test('a replace that would leave under half is refused before any executor posts', async () => {
       const many = Array.from({ length: 1400 }, (_, at) => `<urn:old> <urn:old> <urn:${at}> .\n`).join('');
       await updateStore(store, `INSERT DATA { GRAPH <urn:graph:shrunk> { ${many} } }`);

@@ -50,7 +50,9 @@ export function sparkExecutors(engine: Stager, { origin, tasks, runsOnClient }: 
     },
     async tryPost(posting) {
       try {
-        const [row] = await engine.collect(postFrame({ ...posting, retries: 0 }, tasks, 1));
+        const [row] = await engine.collect(
+          postFrame({ ...posting, policy: { ...posting.policy, retries: 0 } }, tasks, 1),
+        );
         return refusalIn(row?.failure ?? '', posting);
       } catch (error) {
         if (error instanceof QuadrilleError && error.code === 'no-python') return error;
@@ -73,11 +75,7 @@ export function sparkExecutors(engine: Stager, { origin, tasks, runsOnClient }: 
 
 const quadsOf = ({ folder }: StagedSnapshot): Relation => parquetQuads([quadsFolder(folder)]);
 
-function postFrame(
-  { staged, posts, retries, timeoutSeconds, authorities }: Posting,
-  tasks: number,
-  most?: number,
-): Frame {
+function postFrame({ staged, posts, policy, authorities }: Posting, tasks: number, most?: number): Frame {
   const all = filter(quadsOf(staged), expr`NOT ${hasBlankNode}`);
   const ground = sqlFrame(toSql(most === undefined ? all : limit(all, most), spark));
   const logins = [...new Set(posts.map(({ headers }) => JSON.stringify(headers)))];
@@ -88,7 +86,7 @@ function postFrame(
     input: { kind: 'select', input: ground, columns: ['g', `${sqlOf(tripleLine)} || '\\n' AS line`], tasks },
     columns: ['g', 'line'],
     schema: 'failure STRING',
-    options: { settings: JSON.stringify({ targets, retries, timeoutSeconds, authorities }) },
+    options: { settings: JSON.stringify({ ...policy, targets, authorities }) },
     secrets: { logins: `[${logins.join(',')}]` },
   };
 }

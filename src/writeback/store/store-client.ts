@@ -9,6 +9,7 @@ import type { SparqlStore } from '../sparql-store.js';
 import { ownAgents, sharedAgents } from './agents.js';
 import { digestSigner, type Signer } from './digest.js';
 import { type Call, type Profile, profiles } from './profiles.js';
+import { retryPolicy } from './retry-policy.js';
 import { isTransient, networkError, refusalError, StoreError } from './store-error.js';
 
 export interface StoreRequest extends Call {
@@ -32,9 +33,6 @@ export interface ClientOptions {
   readonly onRetry?: (error: Error) => void;
 }
 
-export const defaultTimeoutSeconds = 3600;
-export const defaultRetries = 6;
-const longestWaitMs = 300_000;
 /** Far above any reply to a request of ours, and below what would strain memory. */
 const longestReply = 64e6;
 
@@ -65,7 +63,7 @@ export class StoreClient {
     this.ca = target.caFile === undefined ? undefined : readFileSync(target.caFile, 'utf8');
     this.http = axios.create({
       ...sharedAgents(this.ca),
-      timeout: (target.timeoutSeconds ?? defaultTimeoutSeconds) * 1000,
+      timeout: retryPolicy(target).timeoutSeconds * 1000,
       signal: options.signal,
       transport,
       responseType: 'stream',
@@ -124,11 +122,12 @@ export class StoreClient {
   /** Repeats `attempt` after a transient fault. A store that has never answered is given up on sooner. */
   retrying<Result>(attempt: (number: number) => Promise<Result>): Promise<Result> {
     const { signal, onRetry } = this.options;
+    const { retries, firstWaitMs, factor, longestWaitMs, longestRetryAfterMs } = retryPolicy(this.target);
     return pRetry(attempt, {
-      retries: this.target.retries ?? defaultRetries,
-      minTimeout: 100,
-      factor: 2.5,
-      maxTimeout: 30_000,
+      retries,
+      minTimeout: firstWaitMs,
+      factor,
+      maxTimeout: longestWaitMs,
       randomize: true,
       signal,
       shouldRetry: async ({ error, attemptNumber }) => {
@@ -136,7 +135,7 @@ export class StoreClient {
         if (!isTransient(error) || unheard) return false;
         onRetry?.(error);
         if (error instanceof StoreError)
-          await sleep(Math.min(error.retryAfterMs, longestWaitMs), undefined, { signal });
+          await sleep(Math.min(error.retryAfterMs, longestRetryAfterMs), undefined, { signal });
         return true;
       },
     });

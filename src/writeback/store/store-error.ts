@@ -2,8 +2,7 @@ import type { ErrorCode } from '../../errors/error-code.js';
 import { type ErrorDetails, QuadrilleError } from '../../errors/quadrille-error.js';
 import type { SparqlStore } from '../sparql-store.js';
 import { profiles } from './profiles.js';
-
-export const retryStatuses: readonly number[] = [408, 429, 502, 503, 504];
+import { retryStatuses } from './retry-policy.js';
 
 /** A store's answer that is not a success. It never holds the request, which has the login. */
 export class StoreError extends QuadrilleError {

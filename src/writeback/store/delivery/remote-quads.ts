@@ -6,7 +6,7 @@ import type { Executors, Posting, StagedSnapshot } from '../../../compute/execut
 import type { Job } from '../../../jobs/job.js';
 import type { QuadSummary } from '../../../relation/quads/quads.js';
 import type { SparqlStore } from '../../sparql-store.js';
-import { defaultRetries, defaultTimeoutSeconds } from '../store-client.js';
+import { retryPolicy } from '../retry-policy.js';
 import { networkError, refusalError } from '../store-error.js';
 import type { RemoteQuads } from '../store-write.js';
 
@@ -32,8 +32,7 @@ export function remoteQuads(
       const posting: Posting = {
         staged,
         posts,
-        retries: target.retries ?? defaultRetries,
-        timeoutSeconds: target.timeoutSeconds ?? defaultTimeoutSeconds,
+        policy: retryPolicy(target),
         authorities: target.caFile && (await readFile(target.caFile, 'utf8')),
         refusal: (status, text) =>
           status === 0

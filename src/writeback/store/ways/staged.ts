@@ -10,7 +10,7 @@ import { batchBytes, sendGroundQuads } from '../send-ground-quads.js';
 import { slicesOf } from '../slices.js';
 import { graphUrl, withBulkLoad } from '../sparql.js';
 import { registerStagingGraphs, type Side, stagingGraph, stagingGraphSql, stagingParts } from '../staging-graphs.js';
-import { hasCode, retryStatuses } from '../store-error.js';
+import { hasCode } from '../store-error.js';
 import { type StoreWrite, save, writtenGraphs } from '../store-write.js';
 import { addedGraphs } from '../swap-operations.js';
 import { swapStaged } from './swap-staged.js';
@@ -85,7 +85,7 @@ function stagingPosts({ client, state }: StoreWrite): StagingPost[] {
   return writtenGraphs(state).map((g) => {
     const url = withBulkLoad(client, graphUrl(client, stagingGraph(state, g)), state.summary.graphs[g] ?? 0);
     const headers = { 'Content-Type': nTriples, ...client.loginHeaders('POST', new URL(url)) };
-    return { g, url, headers, gzip, retryStatuses, batchBytes: batchBytes(client) };
+    return { g, url, headers, gzip, batchBytes: batchBytes(client) };
   });
 }
 

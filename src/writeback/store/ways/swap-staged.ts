@@ -3,9 +3,10 @@ import { announceCommit } from '../claim.js';
 import { into } from '../graphs.js';
 import { inLanes } from '../in-lanes.js';
 import { changedMarks, forgetting, markingDone, ownerMarks, recording } from '../marks.js';
+import { retryPolicy } from '../retry-policy.js';
 import { deleteGradually, fitsForm, update, updateBody, updateEach, updateOnce } from '../sparql.js';
 import { stagingGraph, stagingParts } from '../staging-graphs.js';
-import { defaultTimeoutSeconds, StoreClient } from '../store-client.js';
+import { StoreClient } from '../store-client.js';
 import { hasCode } from '../store-error.js';
 import { clearedGraphs, type StoreWrite, soleGraph, writtenGraphs } from '../store-write.js';
 import {
@@ -42,7 +43,7 @@ async function swapInTransaction(write: StoreWrite): Promise<void> {
   const { client, state, delta } = write;
   const size = await swapSize(write);
   const { timeLimitField } = client.profile;
-  const milliseconds = 1000 * (client.target.timeoutSeconds ?? defaultTimeoutSeconds);
+  const milliseconds = 1000 * retryPolicy(client.target).timeoutSeconds;
   const run = (operations: readonly string[]): Promise<void> =>
     updateInTransaction(write, operations, timeLimitField ? { [timeLimitField]: milliseconds } : {});
   await transact(write, async () => {
