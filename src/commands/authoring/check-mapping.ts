@@ -36,10 +36,11 @@ export interface MappingCheck extends JobResult {
 
 type Findings = JobCounts & Pick<MappingCheck, 'problems' | 'disagreements'>;
 
-/** Faults that make every later check fail in the same way are reported once. */
-const distinct = (problems: readonly Problem[]): Problem[] => [
-  ...new Map(problems.map((problem) => [problem.message, problem])).values(),
-];
+/** A fault that makes every later check fail in the same way is reported once. */
+function failed(problems: readonly Problem[]): Findings {
+  const distinct = [...new Map(problems.map((problem) => [problem.message, problem])).values()];
+  return { rows: 0, triples: 0, skipped: 0, runs: [], problems: distinct, disagreements: [] };
+}
 
 function toProblem(error: unknown): Problem {
   if (!(error instanceof QuadrilleError) || error.kind !== 'user' || error.code === 'cancelled') throw error;
@@ -50,14 +51,7 @@ function toProblem(error: unknown): Problem {
 /** Finds all that would fail an import: first the faults of the mapping, and if it has none, those of the values. */
 export async function checkMapping(argument: GraphArgument, options: CheckOptions): Promise<MappingCheck> {
   const graph = await virtualGraphOf(argument, options);
-  const failed = (problems: readonly Problem[]): Findings => ({
-    rows: 0,
-    triples: 0,
-    skipped: 0,
-    runs: [],
-    problems: distinct(problems),
-    disagreements: [],
-  });
+
   const check = async (job: Job, engine: Compute): Promise<Findings> => {
     const problems = await sourceProblems(job, engine, graph, options);
     return problems.length > 0 ? failed(problems) : valueProblems(job, engine, graph, options);
@@ -105,6 +99,7 @@ async function sourceProblems(
   return problems;
 }
 
+/** Converts the rows, and saves the bad values. */
 async function valueProblems(
   job: Job,
   engine: Compute,
@@ -112,26 +107,28 @@ async function valueProblems(
   { allowUnbound, limit }: CheckOptions,
 ): Promise<Findings> {
   const policy = { onError: 'skip', rejects: join(job.folder, 'rejects.jsonl') } as const;
-  const {
-    rows,
-    triples,
-    skipped,
-    runs,
-    rejects,
-    valueRules = [],
-  } = await materialize(job, engine, graph, {
-    allowUnbound,
-    limit,
-    ...policy,
-  });
+  const made = await materialize(job, engine, graph, { allowUnbound, limit, ...policy });
+  const { rows, triples, skipped, runs, rejects, valueRules = [] } = made;
+  const problems = rejects ? await countFaults(rejects) : [];
+
+  const disagreements = await findDisagreements(
+    engine,
+    valueRules,
+    runs.map(({ mapping }) => mapping),
+  );
+  return { rows, triples, skipped, runs, rejects, problems, disagreements };
+}
+
+/** The saved bad values, by column and fault. */
+async function countFaults(rejects: string): Promise<Problem[]> {
   const faults = new Map<string, { first: Reject; count: number }>();
-  for await (const line of rejects ? (await open(rejects)).readLines() : []) {
+  for await (const line of (await open(rejects)).readLines()) {
     const reject: Reject = JSON.parse(line);
     const key = JSON.stringify([reject.mapping, reject.column, reject.reason.replace(/"(?:[^"\\]|\\.)*"|\d+/g, '')]);
     const { first = reject, count = 0 } = faults.get(key) ?? {};
     faults.set(key, { first, count: count + 1 });
   }
-  const problems = [...faults.values()].map(
+  return [...faults.values()].map(
     ({ first, count }): Problem => ({
       code: 'data-error',
       message: describeReject(first),
@@ -139,10 +136,4 @@ async function valueProblems(
       count,
     }),
   );
-  const disagreements = await findDisagreements(
-    engine,
-    valueRules,
-    runs.map(({ mapping }) => mapping),
-  );
-  return { rows, triples, skipped, runs, rejects, problems, disagreements };
 }
