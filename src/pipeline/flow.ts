@@ -1,11 +1,10 @@
-import { distinct, pick, scan } from '../relation/build.js';
-import type { Dialect, Sql } from '../relation/dialect.js';
+import { distinct, pick } from '../relation/build.js';
+import type { Dialect } from '../relation/dialect.js';
 import { type QuadLines, splitLines } from '../relation/quads/quad-lines.js';
-import { distinctQuads, noQuads, scanQuads } from '../relation/quads/quad-selects.js';
+import { distinctQuads, noQuads } from '../relation/quads/quad-selects.js';
 import { quadColumns } from '../relation/quads/quads.js';
 import type { Relation } from '../relation/relation.js';
 import type { TextRow } from '../relation/text-row.js';
-import type { Query } from '../relation/to-sql.js';
 import { toSql } from '../relation/to-sql.js';
 
 /** The quads between two steps. Nothing is computed until a step holds them or a target takes them. */
@@ -23,11 +22,9 @@ export interface Flow {
 export interface Workspace {
   readonly dialect: Dialect;
   /** For small results. */
-  query(rows: Query): Promise<TextRow[]>;
+  query(rows: Relation): Promise<TextRow[]>;
   /** Evaluates `rows` once, to disk. */
   hold(rows: Relation): Promise<Relation>;
-  /** As `hold`, for steps that still write SQL. Gives a FROM item that takes an alias. */
-  holdSelect(select: Sql): Promise<Sql>;
 }
 
 export interface Notices {
@@ -41,7 +38,7 @@ const longestReused = 2000;
 export const emptyFlow: Flow = { relation: noQuads, isSet: true, isHeld: true };
 
 export async function held(flow: Flow, workspace: Workspace): Promise<Flow> {
-  if (flow.isHeld && selectOf(flow, workspace).length <= longestReused) return flow;
+  if (flow.isHeld && toSql(flow.relation, workspace.dialect).length <= longestReused) return flow;
   return { relation: await workspace.hold(flow.relation), isSet: flow.isSet, isHeld: true };
 }
 
@@ -57,20 +54,11 @@ export const setOfLines = (lines: QuadLines): Flow => ({
   isSet: true,
 });
 
-/** The quads that pass a test. `keeping` gives the SELECT of `columns` from those rows of `quads` that do. */
-export function kept(
-  { relation, lines, isSet }: Flow,
-  keeping: (columns: Sql, quads: Sql) => Sql,
-  dialect: Dialect,
-): Flow {
-  const keptLines = (all: QuadLines): Sql => keeping('line', toSql(splitLines(all), dialect));
+/** The quads that pass a test. `keeping` gives those rows that do, with all their columns. */
+export function kept({ relation, lines, isSet }: Flow, keeping: (quads: Relation) => Relation): Flow {
   return {
-    relation: quadsFrom(keeping('s, p, o, g', toSql(relation, dialect))),
-    lines: lines && { ...lines, relation: scan({ kind: 'select', select: keptLines(lines) }, ['line']) },
+    relation: pick(keeping(relation), quadColumns),
+    lines: lines && { ...lines, relation: pick(keeping(splitLines(lines)), ['line']) },
     isSet,
   };
 }
-
-/** For steps that still write SQL. */
-export const selectOf = ({ relation }: Flow, { dialect }: Pick<Workspace, 'dialect'>): Sql => toSql(relation, dialect);
-export const quadsFrom = (select: Sql): Relation => scanQuads({ kind: 'select', select });

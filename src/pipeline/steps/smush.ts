@@ -1,61 +1,61 @@
+import { distinct, extend, filter, group, join, pick, project, stack, union } from '../../relation/build.js';
 import { countWhere } from '../../relation/conditions.js';
-import type { Sql } from '../../relation/dialect.js';
-import { type Flow, held, quadsFrom, selectOf, type Workspace } from '../flow.js';
+import type { Dialect } from '../../relation/dialect.js';
+import { quad, quadColumns } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
+import { column, expr, type Scalar, separated } from '../../relation/scalar.js';
+import { type Flow, held, type Workspace } from '../flow.js';
 import { owl } from '../vocabulary.js';
 import { components } from './components.js';
 import { isLiteral, startsWith } from './term-tests.js';
+
+const { s, p, o, g } = quad;
+const [node, alias, name] = [column('node'), column('alias'), column('name')];
 
 /**
  * Gives each owl:sameAs group one name: the IRI in the earliest of `namespaces`, then the shortest, then the first.
  * The links become `name owl:sameAs alias`, in the graphs where each alias was linked.
  */
 export async function smush(input: Flow, namespaces: readonly string[], workspace: Workspace): Promise<Flow> {
-  const { dialect, holdSelect: hold, query } = workspace;
+  const { dialect, hold, query } = workspace;
   const flow = await held(input, workspace);
   const sameAs = dialect.text(owl('sameAs'));
-  const isLink = `p = ${sameAs} AND s <> o AND NOT ${isLiteral('o', dialect)}`;
-  const links = `SELECT s AS a, o AS b, g FROM (${selectOf(flow, workspace)}) AS quads WHERE ${isLink}`;
-  const groups = await components(links, workspace);
+  const isLink = expr`${p} = ${sameAs} AND ${s} <> ${o} AND NOT ${isLiteral(o, dialect)}`;
+  const links = filter(flow.relation, isLink);
+  const groups = await components(project(links, { a: s, b: o }), workspace);
   if (groups === undefined) return flow;
-
-  const starts = [...namespaces.map((namespace) => `<${namespace}`), '<'];
-  const rank = `CASE ${starts.map((start, at) => `WHEN ${startsWith('node', start, dialect)} THEN ${at}`).join(' ')} ELSE ${starts.length} END`;
-  const digits = (number: Sql): Sql => `lpad(CAST(${number} AS ${dialect.textType}), 8, '0')`;
-  const best = `SELECT label, substr(min(${digits(rank)} || ${digits('length(node)')} || node), 17) AS name FROM ${groups} AS members GROUP BY label`;
-  const aliases = await hold(
-    `SELECT node AS alias, name FROM ${groups} AS members JOIN (${best}) AS best ON best.label = members.label WHERE node <> name`,
-  );
+  const aliases = await hold(aliasesIn(groups, namespaces, dialect));
 
   // Predicates and graphs are seldom aliases, and each join that is left out frees its share of the memory.
-  const used = `SELECT ${dialect.stack(
+  const rare = ['p', 'g'] as const;
+  const used = stack(
+    distinct(pick(flow.relation, rare)),
     ['term', 'part'],
-    [
-      ['p', "'p'"],
-      ['g', "'g'"],
-    ],
-  )} FROM (SELECT DISTINCT p, g FROM (${selectOf(flow, workspace)}) AS quads) AS pairs`;
-  const [aliased] = await query(
-    `SELECT ${countWhere("part = 'p'")} AS p, ${countWhere("part = 'g'")} AS g FROM (${used}) AS used JOIN ${aliases} AS aliases ON alias = term`,
+    rare.map((part) => [quad[part], `'${part}'`]),
   );
-  const renamed = (select: Sql, parts: readonly string[]): Sql => {
+  const counts = new Map(rare.map((part) => [part, countWhere(expr`${column('part')} = '${part}'`)]));
+  const [aliased] = await query(group(join('inner', used, aliases, [['term', 'alias']]), [], counts));
+  const renamed = (quads: Relation, parts: readonly string[]): Relation => {
     const joined = parts.filter((part) => aliased?.[part] !== '0');
-    const columns = ['s', 'p', 'o', 'g'].map((part) =>
-      joined.includes(part) ? `coalesce(of_${part}.name, ${part}) AS ${part}` : part,
-    );
-    const joins = joined.map((part) => `LEFT JOIN ${aliases} AS of_${part} ON of_${part}.alias = ${part}`);
-    return `SELECT ${columns.join(', ')} FROM (${select}) AS quads ${joins.join(' ')}`;
+    const namesOf = (part: string): Relation => project(aliases, { [`alias_${part}`]: alias, [`name_${part}`]: name });
+    const named = joined.reduce((left, part) => join('left', left, namesOf(part), [[part, `alias_${part}`]]), quads);
+    const terms = new Map(joined.map((part) => [part, expr`coalesce(${column(`name_${part}`)}, ${column(part)})`]));
+    return pick(extend(named, terms), quadColumns);
   };
-  const ends = `SELECT ${dialect.stack(['node'], [['a'], ['b']])}, g FROM (${links}) AS links`;
-  const linked = renamed(
-    `SELECT name AS s, ${sameAs} AS p, alias AS o, g FROM (${ends}) AS ends JOIN ${aliases} AS aliases ON alias = node`,
-    ['g'],
-  );
-  const newLinks = await hold(`SELECT DISTINCT s, p, o, g FROM (${linked}) AS linked`);
-  const others = renamed(`SELECT * FROM (${selectOf(flow, workspace)}) AS quads WHERE NOT (${isLink})`, [
-    's',
-    'p',
-    'o',
-    'g',
-  ]);
-  return { relation: quadsFrom(`${others} UNION ALL SELECT s, p, o, g FROM ${newLinks} AS links`) };
+
+  const ends = join('inner', stack(links, ['node'], [[s], [o]], ['g']), aliases, [['node', 'alias']]);
+  const newLinks = await hold(distinct(renamed(project(ends, { s: name, p: sameAs, o: alias, g }), ['g'])));
+  return { relation: union([renamed(filter(flow.relation, expr`NOT (${isLink})`), quadColumns), newLinks]) };
+}
+
+/** Each node that is not the best of its group, as `alias`, with the best as `name`. */
+function aliasesIn(groups: Relation, namespaces: readonly string[], dialect: Dialect): Relation {
+  const starts = [...namespaces.map((namespace) => `<${namespace}`), '<'];
+  const ranks = starts.map((start, at) => expr`WHEN ${startsWith(node, start, dialect)} THEN ${at}`);
+  const rank = expr`CASE ${separated(ranks, ' ')} ELSE ${starts.length} END`;
+  const digits = (number: Scalar): Scalar => expr`lpad(CAST(${number} AS ${dialect.textType}), 8, '0')`;
+  const first = expr`substr(min(${digits(rank)} || ${digits(expr`length(${node})`)} || ${node}), 17)`;
+  const best = group(groups, { best_label: column('label') }, { name: first });
+  const named = join('inner', groups, best, [['label', 'best_label']]);
+  return project(filter(named, expr`${node} <> ${name}`), { alias: node, name });
 }

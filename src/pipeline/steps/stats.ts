@@ -1,9 +1,10 @@
 import { XSD } from '../../rdf/vocabulary.js';
-import { distinct } from '../../relation/build.js';
-import { countWhere, unionAll } from '../../relation/conditions.js';
-import type { Sql } from '../../relation/dialect.js';
-import { inGraph } from '../../relation/quads/quad-selects.js';
-import { type Flow, held, quadsFrom, selectOf, type Workspace } from '../flow.js';
+import { counted, distinct, extend, filter, group, join, pick, project, stack, union } from '../../relation/build.js';
+import { countWhere } from '../../relation/conditions.js';
+import { quad } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
+import { column, expr, type Scalar } from '../../relation/scalar.js';
+import type { Flow, Workspace } from '../flow.js';
 import type { Step } from '../pipeline.js';
 import { rdf, VOID } from '../vocabulary.js';
 import { startsWith } from './term-tests.js';
@@ -14,56 +15,64 @@ export async function stats(
   { namespace, threshold }: Step & { kind: 'stats' },
   workspace: Workspace,
 ): Promise<Flow> {
-  const { dialect, holdSelect: hold } = workspace;
+  const { dialect, hold } = workspace;
   const { text } = dialect;
-  const triples = selectOf(await held({ relation: distinct(inGraph(input.relation, "''")) }, workspace), workspace);
+  const triples = await hold(distinct(pick(input.relation, ['s', 'p', 'o'])));
   // One grouping a statement, so that each has all the memory.
-  const grouped = (columns: Sql, where: Sql = 'true'): Sql =>
-    `(SELECT ${columns}, count(*) AS n FROM (${triples}) AS triples WHERE ${where} GROUP BY ${columns}) AS grouped`;
-  const subjects = await hold(
-    `SELECT count(*) AS n, ${countWhere(startsWith('s', '<', dialect))} AS iris FROM ${grouped('s')}`,
-  );
-  const objects = await hold(`SELECT count(*) AS n FROM ${grouped('o')}`);
+  const grouped = (by: readonly string[], rows = triples): Relation => group(rows, by, { n: 'count(*)' });
+  const iris = countWhere(startsWith(quad.s, '<', dialect));
+  const subjects = await hold(group(grouped(['s']), [], { subjects: 'count(*)', iris }));
+  const objects = await hold(counted(grouped(['o']), 'objects'));
   const subjectsOf = await hold(
-    `SELECT p, count(*) AS n, CAST(sum(n) AS BIGINT) AS triples FROM ${grouped('p, s')} GROUP BY p`,
+    group(
+      grouped(['p', 's']),
+      { term: quad.p },
+      { subjects: 'count(*)', triples: expr`CAST(sum(${column('n')}) AS BIGINT)` },
+    ),
   );
-  const objectsOf = await hold(`SELECT p, count(*) AS n FROM ${grouped('p, o')} GROUP BY p`);
-  const classes = await hold(`SELECT * FROM ${grouped('o', `p = ${text(rdf('type'))}`)}`);
+  const objectsOf = await hold(group(grouped(['p', 'o']), ['p'], { objects: 'count(*)' }));
+  const types = filter(triples, expr`${quad.p} = ${text(rdf('type'))}`);
+  const classes = await hold(project(grouped(['o'], types), { term: quad.o, entities: column('n') }));
 
   const dataset = text(`<${namespace}dataset>`);
-  const voidTerm = (name: string): Sql => text(`<${VOID}${name}>`);
-  const integer = (count: Sql): Sql =>
-    `'"' || CAST(coalesce(${count}, 0) AS ${dialect.textType}) || ${text(`"^^<${XSD}integer>`)}`;
-  const describe = (from: Sql, subject: Sql, facts: Readonly<Record<string, Sql>>, link?: string): Sql => {
+  const voidTerm = (name: string): Scalar => text(`<${VOID}${name}>`);
+  const integer = (count: string): Scalar =>
+    expr`'"' || CAST(coalesce(${column(count)}, 0) AS ${dialect.textType}) || ${text(`"^^<${XSD}integer>`)}`;
+  const describe = (counts: Relation, subject: Scalar, facts: Record<string, Scalar>, link?: string): Relation => {
     const rows = [
       [subject, text(rdf('type')), voidTerm('Dataset')],
       ...Object.entries(facts).map(([name, value]) => [subject, voidTerm(name), value]),
       ...(link ? [[dataset, voidTerm(link), subject]] : []),
     ];
-    return `SELECT s, p, o, '' AS g FROM (SELECT ${dialect.stack(['s', 'p', 'o'], rows)} FROM (${from}) AS counts) AS facts`;
+    return extend(stack(counts, ['s', 'p', 'o'], rows), { g: "''" });
   };
-  const partition = (kind: string): Sql => `${text(`<${namespace}${kind}-`)} || md5(term) || '>'`;
-  const totals = `SELECT subjects.n AS subjects, iris, objects.n AS objects, triples, properties, classes
-    FROM ${subjects} AS subjects CROSS JOIN ${objects} AS objects
-    CROSS JOIN (SELECT sum(triples) AS triples, count(*) AS properties FROM ${subjectsOf} AS counted) AS properties
-    CROSS JOIN (SELECT count(*) AS classes FROM ${classes} AS counted) AS classes`;
-  const byProperty = `SELECT subjects.p AS term, triples, subjects.n AS subjects, objects.n AS objects
-    FROM ${subjectsOf} AS subjects JOIN ${objectsOf} AS objects ON subjects.p = objects.p WHERE triples >= ${threshold}`;
-  const byClass = `SELECT o AS term, n FROM ${classes} AS classes WHERE n >= ${threshold}`;
+  const term = column('term');
+  const partition = (kind: string): Scalar => expr`${text(`<${namespace}${kind}-`)} || md5(${term}) || '>'`;
+  const large = (counts: Relation, size: string): Relation => filter(counts, expr`${column(size)} >= ${threshold}`);
+  const properties = group(subjectsOf, [], { triples: expr`sum(${column('triples')})`, properties: 'count(*)' });
+  const totals = [subjects, objects, properties, counted(classes, 'classes')].reduce((left, right) =>
+    join('inner', left, right, []),
+  );
+  const byProperty = large(join('inner', subjectsOf, objectsOf, [['term', 'p']]), 'triples');
   const sizes = {
     triples: integer('triples'),
     distinctSubjects: integer('subjects'),
     distinctObjects: integer('objects'),
   };
-  const select = unionAll([
+  const relation = union([
     describe(totals, dataset, {
       ...sizes,
       entities: integer('iris'),
       classes: integer('classes'),
       properties: integer('properties'),
     }),
-    describe(byProperty, partition('property'), { property: 'term', ...sizes }, 'propertyPartition'),
-    describe(byClass, partition('class'), { class: 'term', entities: integer('n') }, 'classPartition'),
+    describe(byProperty, partition('property'), { property: term, ...sizes }, 'propertyPartition'),
+    describe(
+      large(classes, 'entities'),
+      partition('class'),
+      { class: term, entities: integer('entities') },
+      'classPartition',
+    ),
   ]);
-  return { relation: quadsFrom(select), isSet: true, isHeld: true };
+  return { relation, isSet: true, isHeld: true };
 }

@@ -1,5 +1,9 @@
+import { distinct, filter } from '../../relation/build.js';
 import type { Dialect } from '../../relation/dialect.js';
-import { type Flow, quadsFrom, selectOf } from '../flow.js';
+import { inGraph } from '../../relation/quads/quad-selects.js';
+import { quad } from '../../relation/quads/quads.js';
+import { expr } from '../../relation/scalar.js';
+import type { Flow } from '../flow.js';
 import { owl, rdf, rdfs } from '../vocabulary.js';
 import { isAmong } from './term-tests.js';
 
@@ -27,13 +31,8 @@ const schemaClasses: readonly string[] = [
 ];
 
 /** The RDFS and OWL axioms about classes and properties, once each, in the default graph. */
-export function tbox(flow: Flow, dialect: Dialect): Flow {
-  const declares = `p = ${dialect.text(rdf('type'))} AND ${isAmong('o', schemaClasses, dialect)}`;
-  const isAxiom = `${isAmong('p', schemaProperties, dialect)} OR (${declares})`;
-  return {
-    relation: quadsFrom(
-      `SELECT DISTINCT s, p, o, '' AS g FROM (${selectOf(flow, { dialect })}) AS quads WHERE ${isAxiom}`,
-    ),
-    isSet: true,
-  };
+export function tbox({ relation }: Flow, dialect: Dialect): Flow {
+  const declares = expr`${quad.p} = ${dialect.text(rdf('type'))} AND ${isAmong(quad.o, schemaClasses, dialect)}`;
+  const isAxiom = expr`${isAmong(quad.p, schemaProperties, dialect)} OR (${declares})`;
+  return { relation: distinct(inGraph(filter(relation, isAxiom), "''")), isSet: true };
 }

@@ -1,9 +1,10 @@
-import type { Dialect, Sql } from '../../relation/dialect.js';
+import type { Dialect } from '../../relation/dialect.js';
+import { expr, type Scalar } from '../../relation/scalar.js';
 
-export const isLiteral = (term: Sql, dialect: Dialect): Sql => startsWith(term, '"', dialect);
+export const isLiteral = (term: Scalar, dialect: Dialect): Scalar => startsWith(term, '"', dialect);
 
-export const startsWith = (term: Sql, start: string, dialect: Dialect): Sql =>
+export const startsWith = (term: Scalar, start: string, dialect: Dialect): Scalar =>
   dialect.startsWith(term, dialect.text(start));
 
-export const isAmong = (term: Sql, terms: readonly string[], { text }: Dialect): Sql =>
-  terms.length === 0 ? 'false' : `${term} IN (${terms.map(text).join(', ')})`;
+export const isAmong = (term: Scalar, terms: readonly string[], { text }: Dialect): Scalar =>
+  terms.length === 0 ? 'false' : expr`${term} IN (${terms.map(text)})`;

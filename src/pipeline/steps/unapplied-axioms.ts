@@ -1,6 +1,8 @@
 import { OWL } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../relation/dialect.js';
-import { type Flow, selectOf, type Workspace } from '../flow.js';
+import { distinct, filter, group, project, sort } from '../../relation/build.js';
+import { quad } from '../../relation/quads/quads.js';
+import { column, expr } from '../../relation/scalar.js';
+import type { Flow, Workspace } from '../flow.js';
 import { owl, rdf } from '../vocabulary.js';
 import { isAmong } from './term-tests.js';
 
@@ -25,11 +27,18 @@ const remedies: Readonly<Record<string, string>> = {
 /** A sentence on the OWL in a schema, of which RDFS concludes nothing. Undefined where there is none. */
 export async function unappliedAxioms(schema: Flow, { dialect, query }: Workspace): Promise<string | undefined> {
   const { text } = dialect;
-  const kind: Sql = `CASE WHEN p = ${text(rdf('type'))} THEN o ELSE p END`;
-  const rows = await query(`SELECT kind, count(*) AS axioms
-    FROM (SELECT DISTINCT s, o, ${kind} AS kind FROM (${selectOf(schema, { dialect })}) AS quads) AS stated
-    WHERE (kind LIKE ${text(`<${OWL}%`)} OR kind = ${text(swrlRule)}) AND NOT (${isAmong('kind', notAxioms, dialect)})
-    GROUP BY kind ORDER BY count(*) DESC, kind`);
+  const { s, p, o } = quad;
+  const stated = project(schema.relation, {
+    s,
+    o,
+    kind: expr`CASE WHEN ${p} = ${text(rdf('type'))} THEN ${o} ELSE ${p} END`,
+  });
+  const kind = column('kind');
+  const isOwl = expr`${kind} LIKE ${text(`<${OWL}%`)} OR ${kind} = ${text(swrlRule)}`;
+  const axioms = filter(distinct(stated), expr`(${isOwl}) AND NOT (${isAmong(kind, notAxioms, dialect)})`);
+  const rows = await query(
+    sort(group(axioms, ['kind'], { axioms: 'count(*)' }), [expr`${column('axioms')} DESC`, kind]),
+  );
   if (rows.length === 0) return undefined;
   const counts = rows.map(({ kind, axioms }) => `${shortName(String(kind))} (${axioms})`);
   return [
