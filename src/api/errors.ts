@@ -9,7 +9,7 @@ export type { ErrorCode };
 export interface QuadrilleError extends PublicError {}
 
 /** The same class as within, where only an `ErrorCode` compiles. */
-export const QuadrilleError = OwnError as {
+export const QuadrilleError = OwnError as Omit<typeof OwnError, 'prototype'> & {
   new (code: QuadrilleError['code'], message: string, details?: ErrorDetails): QuadrilleError;
   readonly prototype: QuadrilleError;
 };

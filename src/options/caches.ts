@@ -1,5 +1,8 @@
+import type { LoginOptions } from './connection.js';
 import { login } from './connection.js';
+import type { ErrorPolicy } from './graphs.js';
 import { computing, errorPolicy, partitioning, piping, shaping, tolerance } from './graphs.js';
+import type { JobOptions } from './jobs.js';
 import { job, smallJob } from './jobs.js';
 import { type OptionsOf, option, reworded } from './schema.js';
 import { flag, positive, text } from './value-rules.js';
@@ -50,7 +53,12 @@ export const createCacheOptions = {
   registerOnly: option(flag, '--register-only', 'leave it to the first refresh to fill it'),
 };
 
-export interface CreateCacheOptions extends OptionsOf<typeof createCacheOptions> {
+export interface CreateCacheOptions
+  extends JobOptions,
+    LoginOptions,
+    ErrorPolicy,
+    OptionsOf<typeof computing & typeof shaping & typeof piping>,
+    OptionsOf<typeof createCacheOptions> {
   /** The virtual graph, as `NAME` or `virtual://NAME`. */
   readonly graph: string;
 }
@@ -62,7 +70,7 @@ export const refreshOptions = {
 };
 
 /** `onError` and `maxErrors` default to the cache's own. */
-export interface RefreshOptions extends OptionsOf<typeof refreshOptions> {}
+export interface RefreshOptions extends JobOptions, LoginOptions, ErrorPolicy, OptionsOf<typeof refreshOptions> {}
 
 export const dropCacheOptions = {
   ...login,
@@ -71,4 +79,4 @@ export const dropCacheOptions = {
   keepGraph: option(flag, '--keep-graph', 'leave the graph in its target'),
 };
 
-export interface DropCacheOptions extends OptionsOf<typeof dropCacheOptions> {}
+export interface DropCacheOptions extends JobOptions, LoginOptions, OptionsOf<typeof dropCacheOptions> {}

@@ -1,4 +1,6 @@
 import type { PublicError } from '../errors/quadrille-error.js';
+import type { HomeOption } from '../files/home.js';
+import type { VirtualGraphOptions } from './graphs.js';
 import { virtualGraph } from './graphs.js';
 import { home } from './jobs.js';
 import { type OptionsOf, option } from './schema.js';
@@ -10,7 +12,7 @@ export const listOptions = {
   onDamaged: option(callback<PublicError>()),
 };
 
-export interface ListOptions extends OptionsOf<typeof listOptions> {}
+export interface ListOptions extends HomeOption, OptionsOf<typeof listOptions> {}
 
 export const addDataSourceOptions = {
   ...home,
@@ -21,7 +23,7 @@ export const addDataSourceOptions = {
   force: option(flag, '-f, --force', 'replace it even though virtual graphs use it'),
 };
 
-export interface AddDataSourceOptions extends OptionsOf<typeof addDataSourceOptions> {}
+export interface AddDataSourceOptions extends HomeOption, OptionsOf<typeof addDataSourceOptions> {}
 
 export const removeDataSourceOptions = {
   ...home,
@@ -37,7 +39,7 @@ export const addVirtualGraphOptions = {
   overwrite: option(flag, '-o, --overwrite', 'replace a virtual graph of that name'),
 };
 
-export interface AddVirtualGraphOptions extends OptionsOf<typeof addVirtualGraphOptions> {}
+export interface AddVirtualGraphOptions extends VirtualGraphOptions, OptionsOf<typeof addVirtualGraphOptions> {}
 
 export const mappingsOptions = {
   ...home,

@@ -1,5 +1,8 @@
+import type { HomeOption } from '../files/home.js';
 import type { Prefixes } from '../rdf/vocabulary.js';
+import type { ConnectionOptions } from './connection.js';
 import { connection } from './connection.js';
+import type { JobOptions } from './jobs.js';
 import { cancellable, home, job } from './jobs.js';
 import type { Option } from './schema.js';
 import { noFlag, type OptionsOf, option, reworded } from './schema.js';
@@ -17,7 +20,7 @@ export const virtualGraph = {
   prefixes: prefixes('that the mapping does not declare'),
 };
 
-export interface VirtualGraphOptions extends OptionsOf<typeof virtualGraph> {}
+export interface VirtualGraphOptions extends HomeOption, OptionsOf<typeof virtualGraph> {}
 
 const binding = {
   /** Variables that may name no column. */
@@ -112,11 +115,11 @@ export const importOptions = {
   ...connection,
 };
 
-export interface ImportOptions extends OptionsOf<typeof importOptions> {}
+export interface ImportOptions extends JobOptions, ConnectionOptions, OptionsOf<typeof importOptions> {}
 
 export const checkMappingOptions = { ...virtualGraph, ...computing, ...binding, ...sampling, ...job };
 
-export type CheckOptions = OptionsOf<typeof checkMappingOptions>;
+export interface CheckOptions extends JobOptions, OptionsOf<typeof checkMappingOptions> {}
 
 export const generateOptions = { ...reworded(virtualGraph, { format: noFlag, prefixes: noFlag }), ...cancellable };
 
@@ -135,4 +138,4 @@ export const pipeOptions = {
   ...job,
 };
 
-export interface PipeOptions extends OptionsOf<typeof pipeOptions> {}
+export interface PipeOptions extends JobOptions, ConnectionOptions, OptionsOf<typeof pipeOptions> {}

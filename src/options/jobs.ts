@@ -1,3 +1,4 @@
+import type { RequestOptions } from './connection.js';
 import { acting, credentials, requests } from './connection.js';
 import type { JobEvent } from './job-event.js';
 import { noFlag, type OptionsOf, option, reworded } from './schema.js';
@@ -43,7 +44,7 @@ export const resumeOptions = {
   ...reworded(job, { memoryLimit: { help: 'spill to disk past this much memory' }, workDir: noFlag }),
 };
 
-export type ResumeOptions = OptionsOf<typeof resumeOptions>;
+export interface ResumeOptions extends RequestOptions, OptionsOf<typeof resumeOptions> {}
 
 export const cancelOptions = { ...reaching, ...smallJob };
 

@@ -40,4 +40,4 @@ export const proxyOptions = {
   onError: option(callback<unknown>()),
 };
 
-export interface ProxyOptions extends OptionsOf<typeof proxyOptions> {}
+export interface ProxyOptions extends OptionsOf<typeof home & typeof engine>, OptionsOf<typeof proxyOptions> {}

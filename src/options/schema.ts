@@ -23,6 +23,7 @@ export interface Option<Value = unknown> extends Wording, Extras {
 /** Options by their names in the library, in the order of help. A name's doc comment reaches the public types. */
 export type Schema = Readonly<Record<string, Option>>;
 
+/** Declaration files drop the comments of a group from another file, so a public type first extends that group's own type. */
 export type OptionsOf<Options extends Schema> = {
   readonly [Name in keyof Options]?: Options[Name] extends Option<infer Value> ? Value : never;
 };

@@ -1,5 +1,7 @@
+import type { ConnectionOptions, RequestOptions } from './connection.js';
 import { acting, connection, credentials, requests, store } from './connection.js';
 import { prefixes } from './graphs.js';
+import type { JobOptions } from './jobs.js';
 import { cancellable, home, job, smallJob } from './jobs.js';
 import { type OptionsOf, option } from './schema.js';
 import { flag, text, texts } from './value-rules.js';
@@ -18,7 +20,7 @@ export const addTargetOptions = {
   check: option(flag, '--no-check', 'do not ask the store anything now (needs --kind)'),
 };
 
-export interface AddTargetOptions extends OptionsOf<typeof addTargetOptions> {}
+export interface AddTargetOptions extends TargetOptions, OptionsOf<typeof addTargetOptions> {}
 
 export const testTargetOptions = { ...cancellable, ...connection };
 
@@ -42,7 +44,7 @@ export const rebalanceOptions = {
   ),
 };
 
-export interface RebalanceOptions extends OptionsOf<typeof rebalanceOptions> {}
+export interface RebalanceOptions extends JobOptions, RequestOptions, OptionsOf<typeof rebalanceOptions> {}
 
 export const queryOptions = {
   /** For the names that the query does not declare. */
@@ -51,7 +53,7 @@ export const queryOptions = {
   ...connection,
 };
 
-export interface QueryOptions extends OptionsOf<typeof queryOptions> {}
+export interface QueryOptions extends JobOptions, ConnectionOptions, OptionsOf<typeof queryOptions> {}
 
 export const exportOptions = {
   /** The one graph to export, or `default`. Default: all. */
@@ -66,4 +68,4 @@ export const exportOptions = {
   ...connection,
 };
 
-export interface ExportOptions extends OptionsOf<typeof exportOptions> {}
+export interface ExportOptions extends JobOptions, ConnectionOptions, OptionsOf<typeof exportOptions> {}

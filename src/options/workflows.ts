@@ -1,4 +1,5 @@
 import { replacing } from './graphs.js';
+import type { JobOptions } from './jobs.js';
 import { job } from './jobs.js';
 import { type OptionsOf, option } from './schema.js';
 import { texts } from './value-rules.js';
@@ -11,4 +12,4 @@ export const workflowOptions = {
   ...job,
 };
 
-export interface WorkflowOptions extends OptionsOf<typeof workflowOptions> {}
+export interface WorkflowOptions extends JobOptions, OptionsOf<typeof workflowOptions> {}

@@ -5,8 +5,6 @@ import type { Read } from '../plan/read.js';
 import type { Table } from '../plan/table.js';
 import type { Description } from './description.js';
 
-export type { Properties };
-
 export interface PartitionProgress {
   /** The `relation` of its read. */
   readonly relation: string;

@@ -1,6 +1,7 @@
+import type { Properties } from '../catalog/properties.js';
 import { QuadrilleError } from '../errors/quadrille-error.js';
 import { isSqlSource, type LogicalSource } from '../mapping/logical-source.js';
-import type { Properties, Source } from './source.js';
+import type { Source } from './source.js';
 
 /** Each part is imported when it is first called. */
 export const sources = {

@@ -1,8 +1,8 @@
+import type { Properties } from '../../catalog/properties.js';
 import { nearestName } from '../../errors/nearest-name.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { LogicalSource } from '../../mapping/logical-source.js';
 import type { Table } from '../../plan/table.js';
-import type { Properties } from '../source.js';
 
 /** The `csv.*` properties, checked. */
 export interface FileSettings {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import type { Properties } from '../../catalog/properties.js';
 import type { Read } from '../../plan/read.js';
 import { inputFile } from '../bytes/input-file.js';
-import type { Properties } from '../source.js';
 import { fileSettings } from './file-settings.js';
 import { formatOf } from './format-of.js';
 

@@ -1,5 +1,5 @@
+import type { Properties } from '../../catalog/properties.js';
 import type { Settings } from '../../compute/frame.js';
-import type { Properties } from '../source.js';
 import type { Connection } from '../sql/connection.js';
 import type { JdbcDriver } from '../sql/jdbc-driver.js';
 import { badParameter } from '../sql/parameters/sort-parameters.js';

@@ -1,10 +1,10 @@
+import type { Properties } from '../../catalog/properties.js';
 import { type Field, sqlFrame } from '../../compute/frame.js';
 import { neededPositions } from '../../plan/match-column.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
 import type { Sql } from '../../relation/dialect.js';
 import { spark } from '../../relation/spark-dialect.js';
-import type { Properties } from '../source.js';
 import { selectOf } from '../sql/describe-read.js';
 import { type ClusterLoadOptions, rowNumber } from './number-rows.js';
 import { readFailure } from './read-failure.js';

@@ -1,7 +1,7 @@
 import { unescape as decode } from 'node:querystring';
+import type { Properties } from '../../catalog/properties.js';
 import { listWords } from '../../errors/list-words.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Properties } from '../source.js';
 import type { Address, DatabaseUrl } from './connection.js';
 import { type GivenParameter, isInTable, sortParameters } from './parameters/sort-parameters.js';
 import { productNames, vendorOfScheme, vendors } from './vendors.js';

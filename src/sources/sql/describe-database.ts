@@ -1,7 +1,7 @@
+import type { Properties } from '../../catalog/properties.js';
 import { nearestName } from '../../errors/nearest-name.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { DatabaseTable, TableName } from '../description.js';
-import type { Properties } from '../source.js';
 import { listItems } from './connection.js';
 import { queryError } from './database-error.js';
 import { isOwnOrigin, keyPositions } from './describe-read.js';

@@ -1,5 +1,5 @@
+import type { Properties } from '../../catalog/properties.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Properties } from '../source.js';
 import { type Connection, type DatabaseUrl, listItems } from './connection.js';
 import { parseDatabaseUrl } from './database-url.js';
 import { loginRules } from './parameters/login-rules.js';

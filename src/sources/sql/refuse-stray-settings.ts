@@ -1,5 +1,5 @@
+import type { Properties } from '../../catalog/properties.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import type { Properties } from '../source.js';
 import { settingsFor } from './vendors.js';
 
 const securityName =

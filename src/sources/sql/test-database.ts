@@ -1,4 +1,4 @@
-import type { Properties } from '../source.js';
+import type { Properties } from '../../catalog/properties.js';
 import { parseConnection } from './parse-connection.js';
 import { openSession } from './session.js';
 
