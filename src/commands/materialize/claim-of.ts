@@ -5,8 +5,8 @@ import { outlineOf } from '../../mapping/outline.js';
 import { rowsIdentity } from '../../plan/source-identity.js';
 import { termText } from '../../rdf/term.js';
 import type { MappingOutline } from '../../writeback/lineage.js';
+import { graphTerm } from '../graph/graph-term.js';
 import { unnamedGraph, type VirtualGraph } from '../graph/virtual-graph.js';
-import { graphTerm } from '../graph-term.js';
 
 /** What a write tells its target of the job that makes it. */
 export interface Claim {

@@ -9,7 +9,7 @@ import { syntaxError } from '../../pipeline/syntax/words.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
-import { graphTerm } from '../graph-term.js';
+import { graphTerm } from '../graph/graph-term.js';
 import { type PipeRunOptions, withPipeRun } from './pipe-run.js';
 import { clearedGraphs, place, type QuadSet, settle } from './settle.js';
 

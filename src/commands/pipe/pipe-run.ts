@@ -13,8 +13,8 @@ import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { Quads } from '../../relation/quads/quads.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
+import { graphTerm } from '../graph/graph-term.js';
 import { localFiles } from '../graph/virtual-graph.js';
-import { graphTerm } from '../graph-term.js';
 import { collectRejects } from '../rejects/rejects.js';
 import { workspaceOf } from '../workspace.js';
 

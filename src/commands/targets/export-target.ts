@@ -12,7 +12,7 @@ import { deliver } from '../../writeback/deliver.js';
 import { refuseUnusedConnection } from '../../writeback/refuse-unused-connection.js';
 import { resolveOutput, resolveReadable } from '../../writeback/resolve-target.js';
 import type { Write } from '../../writeback/write.js';
-import { graphTerm } from '../graph-term.js';
+import { graphTerm } from '../graph/graph-term.js';
 import { collectRejects } from '../rejects/rejects.js';
 import { runJob } from '../run-job.js';
 import { readingOf } from './download.js';

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { graphTerm } from '../../commands/graph-term.js';
+import { graphTerm } from '../../commands/graph/graph-term.js';
 import { clearedGraphs, place, settle } from '../../commands/pipe/settle.js';
 import { runJob } from '../../commands/run-job.js';
 import { summarize } from '../../compute/summarize.js';

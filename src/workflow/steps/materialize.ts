@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
+import { graphTerm } from '../../commands/graph/graph-term.js';
 import { localFiles, type VirtualGraph } from '../../commands/graph/virtual-graph.js';
 import { virtualGraphOf } from '../../commands/graph/virtual-graph-of.js';
-import { graphTerm } from '../../commands/graph-term.js';
 import { materialize as materializeGraph } from '../../commands/materialize/materialize.js';
 import { refuseUnusedPartitions } from '../../commands/materialize/refuse-unused-partitions.js';
 import { digest } from '../../files/digest.js';

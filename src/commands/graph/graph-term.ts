@@ -1,6 +1,6 @@
-import { QuadrilleError } from '../errors/quadrille-error.js';
-import { checkIriText, hasScheme } from '../mapping/check-constants.js';
-import { defaultGraph } from '../relation/quads/quads.js';
+import { QuadrilleError } from '../../errors/quadrille-error.js';
+import { checkIriText, hasScheme } from '../../mapping/check-constants.js';
+import { defaultGraph } from '../../relation/quads/quads.js';
 
 /** What Stardog users write for the default graph. */
 const defaultNames = ['default', 'tag:stardog:api:context:default'];
