@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
-import { buildQuadrille } from './harness/quadrille.js';
+import { prepareBuilds } from './harness/builds.js';
 import type { Suite } from './harness/suite.js';
 
 const suites = readdirSync(new URL('suites', import.meta.url))
@@ -15,6 +15,7 @@ const { positionals, values } = parseArgs({
     rounds: { type: 'string', default: '3' },
     'once-over': { type: 'string', default: 'Infinity' },
     build: { type: 'string' },
+    against: { type: 'string' },
     only: { type: 'string' },
     without: { type: 'string' },
   },
@@ -22,13 +23,13 @@ const { positionals, values } = parseArgs({
 
 if (positionals.length === 0 || positionals.some((name) => !suites.includes(name))) {
   console.error(
-    'usage: npm run bench -- SUITE... [--only CASE,...] [--without CONTENDER,...] [--scale 1] [--rounds 3] [--once-over SECONDS] [--build DIST]',
+    'usage: npm run bench -- SUITE... [--only CASE,...] [--without CONTENDER,...] [--scale 1] [--rounds 3] [--once-over SECONDS] [--build DIST] [--against DIST]',
   );
   console.error(`suites: ${suites.join(', ')}`);
   process.exit(2);
 }
 
-buildQuadrille(values.build);
+prepareBuilds(values.build, values.against);
 console.log(
   `${cpus().length} cores (${cpus()[0]?.model}), ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
 );

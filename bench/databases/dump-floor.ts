@@ -5,7 +5,7 @@ import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { textMacros } from '../csv/floor-sql.js';
 import { type Contender, fileWriter } from '../harness/compare.js';
 import { copyLines, sqlCommand } from '../harness/plain-sql.js';
-import { runFolder } from '../harness/quadrille.js';
+import { runFolder } from '../harness/suite.js';
 import { ex } from '../shapes/shape.js';
 import type { DatabaseName } from './create-tables.js';
 import type { BenchTable } from './schemas.js';

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { extname } from 'node:path';
+import { builds, useBuild } from './builds.js';
 import type { BenchOptions } from './suite.js';
 import { type Timing, timeProcess } from './time-process.js';
 
@@ -57,14 +58,21 @@ export async function compare(
   { rounds, without, onceOver = Number.POSITIVE_INFINITY, warmUp = true, sameTriples = true }: CompareOptions,
 ): Promise<Map<string, Outcome>> {
   const contenders = all.filter(({ name }) => !without.includes(name));
-  const outcomes = new Map<string, Outcome[]>(contenders.map(({ name }) => [name, []]));
+  const outcomes = new Map<string, Outcome[]>(
+    contenders.flatMap(({ name }) => builds.map((suffix) => [name + suffix, []])),
+  );
   if (warmUp) await contenders[0]?.run();
   for (let round = 0; round < rounds; round++) {
-    for (const { name, run } of contenders) {
-      const earlier = outcomes.get(name) ?? [];
-      if (!earlier.some(({ seconds }) => seconds > onceOver)) earlier.push(await run());
+    // The builds take turns to go first.
+    for (const at of builds.map((_, turn) => (turn + round) % builds.length)) {
+      useBuild(at);
+      for (const { name, run } of contenders) {
+        const earlier = outcomes.get(name + builds[at]) ?? [];
+        if (!earlier.some(({ seconds }) => seconds > onceOver)) earlier.push(await run());
+      }
     }
   }
+  useBuild(0);
 
   console.log(`\n${title}\n| | Triples | Seconds | Range | Ratio | Peak MiB |\n|---|--:|--:|--:|--:|--:|`);
   const medians = new Map<string, Outcome>();

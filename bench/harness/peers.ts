@@ -3,8 +3,7 @@ import { existsSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { type Contender, fileWriter } from './compare.js';
-import { runFolder } from './quadrille.js';
-import { benchFolder } from './suite.js';
+import { benchFolder, runFolder } from './suite.js';
 
 const packages = ['morph-kgc==2.10.0', 'maplib==0.20.19', 'sqlalchemy', 'psycopg[binary]', 'pymysql', 'cryptography'];
 

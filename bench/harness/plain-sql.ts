@@ -4,7 +4,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { replaceFile } from '../../src/files/write-atomically.js';
 import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { type Contender, fileWriter } from './compare.js';
-import { runFolder } from './quadrille.js';
+import { runFolder } from './suite.js';
 
 /** Writes the rows of `select` to `path`, unless an earlier run did. `format` holds the options of DuckDB's COPY. */
 export async function generateFile(path: string, select: string, format = 'FORMAT csv'): Promise<string> {

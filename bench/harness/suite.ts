@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -25,3 +25,7 @@ export function benchFolder(...names: string[]): string {
   mkdirSync(folder, { recursive: true });
   return folder;
 }
+
+/** This run's own build, state and outputs. */
+export const runFolder = mkdtempSync(join(benchFolder(), 'run-'));
+process.once('exit', () => rmSync(runFolder, { recursive: true, force: true }));

@@ -14,8 +14,8 @@ import { freePort, launch, serviceFolder } from '../../test/services/service.js'
 import { fetchText } from '../../test/services/store.js';
 import { type Contender, fileWriter } from '../harness/compare.js';
 import { handWrittenSql, sqlCommand } from '../harness/plain-sql.js';
-import { quadrille, quadrilleImport, runFolder } from '../harness/quadrille.js';
-import { projectRoot } from '../harness/suite.js';
+import { quadrille, quadrilleImport } from '../harness/quadrille.js';
+import { projectRoot, runFolder } from '../harness/suite.js';
 import { timeProcess } from '../harness/time-process.js';
 import { ex } from '../shapes/shape.js';
 import { copyQuads, loadOrders, type Orders } from './orders.js';

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { openLocalEngine } from '../../src/compute/open-engine.js';
 import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import type { Contender } from '../harness/compare.js';
-import { runFolder } from '../harness/quadrille.js';
+import { runFolder } from '../harness/suite.js';
 import { timeProcess } from '../harness/time-process.js';
 
 /** By the number of triples, which `compare` checks. */

@@ -6,8 +6,8 @@ import { available } from '../../test/services/service.js';
 import type { RunningStore } from '../../test/services/store.js';
 import { workloadFiles } from '../csv/workload-files.js';
 import { type Contender, compare } from '../harness/compare.js';
-import { quadrille, runFolder } from '../harness/quadrille.js';
-import type { Suite } from '../harness/suite.js';
+import { quadrille } from '../harness/quadrille.js';
+import { runFolder, type Suite } from '../harness/suite.js';
 import { timeProcess } from '../harness/time-process.js';
 import { countTriples, curlPost } from '../stores/store-commands.js';
 

@@ -6,8 +6,8 @@ import { workloads } from '../csv/workloads.js';
 import { compare, fileWriter } from '../harness/compare.js';
 import { morphKgc, peerPython } from '../harness/peers.js';
 import { handWrittenSql } from '../harness/plain-sql.js';
-import { quadrilleImport, runFolder } from '../harness/quadrille.js';
-import type { Suite } from '../harness/suite.js';
+import { quadrilleImport } from '../harness/quadrille.js';
+import { runFolder, type Suite } from '../harness/suite.js';
 
 /** CSV to an N-Triples file, with default settings, against the peers and hand-written SQL. */
 export const suite: Suite = async (options) => {

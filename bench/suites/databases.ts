@@ -10,8 +10,8 @@ import { r2rmlMapping } from '../databases/r2rml-mapping.js';
 import { type BenchTable, megabyteCells, skewed, smallTables, transit, wide } from '../databases/schemas.js';
 import { compare } from '../harness/compare.js';
 import { morphKgc } from '../harness/peers.js';
-import { quadrilleImport, runFolder } from '../harness/quadrille.js';
-import type { BenchOptions, Suite } from '../harness/suite.js';
+import { quadrilleImport } from '../harness/quadrille.js';
+import { type BenchOptions, runFolder, type Suite } from '../harness/suite.js';
 
 interface Source {
   readonly title: string;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Contender, compare, fileWriter } from '../harness/compare.js';
-import { quadrille, runFolder } from '../harness/quadrille.js';
-import { projectRoot, type Suite } from '../harness/suite.js';
+import { quadrille } from '../harness/quadrille.js';
+import { projectRoot, runFolder, type Suite } from '../harness/suite.js';
 import { ontology, quadsFile, schemaFile } from '../pipelines/inputs.js';
 import { rdfpro } from '../pipelines/rdfpro.js';
 

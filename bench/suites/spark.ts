@@ -6,8 +6,8 @@ import type { Workload } from '../csv/workload.js';
 import { type WorkloadFiles, workloadFiles } from '../csv/workload-files.js';
 import { workloads } from '../csv/workloads.js';
 import { type Contender, compare } from '../harness/compare.js';
-import { quadrille, runFolder } from '../harness/quadrille.js';
-import type { Suite } from '../harness/suite.js';
+import { quadrille } from '../harness/quadrille.js';
+import { runFolder, type Suite } from '../harness/suite.js';
 import { graphWriter } from '../spark/graph-writer.js';
 import { rowLoopProgram, sparkSqlProgram } from '../spark/rivals.js';
 

@@ -8,8 +8,8 @@ import type { RunningStore, StoreService } from '../../test/services/store.js';
 import { virtuoso } from '../../test/services/virtuoso.js';
 import { workloadFiles } from '../csv/workload-files.js';
 import { type Contender, compare, type Outcome } from '../harness/compare.js';
-import { quadrille, runFolder } from '../harness/quadrille.js';
-import type { Suite } from '../harness/suite.js';
+import { quadrille } from '../harness/quadrille.js';
+import { runFolder, type Suite } from '../harness/suite.js';
 import { timeProcess } from '../harness/time-process.js';
 import { countTriples, curlPost } from '../stores/store-commands.js';
 

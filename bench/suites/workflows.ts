@@ -3,8 +3,8 @@ import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { workloadFiles } from '../csv/workload-files.js';
 import { type Contender, compare } from '../harness/compare.js';
-import { quadrille, runFolder } from '../harness/quadrille.js';
-import type { Suite } from '../harness/suite.js';
+import { quadrille } from '../harness/quadrille.js';
+import { runFolder, type Suite } from '../harness/suite.js';
 import { timeProcess } from '../harness/time-process.js';
 
 const countWithN3 = `
