@@ -1,6 +1,9 @@
 import { XSD } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../relation/dialect.js';
+import { distinct, extend, filter, union } from '../../relation/build.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
+import { quad } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
+import { expr } from '../../relation/scalar.js';
 import { within } from './graphs.js';
 import type { Profile } from './profiles.js';
 
@@ -23,11 +26,11 @@ export function deletingHiddenDecimals(profile: Profile, graph: string, among = 
   return [`DELETE { ${within(profile, graph, '?s ?p ?spelt')} } WHERE { ${decimalSpellings(profile, graph, among)} }`];
 }
 
-/** The quads of a FROM item, and their decimals also as the store reads them, which is how a swap has stored them. */
-export function withDecimalsAsRead(profile: Profile, from: Sql): Sql {
-  if (!profile.hidesDecimals) return from;
-  const withPoint = `regexp_replace(o, '^("[+-]?[0-9]+)[.]?"', '\\1.0"')`;
-  const asRead = `regexp_replace(${withPoint}, '([.][0-9]+?)0+"', '\\1"')`;
-  return `(SELECT s, p, o, g FROM ${from}
-    UNION SELECT s, p, ${asRead}, g FROM ${from} WHERE ends_with(o, ${duckdb.text(`"^^${decimal}`)}))`;
+/** These quads, and their decimals also as the store reads them, which is how a swap has stored them. */
+export function withDecimalsAsRead(profile: Profile, quads: Relation): Relation {
+  if (!profile.hidesDecimals) return quads;
+  const withPoint = expr`regexp_replace(${quad.o}, '^("[+-]?[0-9]+)[.]?"', '\\1.0"')`;
+  const asRead = expr`regexp_replace(${withPoint}, '([.][0-9]+?)0+"', '\\1"')`;
+  const decimals = filter(quads, expr`ends_with(${quad.o}, ${duckdb.text(`"^^${decimal}`)})`);
+  return distinct(union([quads, extend(decimals, { o: asRead })]));
 }

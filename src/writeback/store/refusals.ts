@@ -1,7 +1,9 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { defaultGraph } from '../../relation/quads/quads.js';
+import { explode, filter, group, limit } from '../../relation/build.js';
+import { defaultGraph, quad } from '../../relation/quads/quads.js';
+import { column, expr } from '../../relation/scalar.js';
 import { liveTriple } from './bookkeeping.js';
-import { allOf } from './slices.js';
+import { quadsIn } from './slices.js';
 import { select } from './sparql.js';
 import type { StoreClient } from './store-client.js';
 import type { Ledger, StoreWrite } from './store-write.js';
@@ -61,10 +63,12 @@ export const unionError = ({ target }: StoreClient): QuadrilleError =>
 export async function refuseSharedBlankNodes({ engine, snapshot }: StoreWrite): Promise<void> {
   const { blankQuads, graphs } = snapshot.manifest;
   if (blankQuads === 0 || Object.keys(graphs).length < 2) return;
-  const shared = await engine.query(
-    `SELECT node FROM (SELECT unnest([s, o]) AS node, g FROM ${allOf(snapshot)})
-     WHERE starts_with(node, '_') GROUP BY node HAVING min(g) <> max(g) LIMIT 1`,
+  const node = column('node');
+  const nodes = filter(
+    explode(quadsIn(snapshot), 'node', expr`[${quad.s}, ${quad.o}]`),
+    expr`starts_with(${node}, '_')`,
   );
+  const shared = await engine.query(limit(group(nodes, ['node'], {}, expr`min(${quad.g}) <> max(${quad.g})`), 1));
   if (shared.length > 0)
     throw skolemizeError('A blank node is in several graphs, and this store takes one graph in a request.');
 }

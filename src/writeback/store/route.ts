@@ -1,7 +1,9 @@
-import type { Sql } from '../../relation/dialect.js';
+import { distinct, extend, filter, pick, project } from '../../relation/build.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
-import { hasBlankNode, quadLine, tripleLine } from '../../relation/quads/quads.js';
-import { sqlOf } from '../../relation/scalar.js';
+import { hasBlankNode, quad, quadLine, tripleLine } from '../../relation/quads/quads.js';
+import type { Relation } from '../../relation/relation.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { expr } from '../../relation/scalar.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import type { Call, Profile } from './profiles.js';
 import type { StoreWrite } from './store-write.js';
@@ -11,7 +13,7 @@ export const nTriples = 'application/n-triples';
 
 /** Where the quads of an upload go: as N-Quads to one address, or as triples to an address for each graph. */
 export type Route =
-  | { readonly kind: 'quads'; readonly call: Call; readonly graph: Sql }
+  | { readonly kind: 'quads'; readonly call: Call; readonly graph: Scalar }
   | { readonly kind: 'triples'; call(graph: string, slice?: number): Call };
 
 export function contentType({ literals }: Profile, route: Route): string {
@@ -19,36 +21,36 @@ export function contentType({ literals }: Profile, route: Route): string {
   return literals ? 'text/turtle' : nTriples;
 }
 
-export const groundOf = (from: Sql): Sql => `(FROM ${from} WHERE NOT ${sqlOf(hasBlankNode)})`;
+export const groundOf = (quads: Relation): Relation => filter(quads, expr`NOT ${hasBlankNode}`);
 
 /** Some stores keep labels, so these get a `scope` that no other write has. */
-export function withScopedLabels(from: Sql, scope: string): Sql {
+export function withScopedLabels(quads: Relation, scope: string): Relation {
   const start = duckdb.text(`_:q${scope.replace(/\W/g, '')}x`);
-  const scoped = (term: Sql): Sql =>
-    `CASE WHEN starts_with(${term}, '_') THEN ${start} || substr(${term}, 3) ELSE ${term} END`;
-  return `(SELECT ${scoped('s')} AS s, p, ${scoped('o')} AS o, g FROM ${from})`;
+  const scoped = (term: Scalar): Scalar =>
+    expr`CASE WHEN starts_with(${term}, '_') THEN ${start} || substr(${term}, 3) ELSE ${term} END`;
+  return extend(quads, { s: scoped(quad.s), o: scoped(quad.o) });
 }
 
 /** The lines that a route takes. `graph` picks one graph's. */
-export function linesOf(route: Route, from: Sql, graph?: string): Sql {
-  if (route.kind === 'quads')
-    return `SELECT ${sqlOf(quadLine)} FROM (SELECT s, p, o, ${route.graph} AS g FROM ${from})`;
-  return `SELECT ${sqlOf(tripleLine)} FROM ${from}${graph === undefined ? '' : ` WHERE g = ${duckdb.text(graph)}`}`;
+export function linesOf(route: Route, quads: Relation, graph?: string): Relation {
+  if (route.kind === 'quads') return project(extend(quads, { g: route.graph }), { line: quadLine });
+  const picked = graph === undefined ? quads : filter(quads, expr`${quad.g} = ${duckdb.text(graph)}`);
+  return project(picked, { line: tripleLine });
 }
 
-/** The requests that `from` needs on this route: one, or one for each graph. */
+/** The requests that `quads` need on this route: one, or one for each graph. */
 export async function partsOf(
   { engine, client }: StoreWrite,
   { manifest }: Snapshot,
   route: Route,
-  from: Sql,
+  quads: Relation,
   slice?: number,
-): Promise<[Call, Sql][]> {
-  if (route.kind === 'quads') return [[route.call, linesOf(route, from)]];
+): Promise<[Call, Relation][]> {
+  if (route.kind === 'quads') return [[route.call, linesOf(route, quads)]];
   const { literals } = client.profile;
-  const sent = literals ? `(SELECT s, p, ${sqlOf(literals.sent)} AS o, g FROM ${from})` : from;
+  const sent = literals ? extend(quads, { o: literals.sent }) : quads;
   const [only, ...others] = Object.keys(manifest.graphs);
   if (others.length === 0) return [[route.call(only as string, slice), linesOf(route, sent)]];
-  const present = await engine.query(`SELECT DISTINCT g FROM ${from}`);
+  const present = await engine.query(distinct(pick(quads, ['g'])));
   return present.map(({ g }) => [route.call(g as string), linesOf(route, sent, g as string)]);
 }

@@ -1,11 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { rm, stat } from 'node:fs/promises';
+import { filter } from '../../relation/build.js';
 import { hasBlankNode } from '../../relation/quads/quads.js';
-import { sqlOf } from '../../relation/scalar.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import { skolemizeError } from './refusals.js';
 import { contentType, partsOf, type Route, withScopedLabels } from './route.js';
-import { allOf, spoolLines } from './slices.js';
+import { quadsIn, spoolLines } from './slices.js';
 import { hasCode } from './store-error.js';
 import type { StoreWrite } from './store-write.js';
 
@@ -13,7 +13,7 @@ import type { StoreWrite } from './store-write.js';
 export async function sendBlankQuads(write: StoreWrite, snapshot: Snapshot, route: Route): Promise<void> {
   const { client, engine, state } = write;
   if (snapshot.manifest.blankQuads === 0) return;
-  const blank = withScopedLabels(`(FROM ${allOf(snapshot)} WHERE ${sqlOf(hasBlankNode)})`, state.id);
+  const blank = withScopedLabels(filter(quadsIn(snapshot), hasBlankNode), state.id);
   for (const [call, lines] of await partsOf(write, snapshot, route, blank)) {
     const { path } = await spoolLines(engine, lines);
     try {

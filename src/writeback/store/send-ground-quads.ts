@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import pLimit from 'p-limit';
-import type { Sql } from '../../relation/dialect.js';
+import type { Relation } from '../../relation/relation.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import { inChunks } from './in-chunks.js';
 import type { Call } from './profiles.js';
@@ -47,7 +47,7 @@ interface Upload extends Required<Pick<GroundOptions, 'from' | 'onSent'>>, Pick<
   readonly write: StoreWrite;
   readonly snapshot: Snapshot;
   readonly route: Route;
-  readonly slices: readonly Sql[];
+  readonly slices: readonly Relation[];
 }
 
 /** Many slices to a request, since each commit or bulk load has a price. Gives how many the store then has. */
@@ -112,8 +112,8 @@ async function sendBatches({ write, snapshot, route, slices, from, onSent, befor
   };
   try {
     for (let slice = from; slice < slices.length; slice++) {
-      for (const [call, select] of await partsOf(write, snapshot, route, slices[slice] as Sql, slice)) {
-        for await (const lines of linePieces(engine, select, size)) {
+      for (const [call, part] of await partsOf(write, snapshot, route, slices[slice] as Relation, slice)) {
+        for await (const lines of linePieces(engine, part, size)) {
           const packed = pack(lines);
           const sent = limit(async () => {
             if (failed) return;

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
+import { quad } from '../../relation/quads/quads.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { expr } from '../../relation/scalar.js';
 import { inBooks, ownPrefix, q, writeIri } from './bookkeeping.js';
 import { countGraphs, into } from './graphs.js';
 import { inChunks } from './in-chunks.js';
@@ -25,8 +27,8 @@ export const stagingParts = ({ id, attempt, parts = 0 }: WriteState): string[] =
   Array.from({ length: parts }, (_, slice) => `${stem(id, attempt, 'add')}part-${slice}>`);
 
 /** `stagingGraph`, for the column `g`. */
-export const stagingGraphSql = ({ id, attempt }: WriteState, side: Side): Sql =>
-  `concat(${duckdb.text(stem(id, attempt, side))}, md5(g), '>')`;
+export const stagingGraphSql = ({ id, attempt }: WriteState, side: Side): Scalar =>
+  expr`concat(${duckdb.text(stem(id, attempt, side))}, md5(${quad.g}), '>')`;
 
 /** Lists them in the store before they are filled, so that a later write from any machine can drop them. */
 export async function registerStagingGraphs(client: StoreClient, id: string, graphs: readonly string[]): Promise<void> {

@@ -1,10 +1,11 @@
-import { hasBlankNode } from '../../../relation/quads/quads.js';
-import { sqlOf } from '../../../relation/scalar.js';
+import { filter, limit, pick, sort, union } from '../../../relation/build.js';
+import { hasBlankNode, quad } from '../../../relation/quads/quads.js';
+import { expr } from '../../../relation/scalar.js';
 import type { Delta } from '../../write.js';
 import { hasResolvableIri } from '../data-block.js';
 import { within } from '../graphs.js';
 import { takesStreams } from '../send-stream.js';
-import { allOf } from '../slices.js';
+import { quadsIn } from '../slices.js';
 import { select } from '../sparql.js';
 import { clearedGraphs, type StoreWrite, soleGraph, type WayName } from '../store-write.js';
 
@@ -37,7 +38,7 @@ async function differenceFitsUpdate({ client, engine }: StoreWrite, { additions,
   return (
     takesStreams(client) &&
     additions.manifest.quads + removals.manifest.quads <= mostInlineQuads &&
-    !(await hasResolvableIri(engine, `(FROM ${allOf(additions)} UNION ALL FROM ${allOf(removals)})`))
+    !(await hasResolvableIri(engine, union([additions, removals].map(quadsIn))))
   );
 }
 
@@ -45,7 +46,7 @@ async function replaceFitsUpdate({ client, engine, snapshot, state }: StoreWrite
   return (
     (state.claimed ?? []).length <= mostStreamedDrops &&
     state.summary.quads * leastTripleBytes <= (client.profile.streamedUpdate?.bytes ?? 0) &&
-    !(await hasResolvableIri(engine, allOf(snapshot)))
+    !(await hasResolvableIri(engine, quadsIn(snapshot)))
   );
 }
 
@@ -54,11 +55,10 @@ async function changesLittle({ client, engine, snapshot, state }: StoreWrite): P
   const only = soleGraph(state);
   const { quads } = state.summary;
   if (client.profile.swap !== 'difference' || only === undefined || quads < leastSampled) return false;
-  const sample = await engine.query(
-    `SELECT concat_ws(' ', s, p, o) AS triple FROM ${allOf(snapshot)}
-     WHERE NOT ${sqlOf(hasBlankNode)} AND strlen(o) < 10000 ORDER BY hash(s, p, o) LIMIT 200`,
-  );
-  const values = `VALUES (?s ?p ?o) { ${sample.map(({ triple }) => `(${triple})`).join(' ')} }`;
+  const short = filter(quadsIn(snapshot), expr`NOT ${hasBlankNode} AND strlen(${quad.o}) < 10000`);
+  const shuffled = sort(pick(short, ['s', 'p', 'o']), [expr`hash(${[quad.s, quad.p, quad.o]})`]);
+  const sample = await engine.query(limit(shuffled, 200));
+  const values = `VALUES (?s ?p ?o) { ${sample.map(({ s, p, o }) => `(${s} ${p} ${o})`).join(' ')} }`;
   const kept = await select(client, `SELECT ?p WHERE { ${values} FILTER EXISTS { ${within(client.profile, only)} } }`);
   return kept.length > (sample.length * 2) / 3;
 }

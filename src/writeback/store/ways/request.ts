@@ -1,6 +1,6 @@
-import type { Sql } from '../../../relation/dialect.js';
+import { project } from '../../../relation/build.js';
 import { defaultGraph, quadLine } from '../../../relation/quads/quads.js';
-import { sqlOf } from '../../../relation/scalar.js';
+import type { Relation } from '../../../relation/relation.js';
 import type { Delta } from '../../write.js';
 import { guardOf, inBooks } from '../bookkeeping.js';
 import { announceCommit, commitOnce } from '../claim.js';
@@ -11,7 +11,7 @@ import { changedMarks, doneQuads, forgettingOldMarks } from '../marks.js';
 import type { Profile } from '../profiles.js';
 import { nQuads, withScopedLabels } from '../route.js';
 import { sendStream, streamPieceBytes, streamUpdate } from '../send-stream.js';
-import { allOf, linePieces, slicesOf } from '../slices.js';
+import { linePieces, quadsIn, slicesOf } from '../slices.js';
 import { updateEach, withBulkLoad } from '../sparql.js';
 import { clearedGraphs, type StoreWrite, writtenGraphs } from '../store-write.js';
 import { swapSize } from '../swap-operations.js';
@@ -38,7 +38,7 @@ async function add(write: StoreWrite): Promise<void> {
   const isBrief = !client.profile.serialWrites && state.summary.quads < leastLongUpload;
   if (isBrief) await announceCommit(write, await swapSize(write));
   await sendStream(client, { method: 'POST', url }, nQuads, async function* () {
-    yield* snapshotLines(write, (from) => `SELECT ${sqlOf(quadLine)} FROM ${from}`);
+    yield* snapshotLines(write, (quads) => project(quads, { line: quadLine }));
     if (!isBrief) await announceCommit(write, await swapSize(write), true);
     write.progress('committing');
     yield Buffer.from(doneQuads(state));
@@ -48,7 +48,7 @@ async function add(write: StoreWrite): Promise<void> {
 /** An update, since a PUT takes one graph and no marks, is not atomic on Oxigraph, and on TDB2 leaves decimals behind. */
 async function replace(write: StoreWrite): Promise<void> {
   const { client, engine, snapshot, state } = write;
-  const { prologue, open, lines, close } = await dataBlock(engine, writtenGraphs(state), allOf(snapshot));
+  const { prologue, open, lines, close } = await dataBlock(engine, writtenGraphs(state), quadsIn(snapshot));
   const { removed, added } = await changedMarks(write);
   const before = [...emptying(client.profile, state.claimed ?? []), `DELETE DATA { ${inBooks(...removed)} }`];
   await streamUpdate(client, async function* () {
@@ -75,19 +75,19 @@ function emptying(profile: Profile, graphs: readonly string[]): string[] {
 async function applyDifference(write: StoreWrite, { removals, additions }: Delta): Promise<void> {
   const { client, engine, state } = write;
   const graphs = [removals, additions].flatMap(({ manifest }) => Object.keys(manifest.graphs));
-  const sample = allOf(additions.manifest.quads > 0 ? additions : removals);
+  const sample = quadsIn(additions.manifest.quads > 0 ? additions : removals);
   const { prologue, open, lines, close } = await dataBlock(engine, graphs, sample);
   const { removed, added } = await changedMarks(write);
   await streamUpdate(client, async function* () {
     yield Buffer.from(`${prologue}DELETE { ${open}`);
-    yield* linePieces(engine, lines(withDecimalsAsRead(client.profile, allOf(removals))), streamPieceBytes);
+    yield* linePieces(engine, lines(withDecimalsAsRead(client.profile, quadsIn(removals))), streamPieceBytes);
     yield Buffer.from(`${close} ${inBooks(...removed)} }\nINSERT { ${open}`);
-    yield* linePieces(engine, lines(allOf(additions)), streamPieceBytes);
+    yield* linePieces(engine, lines(quadsIn(additions)), streamPieceBytes);
     yield await ending(write, `${close} ${inBooks(...added)} }\nWHERE { ${guardOf(state.id)} }`);
   });
 }
 
-async function* snapshotLines(write: StoreWrite, lines: (from: Sql) => Sql): AsyncGenerator<Buffer> {
+async function* snapshotLines(write: StoreWrite, lines: (quads: Relation) => Relation): AsyncGenerator<Buffer> {
   const { engine, snapshot, state } = write;
   const slices = await slicesOf(engine, snapshot);
   for (const [at, slice] of slices.entries()) {

@@ -1,3 +1,4 @@
+import { quad } from '../../../relation/quads/quads.js';
 import { announceCommit, commitOnce } from '../claim.js';
 import type { Route } from '../route.js';
 import { sendBlankQuads } from '../send-blank-quads.js';
@@ -18,7 +19,7 @@ export const transaction: Way = {
         const route: Route =
           writtenGraphs(state).length === 1
             ? { kind: 'triples', call: (graph) => inTransaction(write, 'add', graph) }
-            : { kind: 'quads', call: inTransaction(write, 'add'), graph: 'g' };
+            : { kind: 'quads', call: inTransaction(write, 'add'), graph: quad.g };
         await sendBlankQuads(write, snapshot, route);
         await sendGroundQuads(write, snapshot, route);
         write.progress('committing');
