@@ -112,7 +112,7 @@ export const paths: Readonly<Record<string, (orders: Orders) => Contender[]>> = 
     run(sqlCommand(storeOrders(orders)));
     return [
       fileWriter('Quadrille', [...quadrille, 'export', 'local', here('export.nt')], here('export.nt')),
-      handWrittenSql('SELECT 1', `SELECT ${tripleLine} FROM ${duckdb.text(stored)}`),
+      handWrittenSql('SELECT 1', `SELECT ${sqlOf(tripleLine)} FROM ${duckdb.text(stored)}`),
     ];
   },
 

@@ -1,7 +1,6 @@
 import { withEngine } from '../compute/with-engine.js';
 import type { JobResult } from '../jobs/job.js';
 import type { ImportOptions } from '../options/graphs.js';
-import type { Stage } from '../plan/plan.js';
 import type { ColumnType } from '../plan/table.js';
 import { limit as firstRows, project } from '../relation/build.js';
 import { quadLine } from '../relation/quads/quads.js';
@@ -21,7 +20,7 @@ export interface Preview extends JobResult {
     readonly columns: readonly { readonly name: string; readonly sql?: string; readonly type?: ColumnType }[];
   }[];
   /** In order. The last gives the quads. */
-  readonly plan: readonly Stage[];
+  readonly plan: readonly { readonly name: string; readonly purpose: string; readonly select: string }[];
   /** A few lines of N-Quads. */
   readonly sample: readonly string[];
 }
@@ -44,10 +43,9 @@ export async function previewVirtualGraph(argument: GraphArgument, options: Impo
         mappings,
         columns: table.names.map((name) => table.columns.find((column) => column.name === name) ?? { name }),
       }));
-      const plan = [
-        ...stages,
-        { name: 'quads', purpose: 'build the terms', select: toSql(quads.relation, engine.dialect) },
-      ];
+      const plan = [...stages, { name: 'quads', purpose: 'build the terms', relation: quads.relation }].map(
+        ({ relation, ...stage }) => ({ ...stage, select: toSql(relation, engine.dialect) }),
+      );
       const sample = lines.map(({ line }) => line ?? '');
       return { rows, triples, skipped, runs, rejects, limit, sources, plan, sample };
     }),

@@ -1,13 +1,17 @@
 import { groupBy } from '../collections/group-by.js';
-import { unionAll } from '../relation/conditions.js';
-import type { Sql } from '../relation/dialect.js';
+import { group, project, union } from '../relation/build.js';
+import type { Dialect, Sql } from '../relation/dialect.js';
+import { print } from '../relation/print.js';
+import type { Relation } from '../relation/relation.js';
+import type { Scalar } from '../relation/scalar.js';
+import { column, distinctScalars, expr, sqlOf } from '../relation/scalar.js';
 import type { Engine } from './engine.js';
 
-/** An aggregate that gives a whole number: over all of a FROM item, or for each value of the text `by`. */
+/** An aggregate that gives a whole number: over all of a relation, or for each value of the text `by`. */
 export interface Count {
-  readonly from: Sql;
-  readonly aggregate: Sql;
-  readonly by?: Sql;
+  readonly from: Relation;
+  readonly aggregate: Scalar;
+  readonly by?: Scalar;
 }
 
 /** Gives the answer to a count, for each value of its `by`. Without one there is one answer, under ''. */
@@ -16,29 +20,42 @@ export type Answers = (count: Count) => ReadonlyMap<string, number>;
 export const total = (answer: ReadonlyMap<string, number>): number =>
   [...answer.values()].reduce((sum, count) => sum + count, 0);
 
-const passOf = ({ from, by }: Count): string => `${from} ${by}`;
+/** Gives counts one name where their relations print alike, and they are by the same text. */
+function passNames(dialect: Dialect): (count: Count) => string {
+  const [byNode, bySql] = [new Map<Relation, number>(), new Map<Sql, number>()];
+  return ({ from, by = '' }) => {
+    if (!byNode.has(from)) {
+      const sql = print(from, dialect);
+      if (!bySql.has(sql)) bySql.set(sql, bySql.size);
+      byNode.set(from, bySql.get(sql) as number);
+    }
+    return `${byNode.get(from)} ${sqlOf(by)}`;
+  };
+}
 
-/** Answers all counts in one query, with one pass for each FROM item, since a query may be a remote job. */
+/** Answers all counts in one query, with one pass for each relation, since a query may be a remote job. */
 export async function countRows(engine: Engine, counts: readonly Count[]): Promise<Answers> {
-  const { textType } = engine.dialect;
+  const { dialect } = engine;
+  const passOf = passNames(dialect);
   const passes = [...groupBy(counts, passOf).values()].map((members) => ({
     ...members[0],
-    aggregates: [...new Set(members.map(({ aggregate }) => aggregate))],
+    aggregates: distinctScalars(members.map(({ aggregate }) => aggregate)),
   }));
-  const selects = passes.map(({ from, by, aggregates }, pass) => {
-    const answers = `concat_ws(',', ${aggregates.map((one) => `CAST(${one} AS ${textType})`).join(', ')})`;
-    return `SELECT ${pass} AS pass, ${by ?? "''"} AS part, ${answers} AS answers FROM ${from}${by ? ' GROUP BY 2' : ''}`;
+  const relations = passes.map(({ from, by, aggregates }, pass) => {
+    const answers = expr`concat_ws(',', ${aggregates.map((one) => expr`CAST(${one} AS ${dialect.textType})`)})`;
+    const items = { pass: String(pass), part: by ? column('part') : "''", answers: column('answers') };
+    return project(group(from, by ? { part: by } : [], { answers }), items);
   });
-  const rows = groupBy(selects.length > 0 ? await engine.query(unionAll(selects)) : [], (row) => Number(row.pass));
+  const rows = groupBy(relations.length > 0 ? await engine.query(union(relations)) : [], (row) => Number(row.pass));
   const results = new Map(
     passes.map((pass, at) => {
       const parts = (rows.get(at) ?? []).map(({ part, answers }) => [part ?? '', answers?.split(',') ?? []] as const);
-      return [passOf(pass), { aggregates: pass.aggregates, parts }];
+      return [passOf(pass), { places: new Map(pass.aggregates.map((one, place) => [sqlOf(one), place])), parts }];
     }),
   );
   return (count) => {
-    const { aggregates = [], parts = [] } = results.get(passOf(count)) ?? {};
-    const at = aggregates.indexOf(count.aggregate);
+    const { places, parts = [] } = results.get(passOf(count)) ?? {};
+    const at = places?.get(sqlOf(count.aggregate)) ?? -1;
     return new Map(parts.map(([part, answers]) => [part, Number(answers[at])]));
   };
 }

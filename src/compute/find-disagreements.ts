@@ -1,6 +1,11 @@
-import type { QuadRule } from '../plan/plan.js';
+import type { QuadRule, QuadTerm } from '../plan/plan.js';
 import { concatSql } from '../plan/term-sql.js';
-import { allPresent, unionAll } from '../relation/conditions.js';
+import { extend, filter, group, project, sort, union, wherePresent } from '../relation/build.js';
+import type { Dialect } from '../relation/dialect.js';
+import { quad } from '../relation/quads/quads.js';
+import type { Relation } from '../relation/relation.js';
+import type { Scalar } from '../relation/scalar.js';
+import { column, expr } from '../relation/scalar.js';
 import type { Engine } from './engine.js';
 
 /** Rows of one mapping that share a subject and give it different values of a property. Terms are N-Triples. */
@@ -25,13 +30,8 @@ export async function findDisagreements(
       !subjectIsKey && typeof subject !== 'string' && typeof predicate === 'string' && typeof object !== 'string',
   );
   if (varying.length === 0) return [];
-  const selects = varying.map(({ relation, needs, terms: [subject, , object, graph] }, at) => {
-    const [s, o, g] = [subject, object, graph].map((term) => concatSql([term], dialect));
-    const pairs = `SELECT ${s} AS s, ${o} AS o, ${g} AS g FROM ${relation} WHERE ${allPresent(needs)}`;
-    return `SELECT ${at} AS place, count(*) AS subjects, min(s) AS subject, min_by(low, s) AS low, min_by(high, s) AS high
-FROM (SELECT s, min(o) AS low, max(o) AS high FROM (${pairs}) AS pairs GROUP BY s, g HAVING min(o) <> max(o)) AS several`;
-  });
-  const rows = await engine.query(`SELECT * FROM (${unionAll(selects)}) AS found WHERE subjects > 0 ORDER BY place`);
+  const found = union(varying.map((rule, at) => extend(disagreeing(rule, dialect), { place: String(at) })));
+  const rows = await engine.query(sort(filter(found, expr`${column('subjects')} > 0`), [column('place')]));
   return rows.map(({ place, subjects, subject, low, high }) => {
     const { run, terms } = varying[Number(place)] as QuadRule;
     return {
@@ -41,5 +41,25 @@ FROM (SELECT s, min(o) AS low, max(o) AS high FROM (${pairs}) AS pairs GROUP BY 
       subject: subject as string,
       values: [low as string, high as string],
     };
+  });
+}
+
+/** One row: how many `subjects` have several values, and the first `subject` with its `low` and `high` ones. */
+function disagreeing({ relation, needs, terms: [subject, , object, graph] }: QuadRule, dialect: Dialect): Relation {
+  const { s, o } = quad;
+  const text = (term: QuadTerm): Scalar => concatSql([term], dialect);
+  const pairs = project(wherePresent(relation, needs), { s: text(subject), o: text(object), g: text(graph) });
+  const several = group(
+    pairs,
+    ['s', 'g'],
+    { low: expr`min(${o})`, high: expr`max(${o})` },
+    expr`min(${o}) <> max(${o})`,
+  );
+  const ofFirst = (name: string): Scalar => expr`min_by(${column(name)}, ${s})`;
+  return group(several, [], {
+    subjects: 'count(*)',
+    subject: expr`min(${s})`,
+    low: ofFirst('low'),
+    high: ofFirst('high'),
   });
 }

@@ -10,9 +10,10 @@ import { keyCandidates, planEntities, withKeys } from '../plan/keys.js';
 import type { FaultCheck, Plan, QuadRule, Stage } from '../plan/plan.js';
 import type { LoadedRead, MappingsPlan, PlanSettings } from '../plan/plan-mappings.js';
 import { planMappings } from '../plan/plan-mappings.js';
-import type { Table } from '../plan/table.js';
+import { scanOf, type Table } from '../plan/table.js';
 import { countWhere } from '../relation/conditions.js';
 import type { QuadSummary, Quads } from '../relation/quads/quads.js';
+import { column, expr } from '../relation/scalar.js';
 import type { TextRow } from '../relation/text-row.js';
 import { accountForRows, countsOf } from './account-for-rows.js';
 import type { Count } from './count-rows.js';
@@ -42,7 +43,7 @@ export async function runMappings(
 ): Promise<MappingsResult> {
   const stages: Stage[] = [];
   const execute = async (plan: Plan): Promise<readonly QuadRule[]> => {
-    for (const { name, select } of plan.stages) await engine.store(name, select);
+    for (const { name, relation } of plan.stages) await engine.store(name, relation);
     stages.push(...plan.stages);
     return plan.rules;
   };
@@ -57,13 +58,11 @@ export async function runMappings(
   });
   const onRows = await findKeys(engine, rowPlan, await execute(rowPlan));
   const entities = planEntities(onRows, settings.namespace);
-  const fresh = (await execute(entities)).filter(({ relation }) =>
-    entities.stages.some(({ name }) => name === relation),
-  );
+  const fresh = (await execute(entities)).filter(({ relation }, at) => relation !== onRows[at]?.relation);
   const rules = await execute(deduplicate(await findKeys(engine, entities, fresh), engine.dialect, settings.namespace));
 
   const faultCount = ({ from, faulty }: FaultCheck): Count => ({ from, aggregate: countWhere(faulty) });
-  const rowCounts = reads.map(({ table }) => ({ from: table.relation, aggregate: 'count(*)' }));
+  const rowCounts = reads.map(({ table }) => ({ from: scanOf(table), aggregate: 'count(*)' }));
   const answers = await countRows(engine, [
     ...rowCounts,
     ...rowPlan.checks.map(faultCount),
@@ -73,7 +72,7 @@ export async function runMappings(
   const failed = rowPlan.checks.filter((check) => total(answers(faultCount(check))) > 0);
   for (const check of failed) {
     const { table } = reads[check.read] as LoadedRead;
-    for await (const rows of engine.stream(check.select)) {
+    for await (const rows of engine.stream(check.faultyRows)) {
       await reject(rows.flatMap((row) => rejectsOf(row, check, table, mappings)));
     }
   }
@@ -100,9 +99,10 @@ export async function runMappings(
 
 /** Distinct hashes prove distinct values. A clash of hashes only costs a DISTINCT that was not needed. */
 async function findKeys(engine: Engine, { rules }: Plan, among: readonly QuadRule[]): Promise<QuadRule[]> {
-  const candidates = keyCandidates(among).map(({ relation, column }) => {
-    const hash = `CASE WHEN ${column} IS NOT NULL THEN ${engine.dialect.hash([column])} END`;
-    return { relation, column, from: relation, aggregate: `count(${column}) - count(DISTINCT ${hash})` };
+  const candidates = keyCandidates(among).map((candidate) => {
+    const value = column(candidate.column);
+    const hash = expr`CASE WHEN ${value} IS NOT NULL THEN ${engine.dialect.hash([value])} END`;
+    return { ...candidate, from: candidate.relation, aggregate: expr`count(${value}) - count(DISTINCT ${hash})` };
   });
   const repeats = await countRows(engine, candidates);
   return withKeys(

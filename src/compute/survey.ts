@@ -2,6 +2,7 @@ import type { Witness } from '../plan/expression/evidence.js';
 import type { Surveys } from '../plan/surveys.js';
 import { countWhere } from '../relation/conditions.js';
 import type { Sql } from '../relation/dialect.js';
+import { sqlOf } from '../relation/scalar.js';
 import { countRows, total } from './count-rows.js';
 import type { Engine } from './engine.js';
 import { findWitnesses } from './find-witnesses.js';
@@ -30,7 +31,7 @@ export async function surveyed<Planned extends { readonly surveys: readonly Surv
     let holds = true;
     for (const count of counts) {
       const isMet = total(counted(count)) > 0;
-      count.facts.set(count.condition, isMet);
+      count.facts.set(sqlOf(count.condition), isMet);
       holds &&= !isMet;
     }
     for (const { inquiries, askedLabels, answers } of asked) {

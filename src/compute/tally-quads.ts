@@ -1,10 +1,15 @@
 import { groupBy } from '../collections/group-by.js';
+import { byRelation } from '../plan/by-relation.js';
 import type { QuadRule, VaryingTerm } from '../plan/plan.js';
-import { columnsOf, concatSql, startOf, varyingTerms } from '../plan/term-sql.js';
+import { concatSql, startOf, valuesOf, varyingTerms } from '../plan/term-sql.js';
 import { literalEscapes } from '../rdf/term.js';
-import { allOf, allPresent, anyOf, countWhere, isName, unionAll } from '../relation/conditions.js';
-import type { Dialect, Sql } from '../relation/dialect.js';
+import { project, union } from '../relation/build.js';
+import { allOf, allPresent, anyOf, countWhere } from '../relation/conditions.js';
+import type { Dialect } from '../relation/dialect.js';
 import type { QuadSummary } from '../relation/quads/quads.js';
+import { quad } from '../relation/quads/quads.js';
+import type { Scalar } from '../relation/scalar.js';
+import { column, expr, nameOf, separated, sqlOf } from '../relation/scalar.js';
 import { type Answers, type Count, total } from './count-rows.js';
 
 export interface Tally {
@@ -22,7 +27,7 @@ export function tallyCounts(rules: readonly QuadRule[], dialect: Dialect): Count
     rowCount(rule),
     quadCount(rule, dialect),
     blankCount(rule),
-    ...rule.needs.filter(isName).map((need) => presentCount(rule, need)),
+    ...rule.needs.filter(nameOf).map((need) => presentCount(rule, need)),
     ...varyingTerms(rule.terms).flatMap((term) => term.escapes.map((text) => escapeCount(rule, term, text))),
   ];
   return [...rules.flatMap(ofRule), ...varyingGraphCounts(rules, dialect)];
@@ -50,7 +55,7 @@ export function readTally(rules: readonly QuadRule[], dialect: Dialect, answers:
       escapes: term.escapes.filter((text) => total(answers(escapeCount(rule, term, text))) > 0),
     });
     const rows = total(answers(rowCount(rule)));
-    const mayLack = (need: Sql): boolean => !isName(need) || total(answers(presentCount(rule, need))) < rows;
+    const mayLack = (need: Scalar): boolean => !nameOf(need) || total(answers(presentCount(rule, need))) < rows;
     live.push({
       ...rule,
       needs: quads === rows ? [] : rule.needs.filter(mayLack),
@@ -66,12 +71,15 @@ export function readTally(rules: readonly QuadRule[], dialect: Dialect, answers:
 
 const rowCount = ({ relation }: QuadRule): Count => ({ from: relation, aggregate: 'count(*)' });
 
-const presentCount = ({ relation }: QuadRule, need: Sql): Count => ({ from: relation, aggregate: `count(${need})` });
+const presentCount = ({ relation }: QuadRule, need: Scalar): Count => ({
+  from: relation,
+  aggregate: expr`count(${need})`,
+});
 
 const quadCount = ({ relation, needs, run }: QuadRule, { textType }: Dialect): Count => ({
   from: relation,
   aggregate: countWhere(allPresent(needs)),
-  by: typeof run === 'number' ? undefined : `CAST(${run} AS ${textType})`,
+  by: typeof run === 'number' ? undefined : expr`CAST(${column(run)} AS ${textType})`,
 });
 
 /** Past this many, planning a count for each column and character takes longer than the counts save. */
@@ -82,18 +90,18 @@ function escapeCounter(
   rules: readonly QuadRule[],
   dialect: Dialect,
 ): (rule: QuadRule, term: VaryingTerm, character: string) => Count {
-  const byRelation = groupBy(rules, ({ relation }) => relation);
-  if (byRelation.size <= mostDetailedRelations) {
-    return ({ relation }, { column }, character) => ({
+  const onRelation = groupBy(rules, ({ relation }) => relation);
+  if (onRelation.size <= mostDetailedRelations) {
+    return ({ relation }, term, character) => ({
       from: relation,
-      aggregate: countWhere(`contains(${column}, ${dialect.text(character)})`),
+      aggregate: countWhere(expr`contains(${column(term.column)}, ${dialect.text(character)})`),
     });
   }
   const anyEscape = `[${literalEscapes.map(([character]) => character.replace('\\', '\\\\')).join('')}]`;
   const counts = new Map(
-    [...byRelation].map(([from, members]) => {
+    [...onRelation].map(([from, members]) => {
       const texts = members.flatMap(({ terms }) => varyingTerms(terms)).filter(({ escapes }) => escapes.length > 0);
-      return [from, { from, aggregate: countWhere(dialect.finds(dialect.concatPresent(columnsOf(texts)), anyEscape)) }];
+      return [from, { from, aggregate: countWhere(dialect.finds(dialect.concatPresent(valuesOf(texts)), anyEscape)) }];
     }),
   );
   return ({ relation }) => counts.get(relation) as Count;
@@ -102,7 +110,7 @@ function escapeCounter(
 function blankCount({ relation, terms, needs }: QuadRule): Count {
   const always = terms.some((term) => startOf(term).startsWith('_'));
   const whole = varyingTerms(terms).filter(({ prefix }) => prefix === '');
-  const sometimes = anyOf(whole.map(({ column }) => `substr(${column}, 1, 1) = '_'`));
+  const sometimes = anyOf(valuesOf(whole).map((text) => expr`substr(${text}, 1, 1) = '_'`));
   if (!always && whole.length === 0) return { from: relation, aggregate: countWhere('false') };
   return { from: relation, aggregate: countWhere(allOf([allPresent(needs), ...(always ? [] : [sometimes])])) };
 }
@@ -110,16 +118,14 @@ function blankCount({ relation, terms, needs }: QuadRule): Count {
 /** The sizes of the graphs that data names, summed by the engine, since there can be one for each row. */
 function varyingGraphCounts(rules: readonly QuadRule[], dialect: Dialect): Count[] {
   const varying = rules.filter(({ terms }) => typeof terms[3] !== 'string');
-  const sizes = [...groupBy(varying, ({ relation, terms }) => JSON.stringify([relation, terms[3]])).values()].map(
-    (alike) => {
-      const [{ relation, terms }] = alike;
-      const quads = [...groupBy(alike, ({ needs }) => allPresent(needs))].map(
-        ([fires, members]) => `CASE WHEN ${fires} THEN ${members.length} ELSE 0 END`,
-      );
-      return `SELECT ${concatSql([terms[3]], dialect)} AS g, ${quads.join(' + ')} AS quads FROM ${relation}`;
-    },
-  );
-  return sizes.length === 0 ? [] : [{ from: `(${unionAll(sizes)}) AS sizes`, aggregate: 'sum(quads)', by: 'g' }];
+  const sizes = byRelation(varying, ({ terms }) => terms[3]).map((alike) => {
+    const [{ relation, terms }] = alike;
+    const quads = [...groupBy(alike, ({ needs }) => sqlOf(allPresent(needs))).values()].map(
+      (members) => expr`CASE WHEN ${allPresent(members[0].needs)} THEN ${members.length} ELSE 0 END`,
+    );
+    return project(relation, { g: concatSql([terms[3]], dialect), quads: separated(quads, ' + ') });
+  });
+  return sizes.length === 0 ? [] : [{ from: union(sizes), aggregate: expr`sum(${column('quads')})`, by: quad.g }];
 }
 
 function add<Key>(sums: Map<Key, number>, key: Key, count: number): void {

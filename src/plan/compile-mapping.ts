@@ -3,7 +3,8 @@ import type { LogicalSource } from '../mapping/logical-source.js';
 import type { Expression, Join, Mapping, Rule, Step } from '../mapping/mapping.js';
 import { XSD } from '../rdf/vocabulary.js';
 import { allOf } from '../relation/conditions.js';
-import type { Sql } from '../relation/dialect.js';
+import type { Scalar } from '../relation/scalar.js';
+import { column, distinctScalars, expr, sqlOf } from '../relation/scalar.js';
 import { compileExpression } from './expression/compile-expression.js';
 import type { ExpressionContext } from './expression/context.js';
 import { effectiveBoolean } from './expression/effective-boolean.js';
@@ -15,7 +16,7 @@ import { inputColumns } from './presence.js';
 import { fitsPosition, kindName, type PlacedTerm, type Position, placeTerm } from './quad-term.js';
 import type { RowTests } from './row-account.js';
 import type { Column } from './table.js';
-import { columnsOf } from './term-sql.js';
+import { valuesOf } from './term-sql.js';
 
 /** A read's rows as the compiler sees them. */
 export interface SourceRows {
@@ -38,8 +39,8 @@ export interface CompiledRule extends Omit<QuadRule, 'relation' | 'run'> {
   readonly read: number;
   readonly join?: {
     readonly read: number;
-    readonly childKeys: readonly Sql[];
-    readonly parentKeys: readonly Sql[];
+    readonly childKeys: readonly string[];
+    readonly parentKeys: readonly string[];
     readonly subjectIsKey: boolean;
   };
 }
@@ -58,8 +59,8 @@ export interface CompiledMapping {
 /** The rows of one read while a mapping is compiled over them. */
 interface Side extends Omit<SourceRows, 'context'> {
   readonly context: ExpressionContext & { readonly variables: Map<string, Value> };
-  readonly inputs: Map<string, readonly Sql[] | undefined>;
-  readonly filters: Sql[];
+  readonly inputs: Map<string, readonly Scalar[] | undefined>;
+  readonly filters: Scalar[];
 }
 
 export function compileMapping(mapping: Mapping, run: number, settings: CompileSettings): CompiledMapping {
@@ -90,14 +91,14 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
     const placed = checked(side, placeTerm(value, position, side.context.scope, settings.skolemPrefix));
     const cannotFail = value.variants.length === 1 && placed.faults.length === 0;
     const inputs = cannotFail ? inputColumns(expression, side.context, side.inputs) : undefined;
-    return { ...placed, needs: inputs ?? columnsOf([placed.term ?? '']) };
+    return { ...placed, needs: inputs ?? valuesOf([placed.term ?? '']) };
   };
 
-  const joinKey = (side: Side, expression: Expression, column?: JoinColumn): Sql => {
-    const { sql } =
-      side.joinKeys.find(({ name }) => name === column?.keyName) ??
-      checked(side, lexicalForm(compileExpression(expression, side.context), side.context));
-    return side.context.scope.define(sql);
+  const joinKey = (side: Side, expression: Expression, joinColumn?: JoinColumn): string => {
+    const given = side.joinKeys.find(({ name }) => name === joinColumn?.keyName);
+    if (given) return given.sql;
+    const { sql } = checked(side, lexicalForm(compileExpression(expression, side.context), side.context));
+    return side.context.scope.columnOf(sql);
   };
 
   const child = open(mapping.from);
@@ -112,7 +113,7 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
     }
   }
   const guard =
-    child.filters.length > 0 ? [child.context.scope.define(`CASE WHEN ${allOf(child.filters)} THEN 1 END`)] : [];
+    child.filters.length > 0 ? [child.context.scope.define(expr`CASE WHEN ${allOf(child.filters)} THEN 1 END`)] : [];
 
   const joined = (join: Join): PlacedTerm & Pick<CompiledRule, 'join' | 'needs'> => {
     const { subject, conditions } = join;
@@ -121,23 +122,23 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
     const childKeys = conditions.map((condition, at) => joinKey(child, condition.child, columns[at]?.[0]));
     const parentKeys = conditions.map((condition, at) => joinKey(parent, condition.parent, columns[at]?.[1]));
     const placed = place(parent, subject, 'subject');
-    const subjectIsKey = tellRowsApart(parent, [placed], [...placed.needs, ...parentKeys]);
+    const subjectIsKey = tellRowsApart(parent, [placed], [...placed.needs, ...parentKeys.map(column)]);
     return { ...placed, needs: [], join: { read: parent.read, childKeys, parentKeys, subjectIsKey } };
   };
 
-  const subjects = new Map<string, readonly Sql[] | undefined>();
+  const subjects = new Map<string, readonly Scalar[] | undefined>();
   const compileRule = ({ subject, predicate, object, graph }: Rule): CompiledRule[] => {
     const s = place(child, subject, 'subject');
     if (s.term === undefined) subjects.set('never', undefined);
-    else if (typeof s.term !== 'string') subjects.set(s.needs.join(), s.needs);
+    else if (typeof s.term !== 'string') subjects.set(s.needs.map(sqlOf).join(), s.needs);
     const p = place(child, predicate, 'predicate');
     const o = object.kind === 'join' ? joined(object) : { ...place(child, object, 'object'), join: undefined };
     const g = graph ? place(child, graph, 'graph') : { term: settings.graph, determines: [], needs: [] };
     if (s.term === undefined || p.term === undefined || o.term === undefined || g.term === undefined) return [];
     const terms = [s.term, p.term, o.term, g.term] as const;
-    const needs = [...new Set([s, p, o, g].flatMap((term) => term.needs)), ...guard];
+    const needs = [...distinctScalars([s, p, o, g].flatMap((term) => term.needs)), ...guard];
     const unique = !o.join && tellRowsApart(child, [s, p, o, g], needs);
-    const subjectIsKey = tellRowsApart(child, [s], [...needs, ...(o.join?.childKeys ?? [])]);
+    const subjectIsKey = tellRowsApart(child, [s], [...needs, ...(o.join?.childKeys ?? []).map(column)]);
     return [{ run, read: child.read, terms, needs, unique, subjectIsKey, join: o.join }];
   };
 
@@ -150,7 +151,7 @@ export function compileMapping(mapping: Mapping, run: number, settings: CompileS
 function tellRowsApart(
   { keys, context }: Side,
   terms: readonly Pick<PlacedTerm, 'determines' | 'uniqueToRow'>[],
-  columns: readonly Sql[],
+  columns: readonly Scalar[],
 ): boolean {
   const determined = new Set(terms.flatMap((term) => term.determines));
   const holdKey = keys.some((key) => key.every((name) => determined.has(name)));
@@ -162,8 +163,8 @@ function boundValue(step: Exclude<Step, { kind: 'filter' }>, context: Expression
   const { scope } = context;
   const { sql, faults } = lexicalForm(compileExpression(step.text, context), context);
   // An unbound text still gives one row, so that COALESCE and BOUND see it. An empty item is unbound, like a cell.
-  const item = scope.defineEach(scope.dialect.split(`coalesce(${sql}, '')`, step.separator));
-  const text = { prefix: '', sql: scope.define(`nullif(${item}, '')`), suffix: '' };
+  const item = scope.defineEach(scope.dialect.split(expr`coalesce(${sql}, '')`, step.separator));
+  const text = { prefix: '', sql: scope.define(expr`nullif(${item}, '')`), suffix: '' };
   return { variants: [{ type: { kind: 'literal', datatype: `${XSD}string` }, text }], faults };
 }
 

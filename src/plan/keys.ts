@@ -1,8 +1,9 @@
 import { groupBy } from '../collections/group-by.js';
+import { distinct, pick, stored } from '../relation/build.js';
+import type { Relation } from '../relation/relation.js';
+import { byRelation } from './by-relation.js';
 import type { KeyCandidate, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
 import { columnsOf, usedColumns } from './term-sql.js';
-
-const nameOf = ({ relation, column }: KeyCandidate): string => `${relation}.${column}`;
 
 /** The subjects of the rules that are not yet known to be unique. */
 export function keyCandidates(rules: readonly QuadRule[]): KeyCandidate[] {
@@ -11,16 +12,18 @@ export function keyCandidates(rules: readonly QuadRule[]): KeyCandidate[] {
     .flatMap(
       ({ relation, terms, uniqueIf }) => uniqueIf ?? columnsOf([terms[0]]).map((column) => ({ relation, column })),
     );
-  return [...groupBy(subjects, nameOf).values()].map(([first]) => first);
+  return byRelation(subjects, ({ column }) => column).map(([first]) => first);
 }
 
 /** Columns hold terms after their conversion, so a key among them is proof, whatever the casts and templates were. */
 export function withKeys(rules: readonly QuadRule[], keys: readonly KeyCandidate[]): QuadRule[] {
-  const names = new Set(keys.map(nameOf));
+  const known = groupBy(keys, ({ relation }) => relation);
+  const isKey = ({ relation, column }: KeyCandidate): boolean =>
+    !!known.get(relation)?.some((key) => key.column === column);
   return rules.map((rule) => {
-    if (rule.uniqueIf?.every((side) => names.has(nameOf(side)))) return { ...rule, unique: true };
+    if (rule.uniqueIf?.every(isKey)) return { ...rule, unique: true };
     const hasKey = (terms: readonly QuadTerm[]): boolean =>
-      columnsOf(terms).some((column) => names.has(nameOf({ relation: rule.relation, column })));
+      columnsOf(terms).some((column) => isKey({ relation: rule.relation, column }));
     return hasKey(rule.terms)
       ? { ...rule, unique: true, subjectIsKey: rule.subjectIsKey || hasKey([rule.terms[0]]) }
       : rule;
@@ -33,15 +36,15 @@ export function withKeys(rules: readonly QuadRule[], keys: readonly KeyCandidate
  */
 export function planEntities(rules: readonly QuadRule[], namespace: string): Plan {
   const stages: Stage[] = [];
-  const moved = new Map<QuadRule, string>();
+  const moved = new Map<QuadRule, Relation>();
   const repeating = rules.filter(({ unique, terms }) => !unique && typeof terms[0] !== 'string');
-  for (const members of groupBy(repeating, ({ relation, terms }) => `${relation} ${columnsOf([terms[0]])}`).values()) {
+  for (const members of byRelation(repeating, ({ terms }) => columnsOf([terms[0]]))) {
     if (new Set(members.map((rule) => usedColumns(rule).join())).size < 2) continue;
     const name = `${namespace}entities_${stages.length}`;
-    const columns = [...new Set(members.flatMap(usedColumns))];
-    const select = `SELECT DISTINCT ${columns.join(', ')} FROM ${members[0].relation}`;
-    stages.push({ name, purpose: 'drop repeated entities', select });
-    for (const rule of members) moved.set(rule, name);
+    const relation = distinct(pick(members[0].relation, members.flatMap(usedColumns)));
+    stages.push({ name, purpose: 'drop repeated entities', relation });
+    const entities = stored(name, relation);
+    for (const rule of members) moved.set(rule, entities);
   }
   return {
     stages,

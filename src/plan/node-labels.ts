@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
 import { type LogicalSource, ownPath } from '../mapping/logical-source.js';
-import type { Sql } from '../relation/dialect.js';
+import type { Scalar } from '../relation/scalar.js';
+import { column, expr } from '../relation/scalar.js';
 import type { ExpressionContext } from './expression/context.js';
 import { byFile } from './expression/evidence.js';
 import { fittingColumns } from './match-column.js';
 import type { NodeSite } from './node-sites.js';
 import type { Scope } from './scope.js';
 import { sourceIdentity } from './source-identity.js';
-import type { Column, Table } from './table.js';
+import { type Column, rowNumberOf, type Table } from './table.js';
 
 export interface NodeSeeds {
   /** Stands for the database, or the input files, of the job. */
@@ -30,11 +31,11 @@ export function nodeLabels(
   const files = followsRecords && !namesOwnFile ? table.files : undefined;
   const seeds = files?.map(({ path, firstRow }) => ({ firstRow, result: scope.dialect.text(seedOfFile(path)) })) ?? [];
   const source = [namesOwnFile || files ? '' : sourceSeed, sourceIdentity(from)];
-  const start = seeds.length > 0 ? byFile(table.rowNumber, seeds) : "''";
+  const start = seeds.length > 0 ? byFile(rowNumberOf(table), seeds) : "''";
   // A database gives its rows in no fixed order, and a cache refresh compares labels.
   const byValues = followsRecords || !table.files;
   const labels = new Map<string, ReturnType<NonNullable<ExpressionContext['nodeLabel']>>>();
-  const label = (key: string): { name: string; row?: Sql } => {
+  const label = (key: string): { name: string; row?: Scalar } => {
     const site = sites.get(key) ?? { name: key, columns: [], isJoined: true };
     const name = createHash('sha1').update(JSON.stringify([source, site.name]));
     return {
@@ -46,17 +47,18 @@ export function nodeLabels(
 }
 
 /** Follows a row's values, not its position, so it names the same record in every job. Equal rows are numbered. */
-function recordLabel({ columns, isJoined }: NodeSite, table: Table, scope: Scope, start: Sql): Sql {
+function recordLabel({ columns, isJoined }: NodeSite, table: Table, scope: Scope, start: Scalar): Scalar {
   const { textType, join } = scope.dialect;
-  const names = new Set(columns.flatMap((column) => fittingColumns(column, table)).map((at) => table.names[at]));
+  const names = new Set(columns.flatMap((reference) => fittingColumns(reference, table)).map((at) => table.names[at]));
   const isOwn = ({ name, isJoinKey }: Column): boolean => !isJoinKey && names.has(name);
   const sorted = table.columns.toSorted((left, right) => (left.name < right.name ? -1 : 1));
   // Other rows make a column a list, so a list of one value must read as that value does.
-  const textOf = ({ sql, multiple }: Column): Sql => (multiple ? join(sql, '\x1e') : `CAST(${sql} AS ${textType})`);
-  const digest = (some: readonly Column[]): Sql =>
-    `md5(concat(${[start, ...some.map((column) => `coalesce(md5(${textOf(column)}), '-')`)].join(', ')}))`;
+  const textOf = ({ sql, multiple }: Column): Scalar =>
+    multiple ? join(column(sql), '\x1e') : expr`CAST(${column(sql)} AS ${textType})`;
+  const digest = (some: readonly Column[]): Scalar =>
+    expr`md5(concat(${[start, ...some.map((one) => expr`coalesce(md5(${textOf(one)}), '-')`)]}))`;
   const content = digest(sorted.filter(isOwn));
-  const order = isJoined ? `${digest(sorted.filter((column) => !isOwn(column)))}, ` : '';
-  const occurrence = `row_number() OVER (PARTITION BY ${content} ORDER BY ${order}${table.rowNumber})`;
-  return scope.define(`${content} || '-' || CAST(${occurrence} AS ${textType})`);
+  const order = isJoined ? expr`${digest(sorted.filter((one) => !isOwn(one)))}, ` : '';
+  const occurrence = expr`row_number() OVER (PARTITION BY ${content} ORDER BY ${order}${rowNumberOf(table)})`;
+  return scope.defineOverRows(expr`${content} || '-' || CAST(${occurrence} AS ${textType})`);
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../collections/group-by.js';
 import { allPresent } from '../relation/conditions.js';
-import type { Sql } from '../relation/dialect.js';
+import type { Scalar } from '../relation/scalar.js';
 import { when } from './expression/primitives.js';
 import type { QuadRule } from './plan.js';
 
@@ -19,5 +19,5 @@ export const passesOf = (rules: readonly QuadRule[]): Pass[] =>
   );
 
 /** `text` in the rows where the rule gives a quad, and NULL in the others. */
-export const whereItFires = ({ needs }: QuadRule, text: Sql): Sql =>
+export const whereItFires = ({ needs }: QuadRule, text: Scalar): Scalar =>
   needs.length === 0 ? text : when(allPresent(needs), text);

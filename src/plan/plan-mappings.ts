@@ -1,5 +1,6 @@
 import type { Mapping } from '../mapping/mapping.js';
 import type { Dialect } from '../relation/dialect.js';
+import { column, expr, sqlOf } from '../relation/scalar.js';
 import { type CompileSettings, compileMapping, type SourceRows } from './compile-mapping.js';
 import type { Evidence, Settled } from './expression/evidence.js';
 import { fittingColumns } from './match-column.js';
@@ -10,7 +11,7 @@ import { planRows, type RowPlan } from './plan-rows.js';
 import type { Read } from './read.js';
 import { type Facts, Scope } from './scope.js';
 import { type Surveys, surveysOf } from './surveys.js';
-import type { Table } from './table.js';
+import { rowNumberOf, scanOf, type Table } from './table.js';
 
 export interface PlanSettings extends Omit<CompileSettings, 'rowsOf'>, NodeSeeds {
   readonly base?: string;
@@ -44,7 +45,7 @@ export function planMappings(
 ): MappingsPlan {
   const sites = nodeSites(mappings);
   const sources = reads.map((loaded, position) =>
-    sourceRows(loaded, position, new Scope(dialect, loaded.table.relation, loaded.facts), sites, settings),
+    sourceRows(loaded, position, new Scope(dialect, scanOf(loaded.table), loaded.facts), sites, settings),
   );
   const bySource = new Map(reads.map(({ read }, position) => [sourceKey(read.from), sources[position]]));
   const compiled = mappings.map((mapping, run) =>
@@ -55,7 +56,7 @@ export function planMappings(
     return surveysOf(scope, rowNumber, evidence);
   });
   const settled = reads.flatMap(({ evidence }) => [...evidence.settled.values()]);
-  return { ...planRows(compiled, sources, settings.namespace), surveys, settled };
+  return { ...planRows(compiled, sources, dialect, settings.namespace), surveys, settled };
 }
 
 function sourceRows(
@@ -65,7 +66,7 @@ function sourceRows(
   sites: ReadonlyMap<string, NodeSite>,
   settings: PlanSettings,
 ): SourceRows {
-  const columns = new Map(table.columns.map((column) => [column.name, column]));
+  const columns = new Map(table.columns.map((one) => [one.name, one]));
   // A row with no items stays, with the value unbound.
   const noItem = scope.dialect.list([`CAST(NULL AS ${scope.dialect.textType})`]);
   return {
@@ -76,10 +77,11 @@ function sourceRows(
       scope,
       column: (reference) => {
         const [at] = fittingColumns(reference, table);
-        const column = at === undefined ? undefined : columns.get(table.names[at] as string);
-        return column?.multiple ? { ...column, sql: scope.defineEach(`coalesce(${column.sql}, ${noItem})`) } : column;
+        const found = at === undefined ? undefined : columns.get(table.names[at] as string);
+        if (!found?.multiple) return found;
+        return { ...found, sql: sqlOf(scope.defineEach(expr`coalesce(${column(found.sql)}, ${noItem})`)) };
       },
-      rowNumber: scope.define(table.rowNumber),
+      rowNumber: scope.define(rowNumberOf(table)),
       nodeLabel: nodeLabels(sites, read.from, table, scope, settings),
       seeds: { job: settings.jobSeed, source: settings.graphSeed },
       now: settings.now,

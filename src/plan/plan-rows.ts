@@ -1,10 +1,15 @@
 import { groupBy } from '../collections/group-by.js';
-import { allOf, allPresent, anyOf } from '../relation/conditions.js';
-import type { Sql } from '../relation/dialect.js';
+import { filter, join, passing, pick, project, sort, stored, wherePresent } from '../relation/build.js';
+import { allPresent, anyOf } from '../relation/conditions.js';
+import type { Dialect } from '../relation/dialect.js';
+import type { Relation } from '../relation/relation.js';
+import type { Scalar } from '../relation/scalar.js';
+import { column, expr, sqlOf, usesOf } from '../relation/scalar.js';
 import type { CompiledFault, CompiledMapping, CompiledRule, SourceRows } from './compile-mapping.js';
 import type { FaultCheck, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
 import { planAccount, type RowAccount } from './row-account.js';
-import { columnsOf, concatSql, usedColumns } from './term-sql.js';
+import { newStages } from './stages.js';
+import { columnsOf, concatSql, usedColumns, valuesOf } from './term-sql.js';
 
 export interface RowPlan extends Plan {
   readonly checks: readonly FaultCheck[];
@@ -17,9 +22,9 @@ export interface RowPlan extends Plan {
 /** A read's rows, multiplied by the UNNESTs that its columns depend on. */
 interface RowSet {
   readonly rows: SourceRows;
-  readonly columns: Set<Sql>;
+  readonly columns: Set<string>;
   /** The columns that counting and joining read, one entry for each rule. */
-  readonly tested: Sql[][];
+  readonly tested: Scalar[][];
   readonly faults: Map<string, CompiledFault>;
   readonly name: string;
 }
@@ -28,12 +33,13 @@ interface RowSet {
 export function planRows(
   compiled: readonly CompiledMapping[],
   sources: readonly SourceRows[],
+  dialect: Dialect,
   namespace: string,
 ): RowPlan {
   const sets = new Map<string, RowSet>();
-  const setFor = (read: number, sqls: readonly Sql[]): RowSet => {
+  const setFor = (read: number, scalars: readonly Scalar[]): RowSet => {
     const rows = sources[read] as SourceRows;
-    const key = `${read} ${rows.context.scope.explosionsOf(sqls)}`;
+    const key = `${read} ${rows.context.scope.explosionsOf(scalars)}`;
     const set = sets.get(key) ?? {
       rows,
       columns: new Set(),
@@ -44,35 +50,34 @@ export function planRows(
     sets.set(key, set);
     return set;
   };
-  const holding = (read: number, terms: readonly QuadTerm[], tested: Sql[]): RowSet => {
+  const holding = (read: number, terms: readonly QuadTerm[], tested: Scalar[]): RowSet => {
     const columns = usedColumns({ terms, needs: tested });
-    const set = setFor(read, columns);
+    const set = setFor(read, columns.map(column));
     set.tested.push(tested);
-    for (const column of columns) set.columns.add(column);
+    for (const name of columns) set.columns.add(name);
     return set;
   };
 
   const rules = compiled.flatMap((mapping) => mapping.rules);
   const placed = rules.map((rule) => ({
     rule,
-    set: holding(rule.read, ownTerms(rule), [...rule.needs, ...(rule.join?.childKeys ?? [])]),
-    parent: rule.join && holding(rule.join.read, [rule.terms[2]], [...rule.join.parentKeys]),
+    set: holding(rule.read, ownTerms(rule), [...rule.needs, ...(rule.join?.childKeys ?? []).map(column)]),
+    parent: rule.join && holding(rule.join.read, [rule.terms[2]], rule.join.parentKeys.map(column)),
   }));
   for (const fault of compiled.flatMap((mapping) => mapping.faults)) {
     const { faults } = setFor(fault.read, [fault.when, fault.value]);
-    const key = `${fault.when} ${fault.value}`;
+    const key = `${sqlOf(fault.when)} ${sqlOf(fault.value)}`;
     if (!faults.has(key)) faults.set(key, fault);
   }
 
-  const joins = new Map<Sql, string>();
-  const relations = new Map([...sets.values()].map((set) => [set, relationOf(set)]));
+  const joins = newStages(`${namespace}join`, 'join', dialect);
+  const conversions = new Map([...sets.values()].filter(isStaged).map((set) => [set, conversionStage(set)]));
+  const relations = new Map([...sets.values()].map((set) => [set, relationOf(set, conversions.get(set))]));
   const planned = placed.map(({ rule, set, parent }): QuadRule => {
     const { run, terms, needs, unique, subjectIsKey } = rule;
-    const relation = relations.get(set) as Sql;
+    const relation = relations.get(set) as Relation;
     if (!parent) return { run, relation, terms, needs, unique, subjectIsKey };
-    const parentRelation = relations.get(parent) as Sql;
-    const select = joinSelect(rule, relation, parentRelation);
-    if (!joins.has(select)) joins.set(select, `${namespace}join_${joins.size}`);
+    const parentRelation = relations.get(parent) as Relation;
     const [subject, predicate, parentTerm, graph] = terms;
     const object = typeof parentTerm === 'string' ? parentTerm : { ...parentTerm, column: 'parent_term' };
     const joinedTerms = [subject, predicate, object, graph] as const;
@@ -85,9 +90,9 @@ export function planRows(
           ];
     return {
       run,
-      relation: joins.get(select) as string,
+      relation: joins.holding(joinedRows(rule, relation, parentRelation)),
       terms: joinedTerms,
-      needs: columnsOf(joinedTerms),
+      needs: valuesOf(joinedTerms),
       unique,
       uniqueIf,
     };
@@ -97,27 +102,28 @@ export function planRows(
     const { context } = sources[tests.read] as SourceRows;
     return planAccount(tests, context, (columns) => {
       const set = sets.get(`${tests.read} ${context.scope.explosionsOf(columns)}`);
-      const isHeld = set && isStaged(set) && columns.every((column) => set.columns.has(column));
-      return isHeld && !context.scope.isStored(columns.join(' ')) ? set.name : context.scope.from(columns);
+      const isHeld = set && conversions.has(set) && columns.flatMap(usesOf).every((name) => set.columns.has(name));
+      return isHeld && !context.scope.areStored(columns)
+        ? (relations.get(set) as Relation)
+        : context.scope.from(columns);
     });
   });
   const hasOneValue = ({ read, terms, join }: CompiledRule): boolean => {
     const { scope } = (sources[read] as SourceRows).context;
-    return !join && scope.explosionsOf(columnsOf(terms)).length === scope.explosionsOf(columnsOf([terms[0]])).length;
+    return !join && scope.explosionsOf(valuesOf(terms)).length === scope.explosionsOf(valuesOf([terms[0]])).length;
   };
 
   const firstRules = groupBy(rules, (rule) => rule.read);
   return {
-    stages: [
-      ...[...sets.values()].filter(isStaged).map(conversionStage),
-      ...[...joins].map(([select, name]) => ({ name, purpose: 'join', select })),
-    ],
+    stages: [...conversions.values(), ...joins.all],
     rules: planned,
     accounts,
     valueRules: planned.filter((_, at) => hasOneValue(rules[at] as CompiledRule)),
     checks: [...sets.values()]
       .filter((set) => set.faults.size > 0)
-      .map((set) => faultCheck(set, firstRules.get(set.rows.read)?.[0])),
+      .map((set) =>
+        faultCheck(set, conversions.has(set) ? relations.get(set) : undefined, firstRules.get(set.rows.read)?.[0]),
+      ),
   };
 }
 
@@ -128,49 +134,58 @@ const mostUnstagedRules = 128;
 
 function isStaged({ rows, columns, tested, faults }: RowSet): boolean {
   const { scope } = rows.context;
-  const read = faults.size > 0 || tested.length > mostUnstagedRules ? [...columns] : tested.flat();
-  return !scope.isStored(read.join(' '));
+  const read = faults.size > 0 || tested.length > mostUnstagedRules ? [...columns].map(column) : tested.flat();
+  return !scope.areStored(read);
 }
 
-const relationOf = (set: RowSet): Sql => (isStaged(set) ? set.name : set.rows.context.scope.from([...set.columns]));
+const relationOf = ({ rows, columns }: RowSet, stage: Stage | undefined): Relation =>
+  stage ? stored(stage.name, stage.relation) : rows.context.scope.from([...columns].map(column));
 
-const anyFault = ({ faults }: RowSet): Sql => anyOf([...faults.values()].map(({ when }) => when));
+const anyFault = ({ faults }: RowSet): Scalar => anyOf([...faults.values()].map(({ when }) => when));
 
 function conversionStage(set: RowSet): Stage {
-  const items = [...set.columns, ...(set.faults.size > 0 ? [`${anyFault(set)} AS faulty`] : [])];
-  const select = `SELECT ${items.join(', ')}\nFROM ${set.rows.context.scope.from(items)}`;
-  return { name: set.name, purpose: 'convert values', select };
+  const items = new Map(passing([...set.columns]));
+  if (set.faults.size > 0) items.set('faulty', anyFault(set));
+  const relation = project(set.rows.context.scope.from([...items.values()]), items);
+  return { name: set.name, purpose: 'convert values', relation };
 }
 
-function joinSelect(rule: CompiledRule, child: Sql, parent: Sql): Sql {
-  const { terms, needs, join } = rule;
-  const ofChild = (column: Sql): Sql => `child_rows.${column}`;
-  const own = columnsOf(ownTerms(rule)).map(ofChild);
-  const object = columnsOf([terms[2]]).map((column) => `parent_rows.${column}`);
-  const items = [...own, ...object.map((column) => `${column} AS parent_term`)];
-  const conditions = (join?.childKeys ?? []).map(
-    (key, at) => `child_rows.${key} = parent_rows.${join?.parentKeys[at]}`,
+/** The child's varying terms, and the parent's as `parent_term`, for each pair of rows that gives a quad. */
+function joinedRows(rule: CompiledRule, child: Relation, parent: Relation): Relation {
+  const { childKeys = [], parentKeys = [] } = rule.join ?? {};
+  const own = columnsOf(ownTerms(rule));
+  const object = valuesOf([rule.terms[2]]);
+  const children = pick(wherePresent(child, rule.needs), [...own, ...childKeys]);
+  const parents = project(
+    wherePresent(parent, object),
+    new Map([
+      ...object.map((term) => ['parent_term', term] as const),
+      ...parentKeys.map((key, at) => [`parent_key_${at}`, column(key)] as const),
+    ]),
   );
-  return `SELECT ${items.join(', ') || '1 AS one'}
-FROM (SELECT * FROM ${child}) AS child_rows JOIN (SELECT * FROM ${parent}) AS parent_rows ON ${allOf(conditions)}
-WHERE ${allPresent([...needs.map(ofChild), ...object])}`;
+  const on = childKeys.map((key, at) => [key, `parent_key_${at}`] as const);
+  return pick(join('inner', children, parents, on), [...own, ...object.map(() => 'parent_term')]);
 }
 
-function faultCheck(set: RowSet, firstRule: CompiledRule | undefined): FaultCheck {
+function faultCheck(set: RowSet, staged: Relation | undefined, firstRule: CompiledRule | undefined): FaultCheck {
   const { scope, rowNumber } = set.rows.context;
   const faults = [...set.faults.values()];
   const faulty = anyFault(set);
   const subject = firstRule && scope.explosionsOf(firstRule.needs).length === 0 ? [firstRule.terms[0]] : [];
-  const items = [
-    `${rowNumber} AS row_number`,
-    `CASE WHEN ${allPresent(columnsOf(subject))} THEN ${concatSql(subject, scope.dialect)} END AS subject`,
-    ...faults.map(({ when, value }, at) => `CASE WHEN ${when} THEN coalesce(${value}, '') END AS fault_${at}`),
-  ];
+  const offending = faults.map(
+    ({ when, value }, at) => [`fault_${at}`, expr`CASE WHEN ${when} THEN coalesce(${value}, '') END`] as const,
+  );
+  const items = new Map([
+    ['row_number', rowNumber],
+    ['subject', expr`CASE WHEN ${allPresent(valuesOf(subject))} THEN ${concatSql(subject, scope.dialect)} END`],
+    ...offending,
+  ]);
+  const checked = project(scope.from([...items.values()]), items);
+  const hasFault = anyOf(offending.map(([name]) => allPresent([column(name)])));
   return {
     read: set.rows.read,
-    ...(isStaged(set) ? { from: set.name, faulty: 'faulty' } : { from: scope.from([faulty]), faulty }),
-    select: `SELECT * FROM (SELECT ${items.join(', ')} FROM ${scope.from(items)}) AS checked
-WHERE ${anyOf(faults.map((_, at) => `fault_${at} IS NOT NULL`))} ORDER BY row_number`,
+    ...(staged ? { from: staged, faulty: column('faulty') } : { from: scope.from([faulty]), faulty }),
+    faultyRows: sort(filter(checked, hasFault), [column('row_number')]),
     faults,
   };
 }

@@ -1,10 +1,11 @@
-import type { Sql } from '../relation/dialect.js';
+import type { Relation } from '../relation/relation.js';
+import type { Scalar } from '../relation/scalar.js';
 import type { Fault } from './expression/value.js';
 
 /** `prefix || column || suffix`, where `escapes` are the characters of the column that may need an N-Triples escape. */
 export interface VaryingTerm {
   readonly prefix: string;
-  readonly column: Sql;
+  readonly column: string;
   readonly suffix: string;
   readonly escapes: readonly string[];
 }
@@ -14,18 +15,18 @@ export type QuadTerm = string | VaryingTerm;
 
 /** A column of a relation. It is a key if no value stands in it twice. */
 export interface KeyCandidate {
-  readonly relation: Sql;
-  readonly column: Sql;
+  readonly relation: Relation;
+  readonly column: string;
 }
 
-/** Gives a quad for each row of `relation` in which every column of `needs` has a value. */
+/** Gives a quad for each row of `relation` in which each of `needs` has a value. */
 export interface QuadRule {
   /** The position of its mapping; or, where rules of several were merged, the column that holds it. */
-  readonly run: number | Sql;
-  readonly relation: Sql;
+  readonly run: number | string;
+  readonly relation: Relation;
   readonly terms: readonly [subject: QuadTerm, predicate: QuadTerm, object: QuadTerm, graph: QuadTerm];
   /** Where these have values, its terms do and its FILTERs hold. */
-  readonly needs: readonly Sql[];
+  readonly needs: readonly Scalar[];
   /** Proved to give no quad twice. */
   readonly unique: boolean;
   /** Proved to give another subject in each row. */
@@ -38,7 +39,7 @@ export interface QuadRule {
 export interface Stage {
   readonly name: string;
   readonly purpose: string;
-  readonly select: Sql;
+  readonly relation: Relation;
 }
 
 /** Rules, and the stages that must exist before they can run. */
@@ -51,10 +52,10 @@ export interface Plan {
 export interface FaultCheck {
   /** The position of the read. */
   readonly read: number;
-  /** A FROM item, and a condition that holds in its rows that have an error. */
-  readonly from: Sql;
-  readonly faulty: Sql;
+  /** Rows, and a condition that holds in those that have an error. */
+  readonly from: Relation;
+  readonly faulty: Scalar;
   /** Gives those rows in order: `row_number`, `subject`, and `fault_N` with the value of each fault that it has. */
-  readonly select: Sql;
+  readonly faultyRows: Relation;
   readonly faults: readonly (Fault & { readonly run: number })[];
 }

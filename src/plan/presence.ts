@@ -1,12 +1,13 @@
 import type { Expression } from '../mapping/mapping.js';
-import type { Sql } from '../relation/dialect.js';
+import type { Scalar } from '../relation/scalar.js';
+import { column } from '../relation/scalar.js';
 import type { ExpressionContext } from './expression/context.js';
 
 /** The calls with which R2RML and RML build terms. */
 const termBuilders = ['STRDT', 'STRLANG', 'IRI', 'BNODE', 'STR'];
 
 /** For each variable, what `inputColumns` gave for its expression. */
-export type VariableInputs = ReadonlyMap<string, readonly Sql[] | undefined>;
+export type VariableInputs = ReadonlyMap<string, readonly Scalar[] | undefined>;
 
 /**
  * The columns that decide whether an expression that cannot fail has a value, or undefined where that takes
@@ -16,10 +17,10 @@ export function inputColumns(
   expression: Expression | string,
   context: ExpressionContext,
   variables: VariableInputs,
-): readonly Sql[] | undefined {
-  const ofAll = (parts: readonly (Expression | string)[]): Sql[] | undefined => {
+): readonly Scalar[] | undefined {
+  const ofAll = (parts: readonly (Expression | string)[]): Scalar[] | undefined => {
     const inputs = parts.map((part) => inputColumns(part, context, variables));
-    return inputs.includes(undefined) ? undefined : (inputs as Sql[][]).flat();
+    return inputs.includes(undefined) ? undefined : (inputs as Scalar[][]).flat();
   };
   if (typeof expression === 'string') return [];
   switch (expression.kind) {
@@ -28,8 +29,8 @@ export function inputColumns(
     case 'fresh':
       return [];
     case 'column': {
-      const column = context.column(expression);
-      return column && [column.sql];
+      const found = context.column(expression);
+      return found && [column(found.sql)];
     }
     case 'variable':
       return variables.get(expression.name);

@@ -1,11 +1,12 @@
 import { escapeLiteral, literalEscapes } from '../rdf/term.js';
 import { XSD } from '../rdf/vocabulary.js';
 import { allPresent } from '../relation/conditions.js';
+import { expr, separated } from '../relation/scalar.js';
 import { textSql } from './expression/text.js';
 import type { Fault, TermType, Text, Value, Variant } from './expression/value.js';
 import type { QuadTerm } from './plan.js';
 import type { Scope } from './scope.js';
-import { columnsOf, concatSql, varyingTerms } from './term-sql.js';
+import { concatSql, valuesOf, varyingTerms } from './term-sql.js';
 
 export type Position = 'subject' | 'predicate' | 'object' | 'graph';
 
@@ -37,7 +38,7 @@ export function placeTerm(value: Value, position: Position, scope: Scope, skolem
     .map((variant): Fault => {
       const text = textSql(variant.text, scope.dialect);
       return {
-        when: `${text} IS NOT NULL`,
+        when: expr`${text} IS NOT NULL`,
         value: text,
         reason: `is ${kindName(variant)}, which cannot be a ${position}`,
       };
@@ -55,7 +56,7 @@ function variantPieces({ type, text, needsNoEscape }: Variant, scope: Scope, sko
   const piece = (part: Text, inLiteral = false): QuadTerm => {
     const fixed = inLiteral ? escapeLiteral : String;
     if (typeof part === 'string') return fixed(part);
-    const column = scope.define(part.sql);
+    const column = scope.columnOf(part.sql);
     const escapes = inLiteral && !needsNoEscape ? literalEscapes.map(([character]) => character) : [];
     return { prefix: fixed(part.prefix), column, suffix: fixed(part.suffix), escapes };
   };
@@ -70,7 +71,7 @@ function variantPieces({ type, text, needsNoEscape }: Variant, scope: Scope, sko
       return ['"', piece(text, true), type.datatype === `${XSD}string` ? '"' : `"^^<${type.datatype}>`];
     case 'typed': {
       const datatype = textSql(type.datatype, scope.dialect);
-      const sql = `CASE WHEN ${datatype} = '${XSD}string' THEN '' ELSE '^^<' || ${datatype} || '>' END`;
+      const sql = expr`CASE WHEN ${datatype} = '${XSD}string' THEN '' ELSE '^^<' || ${datatype} || '>' END`;
       return ['"', piece(text, true), '"', piece({ prefix: '', sql, suffix: '' })];
     }
   }
@@ -86,6 +87,8 @@ function mergePieces(alternatives: readonly QuadTerm[][], scope: Scope): QuadTer
     const [before, after] = [pieces.slice(0, at).join(''), pieces.slice(at + 1).join('')];
     return { ...varying, prefix: before + varying.prefix, suffix: varying.suffix + after };
   }
-  const cases = alternatives.map((one) => `WHEN ${allPresent(columnsOf(one))} THEN ${concatSql(one, scope.dialect)}`);
-  return { prefix: '', column: scope.define(`CASE ${cases.join(' ')} END`), suffix: '', escapes: [] };
+  const cases = alternatives.map(
+    (one) => expr`WHEN ${allPresent(valuesOf(one))} THEN ${concatSql(one, scope.dialect)}`,
+  );
+  return { prefix: '', column: scope.columnOf(expr`CASE ${separated(cases, ' ')} END`), suffix: '', escapes: [] };
 }

@@ -1,24 +1,27 @@
 import { groupBy } from '../collections/group-by.js';
-import { allOf, allPresent, anyOf, countWhere, unionAll } from '../relation/conditions.js';
-import type { Sql } from '../relation/dialect.js';
+import { group, project, union } from '../relation/build.js';
+import { allOf, allPresent, anyOf, countWhere } from '../relation/conditions.js';
+import type { Relation } from '../relation/relation.js';
+import type { Scalar } from '../relation/scalar.js';
+import { column, expr } from '../relation/scalar.js';
 import type { ExpressionContext } from './expression/context.js';
 
 /** What can keep a row of one mapping from giving its triples. */
 export interface RowTests {
   readonly read: number;
   /** The columns that have a value where the row passes every FILTER. */
-  readonly guard: readonly Sql[];
+  readonly guard: readonly Scalar[];
   /** For each subject that comes from the row: the columns that it needs, or nothing if it is never bound. */
-  readonly subjects: readonly (readonly Sql[] | undefined)[];
-  readonly faults: readonly Sql[];
+  readonly subjects: readonly (readonly Scalar[] | undefined)[];
+  readonly faults: readonly Scalar[];
 }
 
-/** Aggregates over a FROM item. A row counts once: as rejected, else as filtered out, else as having no subject. */
+/** Aggregates over a relation. A row counts once: as rejected, else as filtered out, else as having no subject. */
 export interface RowCounts {
-  readonly from: Sql;
-  readonly rejected?: Sql;
-  readonly filtered?: Sql;
-  readonly noSubject?: Sql;
+  readonly from: Relation;
+  readonly rejected?: Scalar;
+  readonly filtered?: Scalar;
+  readonly noSubject?: Scalar;
 }
 
 export interface RowAccount {
@@ -31,17 +34,18 @@ export interface RowAccount {
   exact(): RowCounts;
 }
 
-const lacks = (condition: Sql): Sql => `(${condition}) IS NOT TRUE`;
+const lacks = (condition: Scalar): Scalar => expr`(${condition}) IS NOT TRUE`;
 
-/** `holding` gives the cheapest FROM item that has some columns. */
+/** `holding` gives the cheapest relation that has some columns. */
 export function planAccount(
   { read, guard, subjects, faults }: RowTests,
   { scope, rowNumber }: Pick<ExpressionContext, 'scope' | 'rowNumber'>,
-  holding: (columns: readonly Sql[]) => Sql,
+  holding: (columns: readonly Scalar[]) => Relation,
 ): RowAccount {
-  const listsOf = (condition: Sql): string => scope.explosionsOf([condition]).join();
+  const listsOf = (condition: Scalar): string => scope.explosionsOf([condition]).join();
   const passes = allPresent(guard);
-  const isBound = (needs: readonly Sql[] | undefined): Sql => (needs ? allPresent([...guard, ...needs]) : 'false');
+  const isBound = (needs: readonly Scalar[] | undefined): Scalar =>
+    needs ? allPresent([...guard, ...needs]) : 'false';
   const named = subjects.map(isBound);
   // Subjects from different lists would multiply the rows, and one that is never missing is proof enough.
   const [[lists, plainest] = ['', []], ...others] = [...groupBy(subjects, (needs) => listsOf(isBound(needs)))].sort(
@@ -56,21 +60,22 @@ export function planAccount(
   const exact = (): RowCounts => {
     const flags = Object.entries({ faulty: faults, passes: [passes], named: isAlwaysNamed ? [passes] : named });
     const tests = flags.flatMap(([flag, conditions]) => conditions.map((condition) => ({ flag, condition })));
-    const selects = [...groupBy(tests, ({ condition }) => listsOf(condition)).values()].map((group) => {
-      const items = flags.map(([name]) => {
-        const conditions = group.filter(({ flag }) => flag === name).map(({ condition }) => condition);
-        return `CASE WHEN ${anyOf(conditions)} THEN 1 ELSE 0 END AS ${name}`;
-      });
-      return `SELECT ${rowNumber} AS row_number, ${items.join(', ')} FROM ${scope.from([rowNumber, ...items])}`;
+    const flagged = [...groupBy(tests, ({ condition }) => listsOf(condition)).values()].map((alike) => {
+      const items = new Map([['row_number', rowNumber]]);
+      for (const [name] of flags) {
+        const conditions = alike.filter(({ flag }) => flag === name).map(({ condition }) => condition);
+        items.set(name, expr`CASE WHEN ${anyOf(conditions)} THEN 1 ELSE 0 END`);
+      }
+      return project(scope.from([...items.values()]), items);
     });
-    const merged = flags.map(([name]) => `max(${name}) AS ${name}`).join(', ');
+    const merged = new Map(flags.map(([name]) => [name, expr`max(${column(name)})`]));
     const hasLists = tests.some(({ condition }) => listsOf(condition) !== '');
-    const rows = hasLists ? `SELECT ${merged} FROM (${unionAll(selects)}) AS items GROUP BY row_number` : selects[0];
+    const is = (flag: string, value: 0 | 1): Scalar => expr`${column(flag)} = ${value}`;
     return {
-      from: `(${rows}) AS accounted`,
-      rejected: countWhere('faulty = 1'),
-      filtered: countWhere('faulty = 0 AND passes = 0'),
-      noSubject: countWhere('faulty = 0 AND passes = 1 AND named = 0'),
+      from: hasLists ? group(union(flagged), ['row_number'], merged) : union(flagged),
+      rejected: countWhere(is('faulty', 1)),
+      filtered: countWhere(allOf([is('faulty', 0), is('passes', 0)])),
+      noSubject: countWhere(allOf([is('faulty', 0), is('passes', 1), is('named', 0)])),
     };
   };
   return {

@@ -1,4 +1,8 @@
+import { table } from '../relation/build.js';
 import type { Sql } from '../relation/dialect.js';
+import type { Relation } from '../relation/relation.js';
+import type { Scalar } from '../relation/scalar.js';
+import { column, isWord, usesOf } from '../relation/scalar.js';
 
 /**
  * Every column reaches the planner as text. Its type says what the text means, and the planner makes it canonical.
@@ -70,4 +74,15 @@ export interface Table extends ColumnNames {
   /** `csv.date.format` and `csv.decimal`, where they were set. */
   readonly dateFormat?: string;
   readonly decimalMark?: '.' | ',';
+}
+
+/** Where it is not a column, it may use ones that the scan does not list, and so holds only directly over the scan. */
+export const rowNumberOf = ({ rowNumber }: Table): Scalar => (isWord(rowNumber) ? column(rowNumber) : rowNumber);
+
+/** With the keys that the source guarantees, among the columns that were loaded. */
+export function scanOf(loaded: Table): Relation {
+  const names = new Map(loaded.columns.map(({ name, sql }) => [name, sql]));
+  const keys = loaded.keys.map((key) => key.map((name) => names.get(name)));
+  const columns = [...loaded.columns.map(({ sql }) => sql), ...usesOf(rowNumberOf(loaded))];
+  return table(loaded.relation, columns, { keys: keys.filter((key): key is string[] => !key.includes(undefined)) });
 }

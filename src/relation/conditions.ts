@@ -23,6 +23,3 @@ export function unionAll(selects: readonly Sql[]): Sql {
   const half = selects.length >> 1;
   return `(${unionAll(selects.slice(0, half))})\nUNION ALL\n(${unionAll(selects.slice(half))})`;
 }
-
-/** Whether `sql` only names a value, and so costs nothing to repeat. */
-export const isName = (sql: Sql): boolean => /^\w+$/.test(sql);

@@ -23,6 +23,9 @@ export const usesOf = (scalar: Scalar): readonly string[] => (typeof scalar === 
 export const nameOf = (scalar: Scalar): string | undefined =>
   typeof scalar !== 'string' && scalar.text === scalar.uses[0] ? scalar.text : undefined;
 
+/** Whether it is one word, such as a column, a lambda's parameter or a number, and so costs nothing to repeat. */
+export const isWord = (scalar: Scalar): boolean => /^\w+$/.test(sqlOf(scalar));
+
 /** Each once, in the order of their first places. */
 export const distinctScalars = <Item extends Scalar>(scalars: readonly Item[]): Item[] => [
   ...new Map(scalars.map((scalar) => [sqlOf(scalar), scalar])).values(),
@@ -31,10 +34,10 @@ export const distinctScalars = <Item extends Scalar>(scalars: readonly Item[]): 
 /** A template tag. A list stands for its items with commas between them. From plain text alone comes plain text. */
 export function expr<Part extends Scalar = Sql>(
   pieces: TemplateStringsArray,
-  ...parts: readonly (Part | Sql | number | readonly (Part | Sql)[])[]
+  ...parts: readonly (Part | Sql | number | bigint | readonly (Part | Sql)[])[]
 ): Part | Sql {
   const scalars = parts.map((part): Scalar => {
-    if (typeof part === 'number') return String(part);
+    if (typeof part === 'number' || typeof part === 'bigint') return String(part);
     return Array.isArray(part) ? separated(part, ', ') : (part as Scalar);
   });
   const text = scalars.reduce<Sql>((start, scalar, at) => start + sqlOf(scalar) + pieces[at + 1], pieces[0] as Sql);

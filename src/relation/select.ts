@@ -29,10 +29,14 @@ export function selectText({ whole, from, star = [], where, items, generator, en
   const texts = [...items].map(([name, scalar]) => (nameOf(scalar) === name ? name : `${sqlOf(scalar)} AS ${name}`));
   const hasStar = star.length > 0 && star.every((name, at) => texts[at] === name);
   const list = [...(hasStar ? ['*', ...texts.slice(star.length)] : texts), ...(generator ? [generator] : [])];
-  return [
-    `SELECT ${isDistinct ? 'DISTINCT ' : ''}${list.join(', ') || '1 AS one'}`,
+  const rest = [
     ...(from ? [`FROM ${from}`] : []),
     ...(where.length > 0 ? [`WHERE ${sqlOf(allOf(where))}`] : []),
     ...endings,
-  ].join('\n');
+  ];
+  // A `join` would copy the text of the inner SELECTs again at every depth.
+  return rest.reduce(
+    (text, clause) => `${text}\n${clause}`,
+    `SELECT ${isDistinct ? 'DISTINCT ' : ''}${list.join(', ') || '1 AS one'}`,
+  );
 }

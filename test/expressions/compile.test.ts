@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { compileExpression } from '../../src/plan/expression/compile-expression.js';
 import { Scope } from '../../src/plan/scope.js';
+import { table } from '../../src/relation/build.js';
 import { duckdb } from '../../src/relation/duckdb-dialect.js';
+import { print } from '../../src/relation/print.js';
+import { sqlOf } from '../../src/relation/scalar.js';
 import { spark } from '../../src/relation/spark-dialect.js';
 import { evaluate, parseExpression, testContext, useLocalEngine } from './evaluate.js';
 import { example, expectExamples, no, yes } from './example.js';
@@ -12,7 +15,7 @@ const runner = () => ({ ...local, dropsSlowPaths: true });
 /** Compiles as if every row were clean. */
 async function compile(expression: string, { dialect = duckdb, ...settings } = {}) {
   const columns = { x: { type: 'string', values: [] }, y: { type: 'string', values: [] } };
-  const scope = new Scope(dialect, 'cells', new Map());
+  const scope = new Scope(dialect, table('cells', ['c0', 'c1', 'n']), new Map());
   const context = testContext(scope, columns, (column) => (column === columns.x ? 'c0' : 'c1'), settings);
   return compileExpression(await parseExpression(expression), context);
 }
@@ -91,7 +94,7 @@ test.each([
 test('SQL grows linearly where each BIND uses the one before it several times', async () => {
   const step = await parseExpression('IF(?x > 100, ?x / 7, COALESCE(?x + ?x, ?x))');
   const sizeAfter = (steps: number) => {
-    const scope = new Scope(duckdb, 'cells', new Map());
+    const scope = new Scope(duckdb, table('cells', ['c0', 'c1', 'n']), new Map());
     const context = testContext(scope, { x: { type: 'json', values: [] } }, () => 'c0');
     scope.never = () => false;
     const onVariable = JSON.parse(JSON.stringify(step).replaceAll('"kind":"column"', '"kind":"variable"'));
@@ -99,7 +102,7 @@ test('SQL grows linearly where each BIND uses the one before it several times', 
     for (let at = 0; at < steps; at++)
       value = compileExpression(onVariable, { ...context, variables: new Map([['x', value]]) });
     const sqls = [...value.variants.map(({ text }) => text.sql), ...value.faults.map(({ when }) => when)];
-    return scope.from(sqls).length + sqls.join().length;
+    return print(scope.from(sqls), duckdb).length + sqls.map(sqlOf).join().length;
   };
   expect(sizeAfter(24) / sizeAfter(12)).toBeLessThan(2.5);
 });

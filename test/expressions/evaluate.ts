@@ -13,6 +13,9 @@ import { Scope } from '../../src/plan/scope.js';
 import { surveysOf } from '../../src/plan/surveys.js';
 import type { ColumnType } from '../../src/plan/table.js';
 import { XSD } from '../../src/rdf/vocabulary.js';
+import { project, table } from '../../src/relation/build.js';
+import type { Relation } from '../../src/relation/relation.js';
+import { column, expr, sqlOf, usesOf } from '../../src/relation/scalar.js';
 import { scratch } from '../support/scratch.js';
 
 /** A `term` column holds N-Triples. */
@@ -58,9 +61,9 @@ export function testContext(scope: Scope, columns: Problem['columns'], nameOf, s
   const terms = Object.entries(columns).filter(([, { type }]) => type === 'term');
   return {
     scope,
-    variables: new Map(terms.map(([name, column]) => [name, termValue(nameOf(column), { scope })])),
+    variables: new Map(terms.map(([name, term]) => [name, termValue(column(nameOf(term)), { scope })])),
     column: ({ name }) => columns[name] && { name, sql: nameOf(columns[name]), type: columns[name].type },
-    rowNumber: 'n',
+    rowNumber: column('n'),
     seeds: { job: 'job', source: 'source' },
     now: '2024-03-09T10:00:00Z',
     relativeIris: 'resolve',
@@ -76,11 +79,13 @@ const withTermVariables = (expression: Expression, columns: Problem['columns']):
 
 function termSql({ type, text }, dialect) {
   const sql = textSql(text, dialect);
-  if (type.kind === 'iri') return `'<' || ${sql} || '>'`;
-  if (type.kind === 'blank') return `'_:' || ${sql}`;
+  if (type.kind === 'iri') return expr`'<' || ${sql} || '>'`;
+  if (type.kind === 'blank') return expr`'_:' || ${sql}`;
   const tail =
-    type.kind === 'tagged' ? `'@' || ${textSql(type.language, dialect)}` : `'^^' || ${textSql(type.datatype, dialect)}`;
-  return `'"' || ${sql} || '"' || ${tail}`;
+    type.kind === 'tagged'
+      ? expr`'@' || ${textSql(type.language, dialect)}`
+      : expr`'^^' || ${textSql(type.datatype, dialect)}`;
+  return expr`'"' || ${sql} || '"' || ${tail}`;
 }
 
 const shorten = (term: string) =>
@@ -90,7 +95,7 @@ const shorten = (term: string) =>
 export async function evaluate({ engine, dropsSlowPaths }: Runner, problems: readonly Problem[]): Promise<Outcome[][]> {
   const { dialect } = engine;
   const columns = [...new Set(problems.flatMap((problem) => Object.values(problem.columns)))];
-  const nameOf = (column) => `c${columns.indexOf(column)}`;
+  const nameOf = (one) => `c${columns.indexOf(one)}`;
   const heightOf = (some) => Math.max(1, ...some.map(({ values }) => values.length));
   const cell = (value) => (typeof value === 'string' ? dialect.text(value) : `CAST(NULL AS ${dialect.textType})`);
   const rows = Array.from(
@@ -102,7 +107,7 @@ export async function evaluate({ engine, dropsSlowPaths }: Runner, problems: rea
 
   const { values, scope } = await surveyed(engine, problems.length, (findings) => {
     // One scope serves all problems, and each is a file of its own.
-    const scope = new Scope(dialect, 'cells', findings[0].facts);
+    const scope = new Scope(dialect, table('cells', ['n', ...columns.map(nameOf)]), findings[0].facts);
     if (!dropsSlowPaths) scope.never = () => false;
     const evidences = findings.map(({ answers }) => new Evidence([{ source: 'cells', firstRow: 1 }], answers));
     const values = problems.map(({ columns, settings }, at) =>
@@ -112,22 +117,36 @@ export async function evaluate({ engine, dropsSlowPaths }: Runner, problems: rea
       ),
     );
     const surveys = evidences.map((evidence, at) => ({
-      ...surveysOf(scope, 'n', evidence),
+      ...surveysOf(scope, column('n'), evidence),
       ...(at > 0 && { conditions: [] }),
     }));
     return { values, scope, surveys };
   });
   const items = values.flatMap(({ variants, faults }, at) => [
-    ...variants.map((variant, each) => `${termSql(variant, dialect)} AS t${at}_${each}`),
-    ...faults.map(
-      ({ when, value }, each) => `CASE WHEN ${when} THEN coalesce(${value}, 'no value') END AS f${at}_${each}`,
-    ),
+    ...variants.map((variant, each) => [`t${at}_${each}`, termSql(variant, dialect)]),
+    ...faults.map(({ when, value }, each) => [
+      `f${at}_${each}`,
+      expr`CASE WHEN ${when} THEN coalesce(${value}, 'no value') END`,
+    ]),
   ]);
-  const found = await engine.query(`SELECT ${['n', ...items]} FROM ${scope.from(items)}`);
+  const outcomes = project(scope.from(items.map(([, item]) => item)), new Map([['n', column('n')], ...items]));
+  checkUses(outcomes);
+  const found = await engine.query(outcomes);
   found.sort((left, right) => Number(left.n) - Number(right.n));
   return values.map((value, at) =>
     found.slice(0, heightOf(Object.values(problems[at].columns))).map((row) => outcomeOf(value, row, at)),
   );
+}
+
+/** Throws where a scalar names a column that it does not declare, as an untagged template would make it. */
+function checkUses(node: Relation): void {
+  if (!('input' in node)) return;
+  for (const scalar of 'items' in node ? node.items.values() : []) {
+    const named = sqlOf(scalar).match(/(?<!\{)\b(?:v_[0-9a-f]{12}|c\d+)\b/g) ?? [];
+    const missing = named.find((name) => !usesOf(scalar).includes(name));
+    if (missing) throw new Error(`${missing} is not among the uses of ${sqlOf(scalar)}`);
+  }
+  checkUses(node.input);
 }
 
 /** Throws where a value breaks the rules that the planner relies on. */

@@ -1,4 +1,5 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { expr } from '../../relation/scalar.js';
 import type { ExpressionContext } from './context.js';
 import { convertText } from './convert-text.js';
 import { truthOf } from './effective-boolean.js';
@@ -30,7 +31,7 @@ export function readText(
   // A constant is no part of the file.
   const own = typeof text === 'string' ? { ...context, evidence: undefined } : context;
   const origin = { column, isCell: source.fromSource === true };
-  const spelling = (sql: Sql) =>
+  const spelling = (sql: Scalar) =>
     isWritten
       ? writtenSpelling({ ...origin, text: sql }, datatype, own)
       : fixedSpelling(datatype, primitives(context.scope.dialect));
@@ -66,7 +67,7 @@ export function castValue(name: string, value: Value, context: ExpressionContext
       });
     }
     if (numericFamilies.includes(family) && name === 'boolean')
-      return only(booleanVariant(truthOf(operand) as Sql, scope));
+      return only(booleanVariant(truthOf(operand) as Scalar, scope));
     if (numericFamilies.includes(family) && (name === 'float' || name === 'double')) {
       return only(floatVariant(name, asFloat(operand, name), scope));
     }
@@ -78,13 +79,13 @@ export function castValue(name: string, value: Value, context: ExpressionContext
 }
 
 /** A number of any type as an SQL FLOAT or DOUBLE. */
-export function asFloat({ family, sql, native }: Operand, target: 'float' | 'double'): Sql {
+export function asFloat({ family, sql, native }: Operand, target: 'float' | 'double'): Scalar {
   const type = floatTypes[target];
-  if (family !== 'float' && family !== 'double') return `try_cast(${sql} AS ${type})`;
-  const own = native ?? `try_cast(${sql} AS ${floatTypes[family]})`;
+  if (family !== 'float' && family !== 'double') return expr`try_cast(${sql} AS ${type})`;
+  const own = native ?? expr`try_cast(${sql} AS ${floatTypes[family]})`;
   if (family === target) return own;
   // DuckDB refuses to narrow a number that is too large, where IEEE 754 gives an infinity.
-  return `coalesce(try_cast(${own} AS ${type}), try_cast(${sql} AS ${type}))`;
+  return expr`coalesce(try_cast(${own} AS ${type}), try_cast(${sql} AS ${type}))`;
 }
 
 function castToString(operand: Operand, { scope }: ExpressionContext): Variant {
@@ -93,7 +94,7 @@ function castToString(operand: Operand, { scope }: ExpressionContext): Variant {
   const ops = primitives(scope.dialect);
   const written = cases(
     [
-      [`${sql} = '-0.0E0'`, "'-0'"],
+      [expr`${sql} = '-0.0E0'`, "'-0'"],
       [ops.finds(sql, 'E(?:[0-5]|-[1-6])\\z'), withoutExponent(sql, ops)],
     ],
     sql,
@@ -112,7 +113,7 @@ const dateFields: Partial<Record<Family, string>> = {
 };
 
 /** A lexical form for the target to check, or undefined where no value of the operand's type has one. */
-function conversion(operand: Operand, target: Datatype, ops: Primitives): Sql | undefined {
+function conversion(operand: Operand, target: Datatype, ops: Primitives): Scalar | undefined {
   const { family, sql } = operand;
   if (family === 'duration' && target.family === family) {
     const { months, seconds } = durationTotals(sql, ops);
@@ -122,22 +123,22 @@ function conversion(operand: Operand, target: Datatype, ops: Primitives): Sql | 
   if (family === target.family) return sql;
   if (family === 'boolean' && numericFamilies.includes(target.family)) {
     return cases([
-      [`${sql} = 'true'`, "'1'"],
-      [`${sql} = 'false'`, "'0'"],
+      [expr`${sql} = 'true'`, "'1'"],
+      [expr`${sql} = 'false'`, "'0'"],
     ]);
   }
   if (numericFamilies.includes(family)) {
     const plain = family === 'float' || family === 'double' ? withoutExponent(sql, ops) : sql;
     if (target.family === 'dateTime') return epochDateTime(plain, ops);
     if (target.family === 'gYear')
-      return ops.bind(plain, (year) => when(ops.matches(year, '\\d{1,3}'), `lpad(${year}, 4, '0')`, year));
+      return ops.bind(plain, (year) => when(ops.matches(year, '\\d{1,3}'), expr`lpad(${year}, 4, '0')`, year));
     // A cast drops the fraction of a number that the mapping computed, but never a part of the source's own value.
     if (target.family === 'integer' && !operand.fromSource) return wholePart(plain);
     return target.family === 'integer' || target.family === 'decimal' ? plain : undefined;
   }
   if (family !== 'date' && family !== 'dateTime') return undefined;
-  if (target.family === 'dateTime') return `${withoutZone(sql, ops)} || 'T00:00:00' || ${zoneOf(sql, ops)}`;
-  if (target.family === 'time') return family === 'dateTime' ? `split_part(${sql}, 'T', 2)` : undefined;
+  if (target.family === 'dateTime') return expr`${withoutZone(sql, ops)} || 'T00:00:00' || ${zoneOf(sql, ops)}`;
+  if (target.family === 'time') return family === 'dateTime' ? expr`split_part(${sql}, 'T', 2)` : undefined;
   const fields = dateFields[target.family];
   return fields && ops.replaceAll(sql, '\\A(-?\\d+)-(\\d\\d)-(\\d\\d)(?:T[\\d:.]+)?', fields);
 }

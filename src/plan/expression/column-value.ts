@@ -1,4 +1,5 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { column, expr } from '../../relation/scalar.js';
 import type { Scope } from '../scope.js';
 import type { Column } from '../table.js';
 import { convertText } from './convert-text.js';
@@ -11,14 +12,15 @@ import { datatypeNamed } from './xsd/datatypes.js';
 import { hasExponent, scientific } from './xsd/floats.js';
 
 /** A column's value, with R2RML's natural type and in canonical form. */
-export function columnValue(column: Column, scope: Scope): Value {
-  const { name, sql, type } = column;
+export function columnValue(source: Column, scope: Scope): Value {
+  const { name, type } = source;
+  const sql = column(source.sql);
   const { variants, faults } =
-    type === 'json' ? jsonValue(column, scope) : natural(sql, type === 'binary' ? 'hexBinary' : type, name, scope);
+    type === 'json' ? jsonValue(sql, name, scope) : natural(sql, type === 'binary' ? 'hexBinary' : type, name, scope);
   return { variants: variants.map((variant) => ({ ...variant, fromSource: true })), faults, column: name };
 }
 
-function natural(sql: Sql, type: string, column: string, scope: Scope): Value {
+function natural(sql: Scalar, type: string, column: string, scope: Scope): Value {
   const source = { text: varying(sql), determines: [column] };
   if (type === 'string') return only({ ...stringVariant(source.text), ...source });
   const datatype = datatypeNamed(type);
@@ -27,21 +29,21 @@ function natural(sql: Sql, type: string, column: string, scope: Scope): Value {
 }
 
 /** A JSON number has the type that its spelling has in Turtle. */
-function jsonValue({ name, sql }: Column, scope: Scope): Value {
-  const isNumber = `${sql} LIKE 'n%'`;
+function jsonValue(sql: Scalar, name: string, scope: Scope): Value {
+  const isNumber = expr`${sql} LIKE 'n%'`;
 
   const kinds = Object.entries({
-    string: `${sql} LIKE 's%'`,
-    boolean: `${sql} LIKE 'b%'`,
-    integer: `${isNumber} AND NOT contains(${sql}, '.') AND NOT ${hasExponent(sql)}`,
-    decimal: `${isNumber} AND contains(${sql}, '.') AND NOT ${hasExponent(sql)}`,
-    double: `${isNumber} AND ${hasExponent(sql)}`,
+    string: expr`${sql} LIKE 's%'`,
+    boolean: expr`${sql} LIKE 'b%'`,
+    integer: expr`${isNumber} AND NOT contains(${sql}, '.') AND NOT ${hasExponent(sql)}`,
+    decimal: expr`${isNumber} AND contains(${sql}, '.') AND NOT ${hasExponent(sql)}`,
+    double: expr`${isNumber} AND ${hasExponent(sql)}`,
   }).filter(([, condition]) => !scope.never(condition));
   const values = kinds.map(([type, condition]) => {
-    const text = kinds.length === 1 ? `substr(${sql}, 2)` : when(condition, `substr(${sql}, 2)`);
+    const text = kinds.length === 1 ? expr`substr(${sql}, 2)` : when(condition, expr`substr(${sql}, 2)`);
     if (type !== 'double') return natural(text, type, name, scope);
     // It is not rounded to a double, which could lose digits. An exponent past SQL's INT stays as written.
-    const [ops, number] = [primitives(scope.dialect), `substr(${sql}, 2)`];
+    const [ops, number] = [primitives(scope.dialect), expr`substr(${sql}, 2)`];
     const digits = when(condition, when(ops.finds(sql, '[eE][+-]?\\d{9}'), number, scientific(number, ops)));
     return only({ type: xsdType(type), text: varying(scope.define(digits)), needsNoEscape: true });
   });

@@ -1,6 +1,7 @@
 import { nearestName } from '../../errors/nearest-name.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Expression } from '../../mapping/mapping.js';
+import { expr } from '../../relation/scalar.js';
 import { castValue } from './cast-value.js';
 import { columnValue } from './column-value.js';
 import { constantValue } from './constant-value.js';
@@ -31,7 +32,7 @@ export function compileExpression(expression: Expression, context: ExpressionCon
       return column ? columnValue(column, scope) : unbound;
     }
     case 'rowNumber':
-      return only({ ...integerVariant(`CAST(${context.rowNumber} AS BIGINT)`, 12, scope), uniqueToRow: true });
+      return only({ ...integerVariant(expr`CAST(${context.rowNumber} AS BIGINT)`, 12, scope), uniqueToRow: true });
     case 'fresh':
       return only(freshValue(expression, context));
     case 'template': {

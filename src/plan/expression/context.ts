@@ -1,5 +1,5 @@
 import type { ColumnReference } from '../../mapping/mapping.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Scalar } from '../../relation/scalar.js';
 import type { Scope } from '../scope.js';
 import type { Column } from '../table.js';
 import type { Evidence } from './evidence.js';
@@ -12,9 +12,9 @@ export interface ExpressionContext {
   /** Undefined for a name that `--allow-unbound` accepted. */
   column(reference: ColumnReference): Column | undefined;
   /** A BIGINT. */
-  readonly rowNumber: Sql;
+  readonly rowNumber: Scalar;
   /** Letters and digits for a site's blank nodes, and text that is unique to each row. Default: the row's number. */
-  readonly nodeLabel?: (site: string) => { readonly name: string; readonly row?: Sql };
+  readonly nodeLabel?: (site: string) => { readonly name: string; readonly row?: Scalar };
   /** Fresh values are digests of a seed, the site and the row number, so that every pass and retry agrees. */
   readonly seeds: {
     /** New for each job: UUIDs and RAND. */

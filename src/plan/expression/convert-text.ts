@@ -1,5 +1,6 @@
 import { allOf } from '../../relation/conditions.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { expr } from '../../relation/scalar.js';
 import type { Scope } from '../scope.js';
 import { provenBounds } from './numbers/bounded.js';
 import { primitives, when } from './primitives.js';
@@ -12,7 +13,7 @@ import { type Datatype, isValid, type Shortcut, strictCanonical } from './xsd/da
 export interface Conversion {
   readonly datatype: Datatype;
   /** Called only if some row may need it, since it can ask questions. */
-  spelling(text: Sql): Spelling;
+  spelling(text: Scalar): Spelling;
   /** Valid text may mean something else, so the spelling is asked for even where all of it is valid. */
   readonly distrusts?: boolean;
   /** A valid lexical form stays as written. */
@@ -27,11 +28,11 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
   const text = textSql(source.text, ops);
   const { applies, rewrite } = shortcutOf(text, conversion, scope);
   const typed = { type: xsdType(datatype.name), needsNoEscape: !datatype.freeText, canonical: !keepsValid };
-  const never = (condition: Sql): boolean => typeof source.text !== 'string' && scope.never(condition);
+  const never = (condition: Scalar): boolean => typeof source.text !== 'string' && scope.never(condition);
   const quick = shortened(text, { applies, rewrite });
 
   const distrusted = conversion.distrusts ? conversion.spelling(text) : undefined;
-  if (!distrusted?.misleads && never(`${text} IS NOT NULL AND (${applies}) IS NOT TRUE`)) {
+  if (!distrusted?.misleads && never(expr`${text} IS NOT NULL AND (${applies}) IS NOT TRUE`)) {
     const isIdentity = !rewrite || (rewrite.when !== 'true' && never(rewrite.when));
     return only({
       ...typed,
@@ -48,16 +49,16 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
       const shortcut = shortcutOf(respelled, { datatype }, scope);
       return when(shortcut.applies, shortened(respelled, shortcut));
     });
-  const slow = when(`${text} IS NOT NULL`, usual ? `coalesce(${usual}, ${general})` : general);
-  const result = scope.define(when(misleads ? `${applies} AND NOT (${misleads})` : applies, quick, slow));
+  const slow = when(expr`${text} IS NOT NULL`, usual ? expr`coalesce(${usual}, ${general})` : general);
+  const result = scope.define(when(misleads ? expr`${applies} AND NOT (${misleads})` : applies, quick, slow));
   const invalid = {
-    when: allOf(refusals.map((refusal) => `(${refusal.when}) IS NOT TRUE`)),
+    when: allOf(refusals.map((refusal) => expr`(${refusal.when}) IS NOT TRUE`)),
     reason: `is not an xsd:${datatype.name}`,
   };
   const faults = [invalid, ...refusals].map(
     (fault): Fault => ({
       ...fault,
-      when: when(`${result} IS NULL AND ${text} IS NOT NULL`, fault.when),
+      when: when(expr`${result} IS NULL AND ${text} IS NOT NULL`, fault.when),
       value: text,
       column,
     }),
@@ -65,13 +66,13 @@ export function convertText(source: Pick<Variant, 'text' | 'determines'>, conver
   return only({ ...typed, text: varying(result), ...nativeForms(result, datatype, scope) }, faults);
 }
 
-function shortened(text: Sql, { rewrite }: Shortcut): Sql {
+function shortened(text: Scalar, { rewrite }: Shortcut): Scalar {
   if (!rewrite) return text;
   return rewrite.when === 'true' ? rewrite.to : when(rewrite.when, rewrite.to, text);
 }
 
 function shortcutOf(
-  text: Sql,
+  text: Scalar,
   { datatype, keepsValid }: Pick<Conversion, 'datatype' | 'keepsValid'>,
   { dialect }: Scope,
 ): Shortcut {
@@ -82,7 +83,7 @@ function shortcutOf(
 }
 
 /** For text that is valid wherever it is present. On a clean column, arithmetic thus skips the canonical form. */
-function nativeForms(text: Sql, { family }: Datatype, scope: Scope): Partial<Variant> {
-  if (family === 'float' || family === 'double') return { native: scope.define(`try_cast(${text} AS ${family})`) };
+function nativeForms(text: Scalar, { family }: Datatype, scope: Scope): Partial<Variant> {
+  if (family === 'float' || family === 'double') return { native: scope.define(expr`try_cast(${text} AS ${family})`) };
   return family === 'integer' || family === 'decimal' ? { bounded: () => provenBounds(text, family, scope) } : {};
 }

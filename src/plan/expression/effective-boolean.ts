@@ -1,4 +1,5 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { expr } from '../../relation/scalar.js';
 import type { ExpressionContext } from './context.js';
 import { type Family, type Operand, operandsOf, typeError } from './operands.js';
 import { when } from './primitives.js';
@@ -7,12 +8,12 @@ import type { Evaluated, Value } from './value.js';
 import { xsdName } from './variants.js';
 import { datatypes } from './xsd/datatypes.js';
 
-const isNotEmpty = ({ sql }: Operand): Sql => `${sql} <> ''`;
-const isNotZero = ({ sql }: Operand): Sql => `${sql} <> '0'`;
-const isOrdinary = ({ sql }: Operand): Sql => `${sql} NOT IN ('0.0E0', '-0.0E0', 'NaN')`;
+const isNotEmpty = ({ sql }: Operand): Scalar => expr`${sql} <> ''`;
+const isNotZero = ({ sql }: Operand): Scalar => expr`${sql} <> '0'`;
+const isOrdinary = ({ sql }: Operand): Scalar => expr`${sql} NOT IN ('0.0E0', '-0.0E0', 'NaN')`;
 
-const truths: Partial<Record<Family, (operand: Operand) => Sql>> = {
-  boolean: ({ native, sql }) => native ?? `${sql} = 'true'`,
+const truths: Partial<Record<Family, (operand: Operand) => Scalar>> = {
+  boolean: ({ native, sql }) => native ?? expr`${sql} = 'true'`,
   string: isNotEmpty,
   tagged: isNotEmpty,
   integer: isNotZero,
@@ -22,7 +23,7 @@ const truths: Partial<Record<Family, (operand: Operand) => Sql>> = {
 };
 
 /** Undefined for a type that has no truth value. */
-export function truthOf(operand: Operand): Sql | undefined {
+export function truthOf(operand: Operand): Scalar | undefined {
   if (operand.family !== 'other') return truths[operand.family]?.(operand);
   const declared = datatypes.get(xsdName(operand.type) ?? '')?.family;
   return declared && truths[declared] && when(isPresent(operand.text), 'false');
@@ -35,6 +36,6 @@ export function effectiveBoolean(value: Value, { scope }: ExpressionContext): Ev
   const errors = operands
     .filter((operand) => !truthOf(operand))
     .map((operand) => typeError(operand, 'which is neither true nor false'));
-  const sql = known.length > 1 ? `coalesce(${known.join(', ')})` : (known[0] ?? 'CAST(NULL AS BOOLEAN)');
+  const sql = known.length > 1 ? expr`coalesce(${known})` : (known[0] ?? 'CAST(NULL AS BOOLEAN)');
   return { sql: scope.define(sql), faults: [value, ...errors].flatMap(({ faults }) => faults) };
 }

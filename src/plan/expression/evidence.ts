@@ -1,4 +1,5 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Scalar, Sql } from '../../relation/scalar.js';
+import { expr, sqlOf } from '../../relation/scalar.js';
 import type { DecimalComma, TableFile } from '../table.js';
 
 /** The property that would settle the matter. */
@@ -7,9 +8,9 @@ export type Topic = 'csv.decimal' | 'csv.date.format';
 /** Asks which ways of writing a value each file has in one text. */
 export interface Question {
   readonly topic: Topic;
-  readonly text: Sql;
+  readonly text: Scalar;
   /** Names the way in which a row's text is written: one of `labels`, or NULL where that tells nothing. */
-  readonly label: Sql;
+  readonly label: Scalar;
   readonly labels: readonly string[];
   readonly column?: string;
   /** The text is a cell as it stands, and not something that the mapping made of one. */
@@ -72,7 +73,7 @@ export class Evidence {
   constructor(
     /** In order, and at least one. A table counts as a file. */
     readonly files: readonly EvidenceFile[],
-    /** By each question's `label`. */
+    /** By the SQL of each question's `label`. */
     private readonly answers: ReadonlyMap<Sql, readonly Witness[]>,
     /** By `choiceKey`. */
     private readonly kept: ReadonlyMap<string, Choice> = new Map(),
@@ -82,12 +83,12 @@ export class Evidence {
   }
 
   ask(question: Question): readonly Witness[] {
-    this.questions.set(question.label, question);
-    return this.answers.get(question.label) ?? [];
+    this.questions.set(sqlOf(question.label), question);
+    return this.answers.get(sqlOf(question.label)) ?? [];
   }
 
   unanswered(): Question[] {
-    return [...this.questions.values()].filter(({ label }) => !this.answers.has(label));
+    return [...this.questions.values()].filter(({ label }) => !this.answers.has(sqlOf(label)));
   }
 
   witnessesIn(file: number, topic: Topic): Witness[] {
@@ -126,13 +127,16 @@ export class Evidence {
 }
 
 /** SQL that gives each row the result of its file, by a binary search. `results` follows the order of the rows. */
-export function byFile(rowNumber: Sql, results: readonly { readonly firstRow: number; readonly result: Sql }[]): Sql {
+export function byFile(
+  rowNumber: Scalar,
+  results: readonly { readonly firstRow: number; readonly result: Sql }[],
+): Scalar {
   const changes = results.filter(({ result }, at) => result !== results[at - 1]?.result);
-  const search = (from: number, to: number): Sql => {
+  const search = (from: number, to: number): Scalar => {
     const middle = (from + to) >> 1;
     const { firstRow, result } = changes[middle] as (typeof changes)[number];
     if (middle === from) return result;
-    return `CASE WHEN ${rowNumber} < ${firstRow} THEN ${search(from, middle)} ELSE ${search(middle, to)} END`;
+    return expr`CASE WHEN ${rowNumber} < ${firstRow} THEN ${search(from, middle)} ELSE ${search(middle, to)} END`;
   };
   return search(0, changes.length);
 }

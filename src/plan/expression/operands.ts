@@ -1,6 +1,7 @@
 import { XSD } from '../../rdf/vocabulary.js';
-import { allOf, isName } from '../../relation/conditions.js';
-import type { Sql } from '../../relation/dialect.js';
+import { allOf } from '../../relation/conditions.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { expr, isWord, separated } from '../../relation/scalar.js';
 import type { Scope } from '../scope.js';
 import { cases, primitives, when } from './primitives.js';
 import { isPresent, textSql, varying } from './text.js';
@@ -16,7 +17,7 @@ export type Family = XsdFamily | 'iri' | 'blank' | 'tagged' | 'other';
 export interface Operand extends Variant {
   readonly family: Family;
   /** The whole text, which is canonical for an XSD family. */
-  readonly sql: Sql;
+  readonly sql: Scalar;
   readonly column?: string;
 }
 
@@ -42,10 +43,10 @@ function classify(variant: Variant, scope: Scope): [Family, Variant][] {
   ];
   // Of the variants with a fixed type, only a constant can be invalid.
   if (typeof text !== 'string' || !datatype.restriction) return [valid];
-  return [valid, ['other', variantWhere(`${sql} IS NULL`, variant, scope)]];
+  return [valid, ['other', variantWhere(expr`${sql} IS NULL`, variant, scope)]];
 }
 
-function canonicalOf(text: Sql, datatype: Datatype, { dialect }: Scope): Sql {
+function canonicalOf(text: Scalar, datatype: Datatype, { dialect }: Scope): Scalar {
   return strictCanonical(text, datatype, primitives(dialect));
 }
 
@@ -62,15 +63,18 @@ const rowFamilies: readonly XsdFamily[] = [
   'duration',
 ];
 
-function classifyByRow(variant: Variant, datatypeIri: Sql, scope: Scope): [Family, Variant][] {
+function classifyByRow(variant: Variant, datatypeIri: Scalar, scope: Scope): [Family, Variant][] {
   const text = textSql(variant.text, scope.dialect);
-  const is = (name: string): Sql => `${datatypeIri} = ${scope.dialect.text(XSD + name)}`;
-  const texts: [XsdFamily, Sql][] = rowFamilies.map((family) => {
+  const is = (name: string): Scalar => expr`${datatypeIri} = ${scope.dialect.text(XSD + name)}`;
+  const texts: [XsdFamily, Scalar][] = rowFamilies.map((family) => {
     const members = [...datatypes.values()].filter((datatype) => datatype.family === family);
     return [family, scope.define(cases(members.map((member) => [is(member.name), canonicalOf(text, member, scope)])))];
   });
   texts.push(['string', scope.define(when(is('string'), text))]);
-  const isUnknown = texts.map(([, sql]) => `${sql} IS NULL`).join(' AND ');
+  const isUnknown = separated(
+    texts.map(([, sql]) => expr`${sql} IS NULL`),
+    ' AND ',
+  );
   return [
     ...texts.map(([family, sql]): [Family, Variant] => [
       family,
@@ -80,7 +84,7 @@ function classifyByRow(variant: Variant, datatypeIri: Sql, scope: Scope): [Famil
   ];
 }
 
-export const allPresent = (operands: readonly Pick<Variant, 'text'>[]): Sql =>
+export const allPresent = (operands: readonly Pick<Variant, 'text'>[]): Scalar =>
   allOf(operands.map(({ text }) => isPresent(text)));
 
 const familyNames: Partial<Record<Family, string>> = {
@@ -101,7 +105,7 @@ export function typeError(blamed: Operand, problem: string, operands: readonly O
 }
 
 export function castAdvice({ family, column = 'x' }: Operand, datatype: string): string {
-  const variable = isName(column) ? column : 'x';
+  const variable = isWord(column) ? column : 'x';
   return family === 'string' ? `: cast it, as in xsd:${datatype}(?${variable})` : '';
 }
 
@@ -109,7 +113,7 @@ export function castAdvice({ family, column = 'x' }: Operand, datatype: string):
 export function failure(result: Variant, operands: readonly Operand[], reason: string): Fault[] {
   const blamed = operands.find(({ column }) => column !== undefined) ?? operands[0];
   if (!blamed || typeof result.text === 'string') return [];
-  const when = `${result.text.sql} IS NULL AND ${allPresent(operands)}`;
+  const when = expr`${result.text.sql} IS NULL AND ${allPresent(operands)}`;
   return [{ when, value: blamed.sql, column: blamed.column, reason }];
 }
 

@@ -1,4 +1,4 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Scalar } from '../../relation/scalar.js';
 
 /** A term's type, settled at plan time, so that rows carry only its text. */
 export type TermType =
@@ -11,7 +11,7 @@ export type TermType =
   | { readonly kind: 'typed'; readonly datatype: Text };
 
 /** A constant, or `prefix || sql || suffix`, which is NULL where `sql` is. `sql` is cheap to repeat. */
-export type Text = string | { readonly prefix: string; readonly sql: Sql; readonly suffix: string };
+export type Text = string | { readonly prefix: string; readonly sql: Scalar; readonly suffix: string };
 
 /** One type that a value can have. In any row, at most one variant of a value has text that is not NULL. */
 export interface Variant {
@@ -29,14 +29,14 @@ export interface Variant {
   /** The value is a column's, and nothing has been computed from it. */
   readonly fromSource?: boolean;
   /** The same value as an SQL BOOLEAN, FLOAT or DOUBLE, which saves parsing the text. */
-  readonly native?: Sql;
+  readonly native?: Scalar;
   /** For an integer or a decimal: the same value as an SQL number, where its size can be proved. Asks on demand. */
   readonly bounded?: () => Bounded | undefined;
 }
 
 /** An SQL integer or DECIMAL with at most `whole` digits before the point and `scale` after it. */
 export interface Bounded {
-  readonly sql: Sql;
+  readonly sql: Scalar;
   readonly whole: number;
   readonly scale: number;
 }
@@ -44,9 +44,9 @@ export interface Bounded {
 /** A data error that a value can have. */
 export interface Fault {
   /** True in the rows that have it, and false or NULL in the others. The value has no text there. */
-  readonly when: Sql;
+  readonly when: Scalar;
   /** The offending text. */
-  readonly value: Sql;
+  readonly value: Scalar;
   readonly column?: string;
   /** Completes a sentence that starts with the value: `is not an xsd:integer`. */
   readonly reason: string;
@@ -66,6 +66,6 @@ export interface Value {
 
 /** A part of a value, as one SQL expression that is NULL where the value is unbound or at fault. */
 export interface Evaluated {
-  readonly sql: Sql;
+  readonly sql: Scalar;
   readonly faults: readonly Fault[];
 }

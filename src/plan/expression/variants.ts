@@ -1,7 +1,8 @@
 import { groupBy } from '../../collections/group-by.js';
 import { escapeLiteral } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Scalar } from '../../relation/scalar.js';
+import { expr, separated, sqlOf } from '../../relation/scalar.js';
 import type { Scope } from '../scope.js';
 import { inCommonSize } from './numbers/bounded.js';
 import { firstText, isPresent, textWhere, varying } from './text.js';
@@ -26,34 +27,34 @@ export const stringVariant = (text: Text, needsNoEscape = false): Variant => ({
 });
 
 /** A number, a date or the like, from SQL that gives its canonical form. */
-export const canonicalVariant = (name: string, sql: Sql, scope: Scope): Variant => ({
+export const canonicalVariant = (name: string, sql: Scalar, scope: Scope): Variant => ({
   type: xsdType(name),
   text: varying(scope.define(sql)),
   needsNoEscape: true,
   canonical: true,
 });
 
-export function booleanVariant(condition: Sql, scope: Scope): Variant {
+export function booleanVariant(condition: Scalar, scope: Scope): Variant {
   const native = scope.define(condition);
-  return { ...canonicalVariant('boolean', `CAST(${native} AS ${scope.dialect.textType})`, scope), native };
+  return { ...canonicalVariant('boolean', expr`CAST(${native} AS ${scope.dialect.textType})`, scope), native };
 }
 
 /** An integer from an SQL one of at most `whole` digits. */
-export function integerVariant(number: Sql, whole: number, scope: Scope): Variant {
+export function integerVariant(number: Scalar, whole: number, scope: Scope): Variant {
   const sql = scope.define(number);
-  const variant = canonicalVariant('integer', `CAST(${sql} AS ${scope.dialect.textType})`, scope);
+  const variant = canonicalVariant('integer', expr`CAST(${sql} AS ${scope.dialect.textType})`, scope);
   return { ...variant, bounded: () => ({ sql, whole, scale: 0 }) };
 }
 
-export function isBound({ variants }: Pick<Value, 'variants'>): Sql {
+export function isBound({ variants }: Pick<Value, 'variants'>): Scalar {
   const conditions = variants.map(({ text }) => isPresent(text));
-  return conditions.includes('true') ? 'true' : `(${conditions.join(' OR ') || 'false'})`;
+  return conditions.includes('true') ? 'true' : expr`(${separated(conditions, ' OR ') || 'false'})`;
 }
 
-export function variantWhere(condition: Sql, variant: Variant, scope: Scope): Variant {
+export function variantWhere(condition: Scalar, variant: Variant, scope: Scope): Variant {
   if (condition === 'true') return variant;
   const { native, bounded } = variant;
-  const guard = (sql: Sql): Sql => scope.define(`CASE WHEN ${condition} THEN ${sql} END`);
+  const guard = (sql: Scalar): Scalar => scope.define(expr`CASE WHEN ${condition} THEN ${sql} END`);
   return {
     ...variant,
     text: textWhere(condition, variant.text, scope),
@@ -88,7 +89,7 @@ function mergeVariants(variants: readonly Variant[], scope: Scope): Variant[] {
       fromSource: all('fromSource'),
       bounded: once(() => {
         const common = inCommonSize(group.map(({ bounded }) => bounded?.()));
-        return common && { ...common.size, sql: scope.define(`coalesce(${common.sqls.join(', ')})`) };
+        return common && { ...common.size, sql: scope.define(expr`coalesce(${common.sqls})`) };
       }),
     };
   });
@@ -97,18 +98,28 @@ function mergeVariants(variants: readonly Variant[], scope: Scope): Variant[] {
 /** Leaves one fault for each column and reason, since a variable that is used twice would double them. */
 export function mergeFaults(faults: readonly Fault[], scope: Scope): Fault[] {
   return [...groupBy(faults, ({ column, reason }) => `${column} ${reason}`).values()].map((group) => {
-    const distinct = [...new Map(group.map((fault) => [fault.when, fault])).values()];
+    const distinct = [...new Map(group.map((fault) => [sqlOf(fault.when), fault])).values()];
     if (distinct.length === 1) return group[0];
     return {
       ...group[0],
-      when: scope.define(distinct.map(({ when }) => `(${when})`).join(' OR ')),
-      value: scope.define(`CASE ${distinct.map(({ when, value }) => `WHEN ${when} THEN ${value}`).join(' ')} END`),
+      when: scope.define(
+        separated(
+          distinct.map(({ when }) => expr`(${when})`),
+          ' OR ',
+        ),
+      ),
+      value: scope.define(
+        expr`CASE ${separated(
+          distinct.map(({ when, value }) => expr`WHEN ${when} THEN ${value}`),
+          ' ',
+        )} END`,
+      ),
     };
   });
 }
 
-export const faultsWhere = (condition: Sql, faults: readonly Fault[]): Fault[] =>
-  faults.map((fault) => ({ ...fault, when: `(${condition}) AND (${fault.when})` }));
+export const faultsWhere = (condition: Scalar, faults: readonly Fault[]): Fault[] =>
+  faults.map((fault) => ({ ...fault, when: expr`(${condition}) AND (${fault.when})` }));
 
 /** One value from several, of which at most one is bound in any row. */
 export function unite(values: readonly Value[], scope: Scope): Value {

@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { asFloat } from '../cast-value.js';
 import { type FloatFamily, floatTypes, floatVariant } from '../float-variant.js';
@@ -34,28 +35,29 @@ function boundedVariant(family: ExactFamily, number: Bounded, scope: Scope): Var
 
 function floatArithmetic(operator: Operator, family: FloatFamily, operands: Operand[], scope: Scope): Variant {
   const type = floatTypes[family];
-  const [left, right] = operands.map((operand) => scope.define(asFloat(operand, family)));
-  const result = `${left} ${operator} ${right}`;
+  const [left, right] = operands.map((operand) => scope.define(asFloat(operand, family))) as [Scalar, Scalar];
+  const result = expr`${left} ${operator} ${right}`;
   // Spark throws on a zero divisor, where IEEE 754 gives an infinity with the zero's sign.
-  const sign = when(isNegative(primitives(scope.dialect).asText(`${right}`)), '-1', '1');
-  const total = operator === '/' ? when(`${right} = 0`, `${left} * ${infinity(type)} * ${sign}`, result) : result;
-  return floatVariant(family, `CAST(${total} AS ${type})`, scope);
+  const sign = when(isNegative(primitives(scope.dialect).asText(right)), '-1', '1');
+  const total =
+    operator === '/' ? when(expr`${right} = 0`, expr`${left} * ${infinity(type)} * ${sign}`, result) : result;
+  return floatVariant(family, expr`CAST(${total} AS ${type})`, scope);
 }
 
 /** For operands of any size: SQL's arithmetic in the rows where both are of a usual one, and exact in the others. */
-function checkedArithmetic(operator: Operator, left: Operand, right: Operand, scope: Scope): Sql {
+function checkedArithmetic(operator: Operator, left: Operand, right: Operand, scope: Scope): Scalar {
   const ops = primitives(scope.dialect);
-  const usual = ({ family, sql }: Operand): Bounded & { fits: Sql } => {
+  const usual = ({ family, sql }: Operand): Bounded & { fits: Scalar } => {
     const [, size] = usualSizes[operator === '/' ? 'decimal' : (family as ExactFamily)];
-    return { ...size, sql: `try_cast(${sql} AS ${sqlType(size)})`, fits: fitsSize(sql, size) };
+    return { ...size, sql: expr`try_cast(${sql} AS ${sqlType(size)})`, fits: fitsSize(sql, size) };
   };
   const [first, second] = [usual(left), usual(right)];
   const quick =
     operator === '/'
-      ? (boundedQuotient(first, second, ops) as Sql)
+      ? (boundedQuotient(first, second, ops) as Scalar)
       : boundedText(boundedArithmetic(operator, first, second) as Bounded, ops);
   return cases([
-    [`${first.fits} AND ${second.fits}`, quick],
+    [expr`${first.fits} AND ${second.fits}`, quick],
     [allPresent([left, right]), exactArithmetic(operator, left.sql, right.sql, ops)],
   ]);
 }
@@ -70,14 +72,21 @@ function divide(left: Operand, right: Operand, scope: Scope): Value {
   const byZero: Fault[] =
     typeof right.text === 'string' && right.text !== '0'
       ? []
-      : [{ when: `${sql} = '0' AND ${allPresent([left])}`, value: sql, column, reason: 'is a divisor, and is zero' }];
+      : [
+          {
+            when: expr`${sql} = '0' AND ${allPresent([left])}`,
+            value: sql,
+            column,
+            reason: 'is a divisor, and is zero',
+          },
+        ];
   if (!quick)
-    return only(result, [...byZero, ...faultsWhere(`${sql} <> '0'`, failure(result, [left, right], tooLong))]);
+    return only(result, [...byZero, ...faultsWhere(expr`${sql} <> '0'`, failure(result, [left, right], tooLong))]);
   const size = { whole: dividend.whole + divisor.scale, scale: quotientPlaces };
   const bounded = () =>
     size.whole + size.scale > mostBoundedDigits
       ? undefined
-      : { ...size, sql: scope.define(`try_cast(${scope.define(quick)} AS ${sqlType(size)})`) };
+      : { ...size, sql: scope.define(expr`try_cast(${scope.define(quick)} AS ${sqlType(size)})`) };
   return only({ ...result, bounded }, byZero);
 }
 
@@ -99,17 +108,17 @@ function arithmetic(call: Call, left: Operand, right: Operand): Value {
 
 /** A function of one number, in each form that the number can have. */
 interface NumberFunction {
-  native(number: Sql): Sql;
-  text(number: Sql): Sql;
+  native(number: Scalar): Scalar;
+  text(number: Scalar): Scalar;
 }
 
 const signs = {
   '+': { native: (number) => number, text: (number) => number },
   '-': {
-    native: (number) => `-(${number})`,
-    text: (number) => when(`${isNegative(number)} OR ${number} = '0'`, unsigned(number), `'-' || ${number}`),
+    native: (number) => expr`-(${number})`,
+    text: (number) => when(expr`${isNegative(number)} OR ${number} = '0'`, unsigned(number), expr`'-' || ${number}`),
   },
-  ABS: { native: (number) => `abs(${number})`, text: unsigned },
+  ABS: { native: (number) => expr`abs(${number})`, text: unsigned },
 } satisfies Record<string, NumberFunction>;
 
 function changeSign(call: Call, value: Value): Value {
@@ -131,28 +140,31 @@ function changeSign(call: Call, value: Value): Value {
 }
 
 /** When a fraction takes a positive or a negative number away from zero. `half` compares the fraction with one half. */
-const roundings: Record<string, (half: (operator: string) => Sql) => { positive: Sql; negative: Sql }> = {
+type Rounding = 'CEIL' | 'FLOOR' | 'ROUND';
+
+const roundings: Record<Rounding, (half: (operator: string) => Scalar) => { positive: Scalar; negative: Scalar }> = {
   CEIL: () => ({ positive: 'true', negative: 'false' }),
   FLOOR: () => ({ positive: 'false', negative: 'true' }),
   ROUND: (half) => ({ positive: half('>='), negative: half('>') }),
 };
 
 /** By the remainder, because Spark's floor of a DOUBLE is a BIGINT, and neither engine rounds halves as XPath does. */
-function roundedNumber(name: string, number: Sql): Sql {
-  const fraction = `(${number} % 1)`;
-  const { positive, negative } = roundings[name]?.((operator) => `abs(${fraction}) ${operator} 0.5`) ?? {};
+function roundedNumber(name: Rounding, number: Scalar): Scalar {
+  const fraction = expr`(${number} % 1)`;
+  const { positive, negative } = roundings[name]((operator) => expr`abs(${fraction}) ${operator} 0.5`);
   const step = cases(
     [
-      [`${fraction} > 0 AND ${positive}`, '1'],
-      [`${fraction} < 0 AND ${negative}`, '-1'],
+      [expr`${fraction} > 0 AND ${positive}`, '1'],
+      [expr`${fraction} < 0 AND ${negative}`, '-1'],
     ],
     '0',
   );
-  return `${number} - ${fraction} + ${step}`;
+  return expr`${number} - ${fraction} + ${step}`;
 }
 
 const rounding: SparqlFunction = (call, value) => {
-  const { scope, name } = call;
+  const how = call.name as Rounding;
+  const { scope } = call;
   const ops = primitives(scope.dialect);
   return mapOperands(value, scope, (operand) => {
     const { family, sql } = operand;
@@ -162,11 +174,11 @@ const rounding: SparqlFunction = (call, value) => {
       const number = scope.define(asFloat(operand, family));
       // From 2^53 every value is whole. A zero keeps the sign of what was rounded.
       const rounded = when(
-        `abs(${number}) < 9e15`,
-        `coalesce(nullif(${roundedNumber(name, number)}, 0), ${number} * 0)`,
+        expr`abs(${number}) < 9e15`,
+        expr`coalesce(nullif(${roundedNumber(how, number)}, 0), ${number} * 0)`,
         number,
       );
-      return only(floatVariant(family, `CAST(${rounded} AS ${floatTypes[family]})`, scope));
+      return only(floatVariant(family, expr`CAST(${rounded} AS ${floatTypes[family]})`, scope));
     }
     const number = operand.bounded?.();
     if (number && number.whole + number.scale < mostBoundedDigits) {
@@ -174,19 +186,19 @@ const rounding: SparqlFunction = (call, value) => {
       return only(
         boundedVariant(
           'decimal',
-          { ...size, sql: `CAST(${roundedNumber(name, number.sql)} AS ${sqlType(size)})` },
+          { ...size, sql: expr`CAST(${roundedNumber(how, number.sql)} AS ${sqlType(size)})` },
           scope,
         ),
       );
     }
-    const { positive, negative } = roundings[name]?.((operator) => `${fractionPart(sql)} ${operator} '5'`) ?? {};
-    const step = when(isNegative(sql), when(`${negative}`, '-1', '0'), when(`${positive}`, '1', '0'));
-    const moved = ops.checked('+', `try_cast(${wholePart(sql)} AS ${ops.wideInteger})`, step);
-    const fits = `length(${unsigned(wholePart(sql))}) < ${mostDigits}`;
+    const { positive, negative } = roundings[how]((operator) => expr`${fractionPart(sql)} ${operator} '5'`);
+    const step = when(isNegative(sql), when(negative, '-1', '0'), when(positive, '1', '0'));
+    const moved = ops.checked('+', expr`try_cast(${wholePart(sql)} AS ${ops.wideInteger})`, step);
+    const fits = expr`length(${unsigned(wholePart(sql))}) < ${mostDigits}`;
     const result = canonicalVariant(
       family,
       cases([
-        [`NOT contains(${sql}, '.')`, sql],
+        [expr`NOT contains(${sql}, '.')`, sql],
         [fits, ops.asText(moved)],
       ]),
       scope,

@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr, separated } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { asFloat } from '../cast-value.js';
 import { lexicalForm } from '../lexical-form.js';
@@ -29,60 +30,61 @@ type Comparator = '=' | '!=' | '<' | '<=' | '>' | '>=';
 
 const isEquality = (comparator: Comparator): boolean => comparator === '=' || comparator === '!=';
 
-function compareNumbers(comparator: Comparator, left: Operand, right: Operand, scope: Scope): Sql {
+function compareNumbers(comparator: Comparator, left: Operand, right: Operand, scope: Scope): Scalar {
   const family = commonFamily(left, right);
   if (isFloating(family)) {
-    const [first, second] = [left, right].map((operand) => scope.define(asFloat(operand, family)));
+    const [first, second] = [left, right].map((operand) => scope.define(asFloat(operand, family))) as [Scalar, Scalar];
     // Both engines sort NaN last and make it equal itself.
-    const withNaN = when(`${first} IS NOT NULL AND ${second} IS NOT NULL`, String(comparator === '!='));
-    return when(`isnan(${first}) OR isnan(${second})`, withNaN, `${first} ${comparator} ${second}`);
+    const withNaN = when(expr`${first} IS NOT NULL AND ${second} IS NOT NULL`, String(comparator === '!='));
+    return when(expr`isnan(${first}) OR isnan(${second})`, withNaN, expr`${first} ${comparator} ${second}`);
   }
-  if (isEquality(comparator)) return `${left.sql} ${comparator} ${right.sql}`;
+  if (isEquality(comparator)) return expr`${left.sql} ${comparator} ${right.sql}`;
   const common = inCommonSize([left.bounded?.(), right.bounded?.()]);
-  if (common) return common.sqls.join(` ${comparator} `);
+  if (common) return separated(common.sqls, ` ${comparator} `);
   // Canonical decimals of any length sort by their sign, then by the length of their whole part, then as text.
-  const rank = ({ sql }: Operand): Sql => `${when(isNegative(sql), '-1', '1')} * length(${wholePart(sql)})`;
+  const rank = ({ sql }: Operand): Scalar => expr`${when(isNegative(sql), '-1', '1')} * length(${wholePart(sql)})`;
   return cases(
     [
-      [`${rank(left)} <> ${rank(right)}`, `${rank(left)} ${comparator} ${rank(right)}`],
-      [isNegative(left.sql), `${unsigned(right.sql)} ${comparator} ${unsigned(left.sql)}`],
+      [expr`${rank(left)} <> ${rank(right)}`, expr`${rank(left)} ${comparator} ${rank(right)}`],
+      [isNegative(left.sql), expr`${unsigned(right.sql)} ${comparator} ${unsigned(left.sql)}`],
     ],
-    `${left.sql} ${comparator} ${right.sql}`,
+    expr`${left.sql} ${comparator} ${right.sql}`,
   );
 }
 
-type Compare = (comparator: Comparator, left: Sql, right: Sql, ops: Primitives) => Sql;
+type Compare = (comparator: Comparator, left: Scalar, right: Scalar, ops: Primitives) => Scalar;
 
-const asText: Compare = (comparator, left, right) => `${left} ${comparator} ${right}`;
+const asText: Compare = (comparator, left, right) => expr`${left} ${comparator} ${right}`;
 
 /** `local` is the layout of values with no zone and a year of four digits, which sort as text. */
 const onTimeLine =
-  (local: string, complete = (text: Sql, _: Primitives): Sql => text): Compare =>
+  (local: string, complete = (text: Scalar, _: Primitives): Scalar => text): Compare =>
   (comparator, left, right, ops) =>
     cases([
       [
-        `${ops.matches(left, `${local}Z?`)} AND ${ops.matches(right, `${local}Z?`)}`,
-        `replace(${left}, 'Z', '') ${comparator} replace(${right}, 'Z', '')`,
+        expr`${ops.matches(left, `${local}Z?`)} AND ${ops.matches(right, `${local}Z?`)}`,
+        expr`replace(${left}, 'Z', '') ${comparator} replace(${right}, 'Z', '')`,
       ],
       [
-        `${left} IS NOT NULL AND ${right} IS NOT NULL`,
-        [left, right]
-          .map((text) => ops.bind(complete(text, ops), (full) => instantKey(full, ops)))
-          .join(` ${comparator} `),
+        expr`${left} IS NOT NULL AND ${right} IS NOT NULL`,
+        separated(
+          [left, right].map((text) => ops.bind(complete(text, ops), (full) => instantKey(full, ops))),
+          ` ${comparator} `,
+        ),
       ],
     ]);
 
 /** A month has no fixed length, so durations are ordered only where their months and their seconds agree. */
 const compareDurations: Compare = (comparator, left, right, ops) => {
   const [first, second] = [durationTotals(left, ops), durationTotals(right, ops)];
-  const result = ops.bind(`sign(${first.months} - (${second.months}))`, (months) =>
-    ops.bind(`sign(${first.seconds} - ${second.seconds})`, (seconds) =>
+  const result = ops.bind(expr`sign(${first.months} - (${second.months}))`, (months) =>
+    ops.bind(expr`sign(${first.seconds} - ${second.seconds})`, (seconds) =>
       isEquality(comparator)
-        ? `abs(${months}) + abs(${seconds}) ${comparator} 0`
-        : when(`${months} * ${seconds} >= 0`, `${months} + ${seconds} ${comparator} 0`),
+        ? expr`abs(${months}) + abs(${seconds}) ${comparator} 0`
+        : when(expr`${months} * ${seconds} >= 0`, expr`${months} + ${seconds} ${comparator} 0`),
     ),
   );
-  return when(`${left} IS NOT NULL AND ${right} IS NOT NULL`, result);
+  return when(expr`${left} IS NOT NULL AND ${right} IS NOT NULL`, result);
 };
 
 const orders: Partial<Record<Family, Compare>> = {
@@ -100,7 +102,7 @@ const isNode = ({ family }: Operand): boolean => family === 'iri' || family === 
 
 function compare(comparator: Comparator, left: Operand, right: Operand, scope: Scope): Value {
   const operands = [left, right];
-  const truth = (condition: Sql, reason?: string): Value => {
+  const truth = (condition: Scalar, reason?: string): Value => {
     const result = booleanVariant(condition, scope);
     return only(result, reason ? failure(result, operands, reason) : []);
   };
@@ -121,12 +123,12 @@ function compare(comparator: Comparator, left: Operand, right: Operand, scope: S
     operands,
   );
   if (!isEquality(comparator)) return mismatch;
-  const [ours, theirs] = operands.map((operand) => textSql(termKey(operand, scope), scope.dialect));
-  const asTerms = `${ours} ${comparator} ${theirs}`;
+  const [ours, theirs] = operands.map((operand) => textSql(termKey(operand, scope), scope.dialect)) as [Scalar, Scalar];
+  const asTerms = expr`${ours} ${comparator} ${theirs}`;
   if (operands.some((operand) => isNode(operand) || operand.family === 'tagged')) return truth(asTerms);
   if (operands.some(({ family }) => family === 'other')) {
     return truth(
-      when(`${ours} = ${theirs}`, asTerms),
+      when(expr`${ours} = ${theirs}`, asTerms),
       'cannot be compared, since a datatype is unknown or a literal invalid',
     );
   }
@@ -155,9 +157,9 @@ function membership(call: Call, value: Value, items: readonly Value[]): Evaluate
     return !!type && typeof constant?.text === 'string' && listType(constant) === type;
   };
   const tests = items.filter((item) => !isListed(item)).map((item) => comparing('=', value, item, call));
-  const [sought, ...listed] = [value, ...items.filter(isListed)].map((each) => lexicalForm(each, call).sql);
-  if (listed.length > 0)
-    tests.push(truthValue({ sql: `${sought} IN (${listed.join(', ')})`, faults: value.faults }, call));
+  const sought = lexicalForm(value, call).sql;
+  const listed = items.filter(isListed).map((each) => lexicalForm(each, call).sql);
+  if (listed.length > 0) tests.push(truthValue({ sql: expr`${sought} IN (${listed})`, faults: value.faults }, call));
   return connect('OR', tests, call);
 }
 

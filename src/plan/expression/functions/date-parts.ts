@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { parseBounded } from '../numbers/bounded.js';
 import { castAdvice, type Family, failure, mapOperands, type Operand, typeError } from '../operands.js';
@@ -20,14 +21,14 @@ const partOf =
         : typeError(operand, `and ${name} needs an xsd:${families[0]}${castAdvice(operand, 'dateTime')}`),
     );
 
-const integerPart = (families: readonly Family[], digits: number, part: (text: Sql) => Sql): SparqlFunction =>
-  partOf(families, ({ sql }, scope) => only(integerVariant(`try_cast(${part(sql)} AS BIGINT)`, digits, scope)));
+const integerPart = (families: readonly Family[], digits: number, part: (text: Scalar) => Scalar): SparqlFunction =>
+  partOf(families, ({ sql }, scope) => only(integerVariant(expr`try_cast(${part(sql)} AS BIGINT)`, digits, scope)));
 
 /** A year has four characters or more, and a hyphen or a zone ends it. */
-const yearLength = (text: Sql): Sql => `CAST(instr(substr(${text}, 5), '-') + 3 AS INT)`;
+const yearLength = (text: Scalar): Scalar => expr`CAST(instr(substr(${text}, 5), '-') + 3 AS INT)`;
 
 /** An xsd:time has no `T`, and starts at 1. */
-const clock = (text: Sql, offset: number): Sql => `substr(${text}, instr(${text}, 'T') + ${offset + 1}, 2)`;
+const clock = (text: Scalar, offset: number): Scalar => expr`substr(${text}, instr(${text}, 'T') + ${offset + 1}, 2)`;
 
 const dated: readonly Family[] = ['dateTime', 'date'];
 const timed: readonly Family[] = ['dateTime', 'time'];
@@ -37,11 +38,11 @@ export const dateFunctions: FunctionTable = {
   NOW: ({ now }) => only({ type: xsdType('dateTime'), text: now, needsNoEscape: true }),
   YEAR: partOf([...dated, 'gYearMonth', 'gYear'], ({ family, sql }, scope) => {
     const year =
-      family === 'gYear' ? primitives(scope.dialect).group(sql, '-?\\d+', 0) : `left(${sql}, ${yearLength(sql)})`;
+      family === 'gYear' ? primitives(scope.dialect).group(sql, '-?\\d+', 0) : expr`left(${sql}, ${yearLength(sql)})`;
     return only(integerVariant(parseBounded(year, { whole: 9, scale: 0 }), 9, scope));
   }),
-  MONTH: integerPart([...dated, 'gYearMonth'], 2, (text) => `substr(${text}, ${yearLength(text)} + 2, 2)`),
-  DAY: integerPart(dated, 2, (text) => `substr(${text}, ${yearLength(text)} + 5, 2)`),
+  MONTH: integerPart([...dated, 'gYearMonth'], 2, (text) => expr`substr(${text}, ${yearLength(text)} + 2, 2)`),
+  DAY: integerPart(dated, 2, (text) => expr`substr(${text}, ${yearLength(text)} + 5, 2)`),
   HOURS: integerPart(timed, 2, (text) => clock(text, 0)),
   MINUTES: integerPart(timed, 2, (text) => clock(text, 3)),
   SECONDS: partOf(timed, ({ sql }, scope) =>
@@ -53,7 +54,7 @@ export const dateFunctions: FunctionTable = {
   TIMEZONE: partOf(zoned, (operand, scope) => {
     const ops = primitives(scope.dialect);
     const minutes = scope.define(ops.bind(zoneOf(operand.sql, ops), zoneMinutes));
-    const text = when(`${minutes} IS NOT NULL`, durationText({ months: '0', seconds: `${minutes} * 60` }, ops));
+    const text = when(expr`${minutes} IS NOT NULL`, durationText({ months: '0', seconds: expr`${minutes} * 60` }, ops));
     const result = canonicalVariant('dayTimeDuration', text, scope);
     return only(result, failure(result, [operand], 'has no time zone'));
   }),

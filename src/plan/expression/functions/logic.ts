@@ -1,5 +1,6 @@
 import { allOf } from '../../../relation/conditions.js';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import { effectiveBoolean } from '../effective-boolean.js';
 import { when } from '../primitives.js';
@@ -22,29 +23,29 @@ export function connect(operator: 'AND' | 'OR', values: readonly Value[], contex
   return {
     sql,
     faults: faultsWhere(
-      `${sql} IS NULL`,
+      expr`${sql} IS NULL`,
       truths.flatMap(({ faults }) => faults),
     ),
   };
 }
 
 /** Engines recurse over a chain, and an IN can have thousands of items. */
-function balanced(operator: 'AND' | 'OR', conditions: readonly Sql[]): Sql {
+function balanced(operator: 'AND' | 'OR', conditions: readonly Scalar[]): Scalar {
   if (conditions.length <= 1) return conditions[0] ?? String(operator === 'AND');
   const half = conditions.length >> 1;
-  return `(${balanced(operator, conditions.slice(0, half))} ${operator} ${balanced(operator, conditions.slice(half))})`;
+  return expr`(${balanced(operator, conditions.slice(0, half))} ${operator} ${balanced(operator, conditions.slice(half))})`;
 }
 
-export const negated = ({ sql, faults }: Evaluated): Evaluated => ({ sql: `NOT ${sql}`, faults });
+export const negated = ({ sql, faults }: Evaluated): Evaluated => ({ sql: expr`NOT ${sql}`, faults });
 
-const valueWhere = (condition: Sql, { variants, faults }: Value, { scope }: ExpressionContext): Value => ({
+const valueWhere = (condition: Scalar, { variants, faults }: Value, { scope }: ExpressionContext): Value => ({
   variants: variants.map((variant) => variantWhere(condition, variant, scope)),
   faults: faultsWhere(condition, faults),
 });
 
 const doubtsOf = ({ faults }: Value): Fault[] => faults.filter(({ isDoubt }) => isDoubt);
 
-const isUndoubted = (value: Value): Sql => allOf(doubtsOf(value).map((doubt) => `(${doubt.when}) IS NOT TRUE`));
+const isUndoubted = (value: Value): Scalar => allOf(doubtsOf(value).map((doubt) => expr`(${doubt.when}) IS NOT TRUE`));
 
 function bound(value: Value): Evaluated {
   const faults = doubtsOf(value);
@@ -55,12 +56,12 @@ function bound(value: Value): Evaluated {
 function coalesce(values: readonly Value[], context: ExpressionContext): Value {
   const { scope } = context;
   const chosen: Value[] = [];
-  let isOpen: Sql = 'true';
+  let isOpen: Scalar = 'true';
   for (const [at, value] of values.entries()) {
     const isFallback = at > 0 && at === values.length - 1;
     chosen.push(valueWhere(isOpen, isFallback ? value : { ...value, faults: doubtsOf(value) }, context));
     if (isBound(value) === 'true') break;
-    isOpen = scope.define(`${isOpen} AND NOT ${isBound(value)} AND ${isUndoubted(value)}`);
+    isOpen = scope.define(expr`${isOpen} AND NOT ${isBound(value)} AND ${isUndoubted(value)}`);
   }
   return unite(chosen, scope);
 }
@@ -73,7 +74,7 @@ export const logicFunctions: FunctionTable = {
   COALESCE: (call, ...values) => coalesce(values, call),
   IF: (call, condition, chosen, other) => {
     const test = effectiveBoolean(condition, call);
-    const branches = [valueWhere(test.sql, chosen, call), valueWhere(`NOT ${test.sql}`, other, call)];
+    const branches = [valueWhere(test.sql, chosen, call), valueWhere(expr`NOT ${test.sql}`, other, call)];
     return withFaults(unite(branches, call.scope), test);
   },
 };

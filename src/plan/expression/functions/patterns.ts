@@ -1,6 +1,8 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import { allPresent } from '../../../relation/conditions.js';
-import type { DialectName, Sql } from '../../../relation/dialect.js';
+import type { DialectName } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { type Pattern, translatePattern } from '../regex/translate-pattern.js';
 import type { Evaluated, Fault, Value } from '../value.js';
@@ -18,8 +20,8 @@ interface Flavour {
   readonly reference: string;
   /** The characters that a replacement must escape. In Java a digit would lengthen a reference before it. */
   readonly special: string;
-  replace(text: Sql, pattern: Sql, replacement: Sql): Sql;
-  find(text: Sql, pattern: Sql): Sql;
+  replace(text: Scalar, pattern: Scalar, replacement: Scalar): Scalar;
+  find(text: Scalar, pattern: Scalar): Scalar;
 }
 
 const flavours: Record<DialectName, Flavour> = {
@@ -28,16 +30,16 @@ const flavours: Record<DialectName, Flavour> = {
     takesRowPatterns: true,
     reference: '\\',
     special: '\\',
-    replace: (...sqls) => `regexp_replace(${sqls.join(', ')}, 'g')`,
-    find: (text, pattern) => `regexp_matches(${text}, ${pattern})`,
+    replace: (...sqls) => expr`regexp_replace(${sqls}, 'g')`,
+    find: (text, pattern) => expr`regexp_matches(${text}, ${pattern})`,
   },
   spark: {
     syntax: 'spark',
     takesRowPatterns: false,
     reference: '$',
     special: '\\$0123456789',
-    replace: (...sqls) => `regexp_replace(${sqls.join(', ')})`,
-    find: (text, pattern) => `regexp_like(${text}, ${pattern})`,
+    replace: (...sqls) => expr`regexp_replace(${sqls})`,
+    find: (text, pattern) => expr`regexp_like(${text}, ${pattern})`,
   },
 };
 
@@ -59,7 +61,7 @@ function patternArgument(call: Call, value: Value, flagsValue: Value | undefined
       refuse(call, 'needs a constant pattern on Spark', 'Use CONTAINS or STRSTARTS, or local compute.');
     if (/[^ims]/.test(flags))
       refuse(call, 'takes only the flags i, m and s with a pattern that varies', 'Use a constant pattern.');
-    return { ...argument, sql: flags ? `'(?${flags})' || ${argument.sql}` : argument.sql };
+    return { ...argument, sql: flags ? expr`'(?${flags})' || ${argument.sql}` : argument.sql };
   }
   try {
     const pattern = translatePattern(text, flags, syntax);
@@ -77,16 +79,16 @@ function patternArgument(call: Call, value: Value, flagsValue: Value | undefined
 
 /** A pattern that comes from the row can be invalid. */
 function guarded(
-  sql: Sql,
+  sql: Scalar,
   text: Evaluated,
   pattern: PatternArgument,
   call: Call,
-  others: readonly Sql[] = [],
+  others: readonly Scalar[] = [],
 ): Evaluated {
   if (pattern.source !== undefined) return { sql, faults: pattern.faults };
-  const isValid = `try(regexp_matches('', ${pattern.sql})) IS NOT NULL`;
-  const result = call.scope.define(when(isValid, `try(${sql})`));
-  const isBroken = `${result} IS NULL AND ${allPresent([text.sql, `(${pattern.sql})`, ...others])}`;
+  const isValid = expr`try(regexp_matches('', ${pattern.sql})) IS NOT NULL`;
+  const result = call.scope.define(when(isValid, expr`try(${sql})`));
+  const isBroken = expr`${result} IS NULL AND ${allPresent([text.sql, expr`(${pattern.sql})`, ...others])}`;
   const fault = {
     when: isBroken,
     value: pattern.sql,
@@ -112,21 +114,24 @@ function constantReplacement(text: string, groups: number, { reference, special 
 }
 
 /** `constantReplacement`, for each row. NULL where that would refuse. */
-function rowReplacement(text: Sql, groups: number, { reference, special }: Flavour, ops: Primitives): Sql {
-  const pieces = ops.map(`regexp_extract_all(${text}, ${ops.text(replacementPieces)}, 0)`, (piece) => {
-    const last = `right(${piece}, 1)`;
+function rowReplacement(text: Scalar, groups: number, { reference, special }: Flavour, ops: Primitives): Scalar {
+  const pieces = ops.map(expr`regexp_extract_all(${text}, ${ops.text(replacementPieces)}, 0)`, (piece) => {
+    const last = expr`right(${piece}, 1)`;
     return cases(
       [
-        [`${piece} LIKE '$_'`, when(`${last} > '${Math.min(groups, 9)}'`, "''", `${ops.text(reference)} || ${last}`)],
-        [`contains(${ops.text(special)}, ${last})`, `${ops.text('\\')} || ${last}`],
+        [
+          expr`${piece} LIKE '$_'`,
+          when(expr`${last} > '${Math.min(groups, 9)}'`, "''", expr`${ops.text(reference)} || ${last}`),
+        ],
+        [expr`contains(${ops.text(special)}, ${last})`, expr`${ops.text('\\')} || ${last}`],
       ],
       last,
     );
   });
-  const hasOperator = (sql: Sql): Sql => ops.finds(sql, '[\\\\$]');
+  const hasOperator = (sql: Scalar): Scalar => ops.finds(sql, '[\\\\$]');
   return cases([
-    [`NOT ${hasOperator(text)}`, text],
-    [`NOT ${hasOperator(ops.replaceAll(text, '\\\\[\\\\$]|\\$\\d', ''))}`, ops.joinList(pieces, "''")],
+    [expr`NOT ${hasOperator(text)}`, text],
+    [expr`NOT ${hasOperator(ops.replaceAll(text, '\\\\[\\\\$]|\\$\\d', ''))}`, ops.joinList(pieces, "''")],
   ]);
 }
 
@@ -148,18 +153,18 @@ function replace(call: Call, value: Value, patternValue: Value, replacementValue
   };
   if (literal !== undefined && (isQuoted || (typeof written === 'string' && !/[\\$]/.test(written)))) {
     return withFaults(
-      derivedString(`replace(${text.sql}, ${ops.text(literal)}, ${replacement.sql})`, from, call),
+      derivedString(expr`replace(${text.sql}, ${ops.text(literal)}, ${replacement.sql})`, from, call),
       replacement,
     );
   }
   const given = isQuoted
-    ? `replace(replace(${replacement.sql}, ${ops.text('\\')}, ${ops.text('\\\\')}), '$', ${ops.text('\\$')})`
+    ? expr`replace(replace(${replacement.sql}, ${ops.text('\\')}, ${ops.text('\\\\')}), '$', ${ops.text('\\$')})`
     : replacement.sql;
   const isConstant = typeof written === 'string' && !isQuoted;
   const translated = isConstant
     ? ops.text(constantReplacement(written, groups, flavour, call))
     : scope.define(rowReplacement(given, groups, flavour, ops));
-  const unusable = `${translated} IS NULL AND ${allPresent([text.sql, replacement.sql])}`;
+  const unusable = expr`${translated} IS NULL AND ${allPresent([text.sql, replacement.sql])}`;
   const faults: Fault[] = isConstant
     ? []
     : [{ when: unusable, value: replacement.sql, column: replacement.column, reason: badReplacement }];

@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { asString } from '../lexical-form.js';
 import { cases } from '../primitives.js';
@@ -65,7 +66,7 @@ function languageOf({ variants }: Value, scope: Scope): Text {
   return varying(scope.define(cases(branches)));
 }
 
-export const languageSql = ({ language }: Pick<StringArgument, 'language'>, { dialect }: Scope): Sql =>
+export const languageSql = ({ language }: Pick<StringArgument, 'language'>, { dialect }: Scope): Scalar =>
   textSql(language, dialect);
 
 /** A string with this language, in the rows where that is not empty. */
@@ -73,9 +74,9 @@ export function inLanguage(string: Variant, language: Text, scope: Scope): Value
   if (language === '') return only(string);
   const tagged: Variant = { ...string, type: { kind: 'tagged', language } };
   if (typeof language === 'string') return only(tagged);
-  const isPlain = `${languageSql({ language }, scope)} = ''`;
+  const isPlain = expr`${languageSql({ language }, scope)} = ''`;
   return {
-    variants: [variantWhere(isPlain, string, scope), variantWhere(`NOT ${isPlain}`, tagged, scope)],
+    variants: [variantWhere(isPlain, string, scope), variantWhere(expr`NOT ${isPlain}`, tagged, scope)],
     faults: [],
   };
 }

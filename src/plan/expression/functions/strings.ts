@@ -1,5 +1,6 @@
 import { allOf } from '../../../relation/conditions.js';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import { castAdvice, operandsOf, typeError } from '../operands.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { joinStrings } from '../template-value.js';
@@ -13,7 +14,12 @@ import type { Call, FunctionTable, SparqlFunction } from './sparql-function.js';
 import { inLanguage, languageSql, plainArgument, type StringArgument, stringArgument } from './string-argument.js';
 
 /** A part of the argument, or the argument in another case. It has the same language, and no new quotes. */
-export function derivedString(sql: Sql, from: StringArgument, { scope }: Call, language: Text = from.language): Value {
+export function derivedString(
+  sql: Scalar,
+  from: StringArgument,
+  { scope }: Call,
+  language: Text = from.language,
+): Value {
   return withFaults(
     inLanguage(stringVariant(varying(scope.define(sql)), from.string.needsNoEscape), language, scope),
     from,
@@ -21,7 +27,7 @@ export function derivedString(sql: Sql, from: StringArgument, { scope }: Call, l
 }
 
 const mapping =
-  (change: (text: Sql, ops: Primitives) => Sql): SparqlFunction =>
+  (change: (text: Scalar, ops: Primitives) => Scalar): SparqlFunction =>
   (call, value) => {
     const argument = stringArgument(value, call);
     return derivedString(change(argument.sql, primitives(call.scope.dialect)), argument, call);
@@ -32,9 +38,9 @@ function compatible(call: Call, left: Value, right: Value): [StringArgument, Eva
   const { scope, name } = call;
   const [text, part] = [stringArgument(left, call), stringArgument(right, call)];
   if (part.language === '' || part.language === text.language) return [text, part];
-  const fits = `${languageSql(part, scope)} IN ('', ${languageSql(text, scope)})`;
+  const fits = expr`${languageSql(part, scope)} IN ('', ${languageSql(text, scope)})`;
   const fault = {
-    when: `NOT ${fits} AND ${text.sql} IS NOT NULL AND ${part.sql} IS NOT NULL`,
+    when: expr`NOT ${fits} AND ${text.sql} IS NOT NULL AND ${part.sql} IS NOT NULL`,
     value: part.sql,
     column: part.column,
     reason: `has another language than the string in which ${name} looks for it`,
@@ -43,7 +49,7 @@ function compatible(call: Call, left: Value, right: Value): [StringArgument, Eva
 }
 
 const testing =
-  (test: (text: Sql, part: Sql, ops: Primitives) => Sql): SparqlFunction =>
+  (test: (text: Scalar, part: Scalar, ops: Primitives) => Scalar): SparqlFunction =>
   (call, left, right) => {
     const [text, part] = compatible(call, left, right);
     const sql = test(text.sql, part.sql, primitives(call.scope.dialect));
@@ -52,15 +58,15 @@ const testing =
 
 /** Without a match, the result is an empty string with no language. */
 const cutting =
-  (cut: (text: Sql, at: Sql, part: Sql) => Sql): SparqlFunction =>
+  (cut: (text: Scalar, at: Scalar, part: Scalar) => Scalar): SparqlFunction =>
   (call, left, right) => {
     const { scope } = call;
     const [text, part] = compatible(call, left, right);
-    const at = scope.define(`CAST(instr(${text.sql}, ${part.sql}) AS INT)`);
-    const ifFound = (sql: Sql): Sql =>
+    const at = scope.define(expr`CAST(instr(${text.sql}, ${part.sql}) AS INT)`);
+    const ifFound = (sql: Scalar): Scalar =>
       cases([
-        [`${at} > 0`, sql],
-        [`${at} = 0`, "''"],
+        [expr`${at} > 0`, sql],
+        [expr`${at} = 0`, "''"],
       ]);
     const language = text.language && varying(scope.define(ifFound(languageSql(text, scope))));
     return withFaults(derivedString(ifFound(cut(text.sql, at, part.sql)), text, call, language), part);
@@ -81,24 +87,24 @@ function position(value: Value, call: Call): Evaluated & { readonly constant?: n
     return { sql: `(${text})`, constant: Number(text), faults };
   const clamped = integers.map(({ sql }) =>
     cases([
-      [`length(${sql}) <= 9`, `try_cast(${sql} AS INT)`],
+      [expr`length(${sql}) <= 9`, expr`try_cast(${sql} AS INT)`],
       [isNegative(sql), `-${farthest}`],
-      [`${sql} IS NOT NULL`, `${farthest}`],
+      [expr`${sql} IS NOT NULL`, `${farthest}`],
     ]),
   );
-  return { sql: call.scope.define(`coalesce(${[...clamped, 'CAST(NULL AS INT)'].join(', ')})`), faults };
+  return { sql: call.scope.define(expr`coalesce(${[...clamped, 'CAST(NULL AS INT)']})`), faults };
 }
 
 /** Positions before the first count towards the length, where SQL would count them from the end. */
 function substring(call: Call, value: Value, from: Value, count?: Value): Value {
   const text = stringArgument(value, call);
   const [start, length] = [position(from, call), count && position(count, call)];
-  const atLeast = (least: number, sql: Sql): Sql => when(`${sql} < ${least}`, String(least), sql);
+  const atLeast = (least: number, sql: Scalar): Scalar => when(expr`${sql} < ${least}`, String(least), sql);
   const isPlain = (start.constant ?? 0) >= 1 && (!length || (length.constant ?? -1) >= 0);
   const first = isPlain ? start.sql : atLeast(1, start.sql);
   const taken =
-    length && (isPlain ? length.sql : atLeast(0, `CAST(${start.sql} AS BIGINT) + ${length.sql} - ${first}`));
-  const sql = `substr(${text.sql}, ${first}${taken ? `, CAST(${taken} AS INT)` : ''})`;
+    length && (isPlain ? length.sql : atLeast(0, expr`CAST(${start.sql} AS BIGINT) + ${length.sql} - ${first}`));
+  const sql = expr`substr(${text.sql}, ${first}${taken ? expr`, CAST(${taken} AS INT)` : ''})`;
   return withFaults(derivedString(sql, text, call), start, ...(length ? [length] : []));
 }
 
@@ -109,7 +115,7 @@ function concatenate(call: Call, ...values: Value[]): Value {
   const languages = [...new Set(parts.map(({ language }) => language))];
   const [first = '', ...others] = languages.map((language) => languageSql({ language }, scope));
   const shared = (): Text =>
-    varying(scope.define(when(allOf(others.map((other) => `${other} = ${first}`)), first, "''")));
+    varying(scope.define(when(allOf(others.map((other) => expr`${other} = ${first}`)), first, "''")));
   const language = languages.includes('') ? '' : others.length === 0 ? (languages[0] ?? '') : shared();
   return withFaults(
     inLanguage(
@@ -129,14 +135,14 @@ export const stringFunctions: FunctionTable = {
   SUBSTR: substring,
   UCASE: mapping(upperCase),
   LCASE: mapping(lowerCase),
-  CONTAINS: testing((text, part) => `contains(${text}, ${part})`),
+  CONTAINS: testing((text, part) => expr`contains(${text}, ${part})`),
   STRSTARTS: testing((text, part, ops) => ops.startsWith(text, part)),
   STRENDS: testing((text, part, ops) => ops.endsWith(text, part)),
-  STRBEFORE: cutting((text, at) => `substr(${text}, 1, ${at} - 1)`),
-  STRAFTER: cutting((text, at, part) => `substr(${text}, ${at} + length(${part}))`),
+  STRBEFORE: cutting((text, at) => expr`substr(${text}, 1, ${at} - 1)`),
+  STRAFTER: cutting((text, at, part) => expr`substr(${text}, ${at} + length(${part}))`),
   STRLEN: (call, value) => {
     const { sql, faults } = stringArgument(value, call);
-    return only(integerVariant(`CAST(length(${sql}) AS BIGINT)`, 10, call.scope), faults);
+    return only(integerVariant(expr`CAST(length(${sql}) AS BIGINT)`, 10, call.scope), faults);
   },
   ENCODE_FOR_URI: (call, value) => {
     const { sql, faults } = stringArgument(value, call);
@@ -148,10 +154,10 @@ export const stringFunctions: FunctionTable = {
   LANGMATCHES: (call, left, right) => {
     const [tag, range] = [plainArgument(left, call), plainArgument(right, call)];
     const isWithin = primitives(call.scope.dialect).startsWith(
-      `lower(${tag.sql}) || '-'`,
-      `lower(${range.sql}) || '-'`,
+      expr`lower(${tag.sql}) || '-'`,
+      expr`lower(${range.sql}) || '-'`,
     );
-    const sql = when(`${range.sql} = '*'`, `${tag.sql} <> ''`, isWithin);
+    const sql = when(expr`${range.sql} = '*'`, expr`${tag.sql} <> ''`, isWithin);
     return truthValue({ sql, faults: [...tag.faults, ...range.faults] }, call);
   },
 };

@@ -1,4 +1,5 @@
 import { RDF, XSD } from '../../../rdf/vocabulary.js';
+import { expr, separated } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { readText } from '../cast-value.js';
 import { toIri } from '../iri/to-iri.js';
@@ -58,7 +59,7 @@ function blankNode(call: Call, value: Value): Value {
   const { scope } = call;
   const { sql, string, faults } = plainArgument(value, call);
   const isLegal = scope.dialect.matches(sql, '[A-Za-z0-9-]*');
-  const label = scope.never(`NOT ${isLegal}`) ? sql : when(isLegal, sql, `'_' || hex(${sql})`);
+  const label = scope.never(expr`NOT ${isLegal}`) ? sql : when(isLegal, sql, expr`'_' || hex(${sql})`);
   const text = { prefix: `b${call.seeds.source}_`, sql: scope.define(label), suffix: '' };
   return only({ ...string, type: { kind: 'blank' }, text, needsNoEscape: true }, faults);
 }
@@ -71,15 +72,15 @@ function withLanguage(call: Call, value: Value, tag: Value): Value {
   if (typeof written === 'string' && new RegExp(`^${languagePattern}$`).test(written)) {
     return withFaults(only(tagged(written.toLowerCase())), text, given);
   }
-  const language = scope.define(when(scope.dialect.matches(given.sql, languagePattern), `lower(${given.sql})`));
+  const language = scope.define(when(scope.dialect.matches(given.sql, languagePattern), expr`lower(${given.sql})`));
   const fault = {
-    when: `${language} IS NULL AND ${given.sql} IS NOT NULL AND ${text.sql} IS NOT NULL`,
+    when: expr`${language} IS NULL AND ${given.sql} IS NOT NULL AND ${text.sql} IS NOT NULL`,
     value: given.sql,
     column: given.column,
     reason: 'is not a language tag',
   };
   return withFaults(
-    only(variantWhere(`${language} IS NOT NULL`, tagged(varying(language)), scope), [fault]),
+    only(variantWhere(expr`${language} IS NOT NULL`, tagged(varying(language)), scope), [fault]),
     text,
     given,
   );
@@ -107,11 +108,11 @@ function typedByRow({ text, needsNoEscape }: Variant, datatype: Text, column: st
   const ops = primitives(scope.dialect);
   const [sql, name] = [textSql(text, ops), textSql(datatype, ops)];
   const checks = [...datatypes.values()].map(
-    (known) => [`${name} = '${XSD}${known.name}'`, isValid(sql, known, ops)] as const,
+    (known) => [expr`${name} = '${XSD}${known.name}'`, isValid(sql, known, ops)] as const,
   );
-  const fits = scope.define(cases(checks, `${name} <> '${RDF}langString'`));
+  const fits = scope.define(cases(checks, expr`${name} <> '${RDF}langString'`));
   const fault: Fault = {
-    when: `NOT ${fits} AND ${isPresent(text)}`,
+    when: expr`NOT ${fits} AND ${isPresent(text)}`,
     value: sql,
     column,
     reason: 'is not valid for its datatype',
@@ -144,7 +145,10 @@ export const termFunctions: FunctionTable = {
         scope,
       ),
     );
-    const sql = keys.map((key) => textSql(key, scope.dialect)).join(' = ');
+    const sql = separated(
+      keys.map((key) => textSql(key, scope.dialect)),
+      ' = ',
+    );
     return truthValue({ sql, faults: values.flatMap(({ faults }) => faults) }, call);
   },
 };

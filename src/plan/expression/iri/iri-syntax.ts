@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import type { Primitives } from '../primitives.js';
 
 // RFC 3987, section 2.2. Only character classes repeat, since Java overflows its stack on a long repeated group.
@@ -21,8 +22,8 @@ const strayPercent = '%[0-9A-Fa-f]?(?:[^0-9A-Fa-f]|$)';
 /** What most IRIs look like. It is far cheaper to compile and to run than the whole grammar. */
 export const plainIri = `https?://[A-Za-z0-9.\\-]+(?:/[${unreserved}/?=&:,+]*)?(?:#[${unreserved}]*)?`;
 
-export const isIriSql = (text: Sql, ops: Primitives): Sql =>
-  `(${ops.matches(text, absolute)} AND NOT ${ops.finds(text, strayPercent)})`;
+export const isIriSql = (text: Scalar, ops: Primitives): Scalar =>
+  expr`(${ops.matches(text, absolute)} AND NOT ${ops.finds(text, strayPercent)})`;
 
 const inJavaScript = (pattern: string): RegExp => new RegExp(pattern.replaceAll('\\x{', '\\u{'), 'u');
 const [absoluteIri, strayPercentSign] = [inJavaScript(`^${absolute}$`), inJavaScript(strayPercent)];

@@ -1,5 +1,6 @@
 import { hasScheme } from '../../../mapping/check-constants.js';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { textSql, varying } from '../text.js';
@@ -21,25 +22,25 @@ export function baseParts(base: string): (readonly [start: string, part: string]
   ];
 }
 
-function withoutDotSegments(iri: Sql, ops: Primitives): Sql {
-  const part = (group: number): Sql => ops.group(iri, '(?s)\\A([^:]*:(?://[^/?#]*)?/?)([^?#]*)(.*)', group);
+function withoutDotSegments(iri: Scalar, ops: Primitives): Scalar {
+  const part = (group: number): Scalar => ops.group(iri, '(?s)\\A([^:]*:(?://[^/?#]*)?/?)([^?#]*)(.*)', group);
   const segments = ops.split(ops.replaceAll(part(2), '((?:\\A|/)\\.\\.?)\\z', '$1/'), '/');
   const path = ops.fold(segments, "''", (kept, segment) =>
     cases(
       [
-        [`${segment} = '.'`, kept],
-        [`${segment} = '..'`, ops.replaceAll(kept, '/[^/]*\\z', '')],
+        [expr`${segment} = '.'`, kept],
+        [expr`${segment} = '..'`, ops.replaceAll(kept, '/[^/]*\\z', '')],
       ],
-      `${kept} || '/' || ${segment}`,
+      expr`${kept} || '/' || ${segment}`,
     ),
   );
-  return when(ops.finds(iri, '[/:]\\.\\.?(?:[/?#]|\\z)'), `${part(1)} || substr(${path}, 2) || ${part(3)}`, iri);
+  return when(ops.finds(iri, '[/:]\\.\\.?(?:[/?#]|\\z)'), expr`${part(1)} || substr(${path}, 2) || ${part(3)}`, iri);
 }
 
-function againstBase(reference: Sql, base: string, { relativeIris }: ExpressionContext, ops: Primitives): Sql {
-  if (relativeIris === 'append') return `${ops.text(base)} || ${reference}`;
+function againstBase(reference: Scalar, base: string, { relativeIris }: ExpressionContext, ops: Primitives): Scalar {
+  if (relativeIris === 'append') return expr`${ops.text(base)} || ${reference}`;
   const part = cases(baseParts(base).map(([start, kept]) => [ops.finds(reference, `\\A${start}`), ops.text(kept)]));
-  return ops.bind(`${part} || ${reference}`, (iri) => withoutDotSegments(iri, ops));
+  return ops.bind(expr`${part} || ${reference}`, (iri) => withoutDotSegments(iri, ops));
 }
 
 /** The valid, absolute IRI that a text stands for. */
@@ -52,7 +53,7 @@ export function toIri(source: Variant, column: string | undefined, context: Expr
   const staysAsItIs =
     typeof source.text === 'string'
       ? isIri(source.text)
-      : scope.never(`NOT ${isPlain}`) || scope.never(`NOT ${isIriSql(text, ops)}`);
+      : scope.never(expr`NOT ${isPlain}`) || scope.never(expr`NOT ${isIriSql(text, ops)}`);
   if (staysAsItIs)
     return only({ ...iri, text: source.text, determines: source.determines, uniqueToRow: source.uniqueToRow });
 
@@ -61,11 +62,11 @@ export function toIri(source: Variant, column: string | undefined, context: Expr
   const checked = ops.bind(absolute, (candidate) => when(isIriSql(candidate, ops), candidate));
   const prefix = typeof source.text !== 'string' && hasScheme(source.text.prefix) ? source.text.prefix : '';
   const whole = when(isPlain, text, checked);
-  const sql = scope.define(prefix ? `substr(${whole}, ${[...prefix].length + 1})` : whole);
+  const sql = scope.define(prefix ? expr`substr(${whole}, ${[...prefix].length + 1})` : whole);
   const reason =
     base === undefined && !prefix
       ? 'is not a valid absolute IRI (a relative one needs --base)'
       : 'does not make a valid IRI';
-  const fault = { when: `${sql} IS NULL AND ${text} IS NOT NULL`, value: text, column, reason };
+  const fault = { when: expr`${sql} IS NULL AND ${text} IS NOT NULL`, value: text, column, reason };
   return only({ ...iri, text: prefix ? { prefix, sql, suffix: '' } : varying(sql) }, [fault]);
 }

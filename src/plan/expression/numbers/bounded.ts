@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar, Sql } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import type { Bounded } from '../value.js';
 
@@ -14,14 +15,14 @@ export function sqlType({ whole, scale }: Size): Sql {
 }
 
 /** Never larger than the size, even in a survey that runs before the size is proved. */
-export const parseBounded = (text: Sql, size: Size): Sql =>
-  `CAST(try_cast(${text} AS DECIMAL(${size.whole + size.scale}, ${size.scale})) AS ${sqlType(size)})`;
+export const parseBounded = (text: Scalar, size: Size): Scalar =>
+  expr`CAST(try_cast(${text} AS DECIMAL(${size.whole + size.scale}, ${size.scale})) AS ${sqlType(size)})`;
 
 /** Whether a number's text has no more digits than the size. */
-export function fitsSize(text: Sql, { whole, scale }: Size): Sql {
-  if (scale === 0) return `length(${text}) <= ${whole}`;
-  const point = `instr(${text}, '.')`;
-  return `CASE WHEN ${point} = 0 THEN length(${text}) <= ${whole} ELSE ${point} <= ${whole + 1} AND length(${text}) - ${point} <= ${scale} END`;
+export function fitsSize(text: Scalar, { whole, scale }: Size): Scalar {
+  if (scale === 0) return expr`length(${text}) <= ${whole}`;
+  const point = expr`instr(${text}, '.')`;
+  return expr`CASE WHEN ${point} = 0 THEN length(${text}) <= ${whole} ELSE ${point} <= ${whole + 1} AND length(${text}) - ${point} <= ${scale} END`;
 }
 
 /** Small sizes come first, since a product that stays within 18 digits is several times faster. */
@@ -37,17 +38,17 @@ export const usualSizes: Record<ExactFamily, readonly [small: Size, large: Size]
 };
 
 /** Valid numbers as an SQL number, if every row has one of the usual sizes. That saves more than asking costs. */
-export function provenBounds(text: Sql, family: ExactFamily, scope: Scope): Bounded | undefined {
-  const size = usualSizes[family].find((each) => !scope.ever(`NOT (${fitsSize(text, each)})`));
+export function provenBounds(text: Scalar, family: ExactFamily, scope: Scope): Bounded | undefined {
+  const size = usualSizes[family].find((each) => !scope.ever(expr`NOT (${fitsSize(text, each)})`));
   return size && { ...size, sql: scope.define(parseBounded(text, size)) };
 }
 
 /** The numbers in one SQL type that holds them all. Undefined if one is not bounded, or no such type is safe. */
-export function inCommonSize(numbers: readonly (Bounded | undefined)[]): { size: Size; sqls: Sql[] } | undefined {
+export function inCommonSize(numbers: readonly (Bounded | undefined)[]): { size: Size; sqls: Scalar[] } | undefined {
   if (!numbers.every((number) => number !== undefined)) return undefined;
   const most = (part: keyof Size): number => Math.max(...numbers.map((number) => number[part]));
   const size = { whole: most('whole'), scale: most('scale') };
-  const sqls = numbers.map(({ sql }) => `CAST(${sql} AS ${sqlType(size)})`);
+  const sqls = numbers.map(({ sql }) => expr`CAST(${sql} AS ${sqlType(size)})`);
   return size.whole + size.scale > mostBoundedDigits ? undefined : { size, sqls };
 }
 

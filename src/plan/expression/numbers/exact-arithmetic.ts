@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import { type Primitives, trimStart, when, zeros } from '../primitives.js';
 import { fractionPart, isNegative, placePoint, signOf, unsigned, wholePart } from '../xsd/decimals.js';
 
@@ -9,88 +10,91 @@ export const mostDigits = 38;
 /** Where a quotient is cut off, unless the dividend has more. */
 export const quotientPlaces = 18;
 
-const scaleOf = (number: Sql): Sql => `length(${fractionPart(number)})`;
+const scaleOf = (number: Scalar): Scalar => expr`length(${fractionPart(number)})`;
 
-const withoutPoint = (number: Sql): Sql => `replace(${number}, '.', '')`;
+const withoutPoint = (number: Scalar): Scalar => expr`replace(${number}, '.', '')`;
 
 /** NULL past 38 digits on both engines, though DuckDB's own integer reaches a little further. */
-const wide = (digits: Sql, ops: Primitives): Sql =>
-  `CAST(try_cast(${digits} AS DECIMAL(${mostDigits}, 0)) AS ${ops.wideInteger})`;
+const wide = (digits: Scalar, ops: Primitives): Scalar =>
+  expr`CAST(try_cast(${digits} AS DECIMAL(${mostDigits}, 0)) AS ${ops.wideInteger})`;
 
-const quotientSign = (left: Sql, right: Sql): Sql =>
-  when(`(${isNegative(left)}) <> (${isNegative(right)})`, "'-'", "''");
+const quotientSign = (left: Scalar, right: Scalar): Scalar =>
+  when(expr`(${isNegative(left)}) <> (${isNegative(right)})`, "'-'", "''");
 
 /** The digits of a canonical decimal, but for a zero before its point. */
-const digitCount = (number: Sql): Sql => `length(${withoutPoint(trimStart(number, '-0'))})`;
+const digitCount = (number: Scalar): Scalar => expr`length(${withoutPoint(trimStart(number, '-0'))})`;
 
 /**
  * Arithmetic on two canonical decimals whose digits may stand anywhere around the point, which no one SQL type allows.
  * NULL past 38 digits, and for a zero divisor.
  */
-export function exactArithmetic(operator: Operator, left: Sql, right: Sql, ops: Primitives): Sql {
+export function exactArithmetic(operator: Operator, left: Scalar, right: Scalar, ops: Primitives): Scalar {
   const result = operator === '/' ? longDivision(left, right, ops) : scaledArithmetic(operator, left, right, ops);
-  const fits = (number: Sql): Sql => `${digitCount(number)} <= ${mostDigits}`;
+  const fits = (number: Scalar): Scalar => expr`${digitCount(number)} <= ${mostDigits}`;
   return when(
-    `${fits(left)} AND ${fits(right)}`,
+    expr`${fits(left)} AND ${fits(right)}`,
     ops.bind(result, (number) => when(fits(number), number)),
   );
 }
 
 /** Works on the digits as integers, then puts the point back. */
-function scaledArithmetic(operator: '+' | '-' | '*', left: Sql, right: Sql, ops: Primitives): Sql {
+function scaledArithmetic(operator: '+' | '-' | '*', left: Scalar, right: Scalar, ops: Primitives): Scalar {
   const isProduct = operator === '*';
-  const scale = isProduct ? `${scaleOf(left)} + ${scaleOf(right)}` : `greatest(${scaleOf(left)}, ${scaleOf(right)})`;
-  const integer = (number: Sql): Sql => {
-    const padding = isProduct ? "''" : zeros(`${scale} - ${scaleOf(number)}`);
-    return wide(`${withoutPoint(number)} || ${padding}`, ops);
+  const scale = isProduct
+    ? expr`${scaleOf(left)} + ${scaleOf(right)}`
+    : expr`greatest(${scaleOf(left)}, ${scaleOf(right)})`;
+  const integer = (number: Scalar): Scalar => {
+    const padding = isProduct ? "''" : zeros(expr`${scale} - ${scaleOf(number)}`);
+    return wide(expr`${withoutPoint(number)} || ${padding}`, ops);
   };
 
   return ops.bind(ops.asText(wide(ops.checked(operator, integer(left), integer(right)), ops)), (total) =>
-    placePoint(signOf(total), unsigned(total), `length(${unsigned(total)}) - (${scale})`, ops),
+    placePoint(signOf(total), unsigned(total), expr`length(${unsigned(total)}) - (${scale})`, ops),
   );
 }
 
 /** Brings down one digit. Gives the next digit of the quotient, a space and the new remainder. */
-function divisionStep(remainder: Sql, digit: Sql, divisor: Sql, ops: Primitives): Sql {
-  const outcome = (next: Sql, rest: Sql): Sql => `${ops.asText(next)} || ' ' || ${ops.asText(rest)}`;
-  const direct = ops.bind(wide(`${remainder} || ${digit}`, ops), (part) =>
-    outcome(ops.quotient(part, divisor), `${part} % ${divisor}`),
+function divisionStep(remainder: Scalar, digit: Scalar, divisor: Scalar, ops: Primitives): Scalar {
+  const outcome = (next: Scalar, rest: Scalar): Scalar => expr`${ops.asText(next)} || ' ' || ${ops.asText(rest)}`;
+  const direct = ops.bind(wide(expr`${remainder} || ${digit}`, ops), (part) =>
+    outcome(ops.quotient(part, divisor), expr`${part} % ${divisor}`),
   );
   // Under a divisor of 38 digits the part can have 39. Dividing without their last digits guesses right, or one high.
-  const head = wide(`left(${ops.asText(divisor)}, ${mostDigits - 1})`, ops);
+  const head = wide(expr`left(${ops.asText(divisor)}, ${mostDigits - 1})`, ops);
   const guessed = ops.bind(ops.quotient(wide(remainder, ops), head), (guess) =>
-    ops.bind(`${wide(remainder, ops)} % ${head} * 10 + ${wide(digit, ops)} - ${guess} * (${divisor} % 10)`, (rest) =>
-      when(`${rest} < 0`, outcome(`${guess} - 1`, `${rest} + ${divisor}`), outcome(guess, rest)),
+    ops.bind(
+      expr`${wide(remainder, ops)} % ${head} * 10 + ${wide(digit, ops)} - ${guess} * (${divisor} % 10)`,
+      (rest) => when(expr`${rest} < 0`, outcome(expr`${guess} - 1`, expr`${rest} + ${divisor}`), outcome(guess, rest)),
     ),
   );
-  return when(`length(${remainder}) = ${mostDigits}`, guessed, direct);
+  return when(expr`length(${remainder}) = ${mostDigits}`, guessed, direct);
 }
 
 /** Goes one digit at a time where the dividend, with its added places, is too long for the engine's own division. */
-function longDivision(left: Sql, right: Sql, ops: Primitives): Sql {
-  const places = `greatest(${quotientPlaces}, ${scaleOf(left)})`;
-  const padded = `${withoutPoint(unsigned(left))} || ${zeros(`${places} + ${scaleOf(right)} - ${scaleOf(left)}`)}`;
+function longDivision(left: Scalar, right: Scalar, ops: Primitives): Scalar {
+  const places = expr`greatest(${quotientPlaces}, ${scaleOf(left)})`;
+  const padded = expr`${withoutPoint(unsigned(left))} || ${zeros(expr`${places} + ${scaleOf(right)} - ${scaleOf(left)}`)}`;
   // The running total is the quotient so far, a space and the remainder.
-  const stepwise = (dividend: Sql, divisor: Sql): Sql =>
+  const stepwise = (dividend: Scalar, divisor: Scalar): Scalar =>
     ops.fold(
       ops.characters(dividend),
       "' 0'",
       (total, digit) =>
-        `split_part(${total}, ' ', 1) || ${divisionStep(`split_part(${total}, ' ', 2)`, digit, divisor, ops)}`,
+        expr`split_part(${total}, ' ', 1) || ${divisionStep(expr`split_part(${total}, ' ', 2)`, digit, divisor, ops)}`,
     );
-  const digits = ops.bind(`nullif(${wide(withoutPoint(unsigned(right)), ops)}, 0)`, (divisor) =>
+  const digits = ops.bind(expr`nullif(${wide(withoutPoint(unsigned(right)), ops)}, 0)`, (divisor) =>
     ops.bind(padded, (dividend) =>
       when(
-        `length(${dividend}) <= ${mostDigits} AND length(${dividend}) - length(${ops.asText(divisor)}) <= 30`,
+        expr`length(${dividend}) <= ${mostDigits} AND length(${dividend}) - length(${ops.asText(divisor)}) <= 30`,
         ops.asText(ops.wideQuotient(wide(dividend, ops), divisor)),
-        `split_part(${stepwise(dividend, divisor)}, ' ', 1)`,
+        expr`split_part(${stepwise(dividend, divisor)}, ' ', 1)`,
       ),
     ),
   );
-  const quotient = ops.bind(digits, (all) => placePoint("''", all, `length(${all}) - ${places}`, ops));
+  const quotient = ops.bind(digits, (all) => placePoint("''", all, expr`length(${all}) - ${places}`, ops));
   return ops.bind(quotient, (number) => {
-    const whole = `length(${wholePart(number)})`;
-    const kept = `left(${withoutPoint(number)}, CAST(${mostDigits} + ${when(`${number} LIKE '0%'`, '1', '0')} AS INT))`;
-    return when(`${whole} <= ${mostDigits}`, placePoint(quotientSign(left, right), kept, whole, ops));
+    const whole = expr`length(${wholePart(number)})`;
+    const kept = expr`left(${withoutPoint(number)}, CAST(${mostDigits} + ${when(expr`${number} LIKE '0%'`, '1', '0')} AS INT))`;
+    return when(expr`${whole} <= ${mostDigits}`, placePoint(quotientSign(left, right), kept, whole, ops));
   });
 }

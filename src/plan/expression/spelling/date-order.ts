@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr, sqlOf } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import type { Question } from '../evidence.js';
 import { cases, primitives } from '../primitives.js';
@@ -17,7 +18,7 @@ function judge({ label, witnesses, kept }: Case, { text }: Question): Verdict {
     if (!kept || kept.reading === label) return { reading: label };
     return { doubt: `contradicts ${orderNames[kept.reading]}, which this cache has settled`, against: [kept] };
   }
-  const own = witnesses.filter((witness) => witness.label !== label && witness.question.text === text);
+  const own = witnesses.filter((witness) => witness.label !== label && sqlOf(witness.question.text) === sqlOf(text));
   const shown = [...(kept ? [kept] : []), ...own.filter((witness) => witness.label !== kept?.reading)];
   const [by, other] = shown;
   if (!by) return { doubt: 'has two meanings, and no other date in its column and file settles the order' };
@@ -35,14 +36,14 @@ export function writtenDate(written: Written, datatype: Datatype, context: Expre
     const reason = `is not an xsd:${datatype.name}, with csv.date.format=${dateFormat}`;
     return { ...dateSpelling(parseDateFormat(dateFormat), datatype, ops), refusals: [{ when: 'true', reason }] };
   }
-  const starts = (fields: string, year = '\\d{4}'): Sql =>
+  const starts = (fields: string, year = '\\d{4}'): Scalar =>
     ops.finds(text, `\\A${space}*(?:${fields})[-/.] ?${year}(?:\\D|\\z)`);
   const [pastTwelve, month, any, gap] = ['(?:1[3-9]|2\\d|3[01])', '(?:0?[1-9]|1[0-2])', '\\d\\d?', '[-/.] ?'];
   const alike = Array.from({ length: 12 }, (_, at) => `${at < 9 ? '0?' : ''}${at + 1}`).map((one) => one + gap + one);
   const label = cases([
     [starts(pastTwelve + gap + month), "'DMY'"],
     [starts(month + gap + pastTwelve), "'MDY'"],
-    [`${starts(month + gap + month)} AND NOT ${starts(alike.join('|'))}`, "'either'"],
+    [expr`${starts(month + gap + month)} AND NOT ${starts(alike.join('|'))}`, "'either'"],
   ]);
   const question: Question = { ...written, topic: 'csv.date.format', label, labels: ['DMY', 'MDY', 'either'] };
   const spelling = (reading?: string): Spelling => {

@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import { cases, type Primitives, when, whole } from '../primitives.js';
 import type { Datatype } from '../xsd/datatype.js';
 import type { DateFormat, DateOrder } from './date-format.js';
@@ -12,7 +13,8 @@ const timeOfDay = `(\\d\\d?):(\\d\\d)(?::(\\d\\d)([.,]\\d+)?)? ?([AP]M)? ?(${zon
 
 const isoOrders: Record<DateOrder, string> = { dmy: '$3 $2 $1', mdy: '$3 $1 $2', ymd: '$1 $2 $3' };
 
-const tidy = (text: Sql, ops: Primitives): Sql => `upper(${ops.replaceAll(trimmed(text, ops), `${space}+`, ' ')})`;
+const tidy = (text: Scalar, ops: Primitives): Scalar =>
+  expr`upper(${ops.replaceAll(trimmed(text, ops), `${space}+`, ' ')})`;
 
 /** Each way to write a date, with the replacement that orders its groups as year, month and day. */
 function layouts({ order, shortYear, compact }: Partial<DateFormat>): (readonly [string, string])[] {
@@ -31,7 +33,7 @@ function layouts({ order, shortYear, compact }: Partial<DateFormat>): (readonly 
   return listed.filter((layout) => !!layout);
 }
 
-function isoDate(written: Sql, format: Partial<DateFormat>, ops: Primitives): Sql {
+function isoDate(written: Scalar, format: Partial<DateFormat>, ops: Primitives): Scalar {
   const ordered = cases(
     layouts(format).map(([pattern, order]) => [
       ops.matches(written, pattern),
@@ -39,40 +41,41 @@ function isoDate(written: Sql, format: Partial<DateFormat>, ops: Primitives): Sq
     ]),
   );
   return ops.bind(ordered, (fields) => {
-    const [year, month, day] = [1, 2, 3].map((at) => `split_part(${fields}, ' ', ${at})`);
+    const field = (at: number): Scalar => expr`split_part(${fields}, ' ', ${at})`;
+    const [year, month, day] = [field(1), field(2), field(3)];
     // POSIX's pivot: 69 is 1969, and 68 is 2068.
     const century = cases(
       [
-        [`length(${year}) = 4`, "''"],
-        [`${year} < '69'`, "'20'"],
+        [expr`length(${year}) = 4`, "''"],
+        [expr`${year} < '69'`, "'20'"],
       ],
       "'19'",
     );
-    const position = `instr('   ${monthNames.map((name) => name.slice(0, 3)).join(' ')}', left(${month}, 3))`;
-    const monthNumber = when(`length(${month}) > 2`, ops.asText(ops.quotient(position, '4')), `${month}`);
-    return `${century} || ${year} || '-' || lpad(${monthNumber}, 2, '0') || '-' || lpad(${day}, 2, '0')`;
+    const position = expr`instr('   ${monthNames.map((name) => name.slice(0, 3)).join(' ')}', left(${month}, 3))`;
+    const monthNumber = when(expr`length(${month}) > 2`, ops.asText(ops.quotient(position, '4')), month);
+    return expr`${century} || ${year} || '-' || lpad(${monthNumber}, 2, '0') || '-' || lpad(${day}, 2, '0')`;
   });
 }
 
-function isoTime(written: Sql, ops: Primitives): Sql {
-  const part = (group: number): Sql => ops.group(written, whole(timeOfDay), group);
-  const hour = ops.bind(`try_cast(${part(1)} AS INT)`, (given) =>
+function isoTime(written: Scalar, ops: Primitives): Scalar {
+  const part = (group: number): Scalar => ops.group(written, whole(timeOfDay), group);
+  const hour = ops.bind(expr`try_cast(${part(1)} AS INT)`, (given) =>
     cases([
-      [`${part(5)} = ''`, given],
-      [`${given} BETWEEN 1 AND 12`, `${given} % 12 + ${when(`${part(5)} = 'PM'`, '12', '0')}`],
+      [expr`${part(5)} = ''`, given],
+      [expr`${given} BETWEEN 1 AND 12`, expr`${given} % 12 + ${when(expr`${part(5)} = 'PM'`, '12', '0')}`],
     ]),
   );
   const offset = ops.bind(ops.replaceAll(part(6), 'UTC|GMT|Z|:', ''), (digits) =>
     cases(
       [
-        [`${digits} <> ''`, `left(${digits}, 3) || ':' || rpad(substr(${digits}, 4), 2, '0')`],
-        [`${part(6)} <> ''`, "'Z'"],
+        [expr`${digits} <> ''`, expr`left(${digits}, 3) || ':' || rpad(substr(${digits}, 4), 2, '0')`],
+        [expr`${part(6)} <> ''`, "'Z'"],
       ],
       "''",
     ),
   );
-  const clock = `lpad(${ops.asText(hour)}, 2, '0') || ':' || ${part(2)} || ':' || lpad(${part(3)}, 2, '0')`;
-  return when(ops.matches(written, timeOfDay), `${clock} || replace(${part(4)}, ',', '.') || ${offset}`);
+  const clock = expr`lpad(${ops.asText(hour)}, 2, '0') || ':' || ${part(2)} || ':' || lpad(${part(3)}, 2, '0')`;
+  return when(ops.matches(written, timeOfDay), expr`${clock} || replace(${part(4)}, ',', '.') || ${offset}`);
 }
 
 /** Reads dates in this format, and in the spellings that need none. A date stands for its midnight, and the reverse. */
@@ -82,13 +85,13 @@ export function formattedDate(
   ops: Primitives,
 ): Spelling['respell'] {
   const dateAndTime = whole('(.*?\\d)(?:(?:T|,? )(\\d\\d?:.*))?');
-  const rewrite = (text: Sql): Sql => {
+  const rewrite = (text: Scalar): Scalar => {
     if (family === 'time') return isoTime(text, ops);
     const date = ops.bind(ops.group(text, dateAndTime, 1), (written) => isoDate(written, format, ops));
     const time = ops.bind(ops.group(text, dateAndTime, 2), (written) =>
-      when(`${written} = ''`, "'00:00:00'", isoTime(written, ops)),
+      when(expr`${written} = ''`, "'00:00:00'", isoTime(written, ops)),
     );
-    const both = `${date} || 'T' || ${time}`;
+    const both = expr`${date} || 'T' || ${time}`;
     return family === 'date' ? ops.replaceAll(both, 'T00:00:00(?:\\.0+)?', '') : both;
   };
   return (given) => ops.bind(tidy(given, ops), (text) => when(ops.matches(text, pattern), text, rewrite(text)));
@@ -100,14 +103,14 @@ function usualDate(order: DateOrder, { family }: Datatype, ops: Primitives): Spe
   return (text) => {
     const ordered = ops.replaceAll(text, `\\A${figures}`, isoOrders[order].replaceAll(' ', '-'));
     const padded = ops.bind(ordered, (iso) =>
-      when(`${iso} LIKE '____-__-__'`, iso, ops.replaceAll(iso, '([- ])(\\d)\\b', '$10$2')),
+      when(expr`${iso} LIKE '____-__-__'`, iso, ops.replaceAll(iso, '([- ])(\\d)\\b', '$10$2')),
     );
     if (family === 'date') return padded;
     return ops.bind(padded, (iso) =>
       cases(
         [
-          [`length(${iso}) = 10`, `${iso} || 'T00:00:00'`],
-          [`length(${iso}) = 16`, `${iso} || ':00'`],
+          [expr`length(${iso}) = 10`, expr`${iso} || 'T00:00:00'`],
+          [expr`length(${iso}) = 16`, expr`${iso} || ':00'`],
         ],
         iso,
       ),

@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr, sqlOf } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import type { Question, Witness } from '../evidence.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
@@ -14,22 +15,22 @@ const topic = 'csv.decimal';
 const opposite = (mark: string): Mark => (mark === '.' ? ',' : '.');
 export const markNames: Readonly<Record<string, string>> = { '.': 'a decimal point', ',': 'a decimal comma' };
 
-function labelOf(text: Sql, { family }: Datatype, ops: Primitives): Sql {
+function labelOf(text: Scalar, { family }: Datatype, ops: Primitives): Scalar {
   const thousands = (mark: string): string => `[1-9]\\d{0,2}${mark}\\d{3}`;
   const isValid = family === 'integer' ? 'false' : ops.matches(text, `${space}*[+-]?${thousands('\\.')}${space}*`);
   return when(
-    `contains(${text}, ',') OR contains(${text}, '.')`,
+    expr`contains(${text}, ',') OR contains(${text}, '.')`,
     cases([
       [ops.matches(text, signed(thousands('[.,]'))), when(isValid, "'xsd'", "'either'")],
       [readsWith('.', text, ops), "'.'"],
-      [readsWith(',', text, ops), when(`contains(${text}, ',')`, "','", "'dots'")],
+      [readsWith(',', text, ops), when(expr`contains(${text}, ',')`, "','", "'dots'")],
     ]),
   );
 }
 
 function judge({ label, witnesses, kept, file }: Case, { text }: Question, datatype: Datatype): Verdict {
   const own = (mark: Mark): Witness | undefined =>
-    witnesses.find((witness) => witness.label === mark && witness.question.text === text);
+    witnesses.find((witness) => witness.label === mark && sqlOf(witness.question.text) === sqlOf(text));
   // What the mapping made of another cell can raise a doubt, but cannot settle one.
   const settling = (mark: Mark) =>
     (kept?.reading === mark ? kept : undefined) ??
@@ -80,10 +81,10 @@ export function writtenNumber(written: Written, datatype: Datatype, context: Exp
   const { decimalMark: mark, scope } = context;
   const ops = primitives(scope.dialect);
   if (mark) {
-    const misfits = `${readsWith(opposite(mark), text, ops)} AND NOT ${readsWith(mark, text, ops)}`;
+    const misfits = expr`${readsWith(opposite(mark), text, ops)} AND NOT ${readsWith(mark, text, ops)}`;
     return {
       ...numberSpelling(mark, datatype, ops),
-      misleads: mark === ',' ? `contains(${text}, '.')` : undefined,
+      misleads: mark === ',' ? expr`contains(${text}, '.')` : undefined,
       refusals: [{ when: misfits, reason: `does not fit csv.decimal=${mark}` }],
     };
   }

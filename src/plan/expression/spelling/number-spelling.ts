@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import { cases, type Primitives, when } from '../primitives.js';
 import type { Datatype } from '../xsd/datatype.js';
 import { withoutExponent } from '../xsd/decimals.js';
@@ -12,7 +13,7 @@ const groupers = (mark: Mark): string[] => [mark === '.' ? ',' : '.', ' \\x{A0}\
 export const signed = (number: string): string =>
   `${space}*(?:[+\\x{2212}-]?(?:${number})|\\((?:${number})\\)|(?:${number})[\\x{2212}-])${space}*`;
 
-export function readsWith(mark: Mark, text: Sql, ops: Primitives): Sql {
+export function readsWith(mark: Mark, text: Scalar, ops: Primitives): Scalar {
   const fraction = mark === '.' ? '\\.\\d*' : ',\\d+';
   const grouped = groupers(mark).map((grouper) => `(?:[${grouper}]\\d{3}){1,20}`);
   const plain = `(?:\\d+(?:${fraction})?|[${mark}]\\d+)(?:[eE][+-]?\\d+)?`;
@@ -22,7 +23,7 @@ export function readsWith(mark: Mark, text: Sql, ops: Primitives): Sql {
 /** Reads numbers with this decimal mark, and with thousands grouped by the other, a space or an apostrophe. */
 export function markedNumber(mark: Mark, { family }: Datatype, ops: Primitives): Spelling['respell'] {
   return (text) => {
-    const ungrouped = `translate(${ops.replaceAll(text, `[${groupers(mark).join('')})]|${space}`, '')}, ',\u2212(', '.--')`;
+    const ungrouped = expr`translate(${ops.replaceAll(text, `[${groupers(mark).join('')})]|${space}`, '')}, ',\u2212(', '.--')`;
     const number = ops.replaceAll(ungrouped, '\\A(.*)-\\z', '-$1');
     const reads = readsWith(mark, text, ops);
     if (family !== 'float' && family !== 'double') {
@@ -31,7 +32,7 @@ export function markedNumber(mark: Mark, { family }: Datatype, ops: Primitives):
         ops.bind(number, (plain) => withoutExponent(plain, ops)),
       );
     }
-    const word = `lower(${trimmed(text, ops)})`;
+    const word = expr`lower(${trimmed(text, ops)})`;
     return cases([
       [reads, number],
       [ops.matches(word, '\\+?inf(?:inity)?'), "'INF'"],
@@ -45,13 +46,13 @@ export function markedNumber(mark: Mark, { family }: Datatype, ops: Primitives):
 function usualNumber(mark: Mark, { family }: Datatype, ops: Primitives): Spelling['usually'] {
   return (text) => {
     if (family === 'integer') {
-      const digits = ops.asText(`try_cast(split_part(${text}, '${mark}', 1) AS BIGINT)`);
+      const digits = ops.asText(expr`try_cast(split_part(${text}, '${mark}', 1) AS BIGINT)`);
       return when(ops.matches(text, ` *-?\\d{1,18}(?:[${mark}]00?)? *`), digits);
     }
     if (mark === ',') {
-      return when(`NOT contains(${text}, '.') AND ${text} NOT LIKE '%,'`, `replace(${text}, ',', '.')`);
+      return when(expr`NOT contains(${text}, '.') AND ${text} NOT LIKE '%,'`, expr`replace(${text}, ',', '.')`);
     }
-    return when(ops.matches(text, '-?[1-9]\\d{0,2}(?:,\\d{3}){1,5}\\.\\d+'), `replace(${text}, ',', '')`);
+    return when(ops.matches(text, '-?[1-9]\\d{0,2}(?:,\\d{3}){1,5}\\.\\d+'), expr`replace(${text}, ',', '')`);
   };
 }
 

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../collections/group-by.js';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import {
   byFile,
@@ -73,12 +74,13 @@ export function settleSpelling(matter: Matter, { scope, rowNumber, evidence }: E
     const results = ofLabel
       .sort((left, right) => left.file - right.file)
       .map(({ file, outcome }) => ({ firstRow: evidence?.files[file]?.firstRow ?? 1, result: `${numberOf(outcome)}` }));
-    return [`${scope.define(question.label)} = '${label}'`, byFile(rowNumber, results)] as const;
+    return [expr`${scope.define(question.label)} = '${label}'`, byFile(rowNumber, results)] as const;
   });
   const outcome = scope.define(cases(branches, '-1'));
-  const isAmong = (some: typeof outcomes): Sql => `${outcome} IN (${some.map(([name]) => numberOf(name)).join(', ')})`;
+  const isAmong = (some: typeof outcomes): Scalar =>
+    expr`${outcome} IN (${some.map(([name]) => numberOf(name)).join(', ')})`;
   const noText = `CAST(NULL AS ${scope.dialect.textType})`;
-  const choosing = (step: 'respell' | 'usually') => (text: Sql) =>
+  const choosing = (step: 'respell' | 'usually') => (text: Scalar) =>
     cases(
       [
         ...(doubts.length > 0 ? [[isAmong(doubts), noText] as const] : []),
@@ -94,7 +96,7 @@ export function settleSpelling(matter: Matter, { scope, rowNumber, evidence }: E
     refusals: doubts.map(([doubt, members]) => {
       const verdicts = new Map(members.map(({ file, verdict }) => [file, verdict]));
       return {
-        when: `${outcome} = ${numberOf(doubt)}`,
+        when: expr`${outcome} = ${numberOf(doubt)}`,
         reason: `${doubt}: ${advice}`,
         isDoubt: true,
         reasonInRow(row) {

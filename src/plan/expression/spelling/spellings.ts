@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import type { Datatype, XsdFamily } from '../xsd/datatype.js';
@@ -11,7 +12,7 @@ import { type Spelling, space, trimmed, type Written } from './spelling.js';
 
 export const numericFamilies: readonly string[] = ['integer', 'decimal', 'float', 'double'];
 
-type Respell = (text: Sql, datatype: Datatype, ops: Primitives) => Sql;
+type Respell = (text: Scalar, datatype: Datatype, ops: Primitives) => Scalar;
 
 const number: Respell = (text, datatype, ops) => markedNumber('.', datatype, ops)(text);
 const date: Respell = (text, datatype, ops) => formattedDate({}, datatype, ops)(text);
@@ -25,10 +26,10 @@ const respellings: Partial<Record<XsdFamily, Respell>> = {
   dateTime: date,
   time: date,
   boolean: (text, _, ops) =>
-    ops.bind(`lower(${trimmed(text, ops)})`, (word) =>
+    ops.bind(expr`lower(${trimmed(text, ops)})`, (word) =>
       cases([
-        [`${word} IN ('true', 't', 'yes', 'y', '1')`, "'true'"],
-        [`${word} IN ('false', 'f', 'no', 'n', '0')`, "'false'"],
+        [expr`${word} IN ('true', 't', 'yes', 'y', '1')`, "'true'"],
+        [expr`${word} IN ('false', 'f', 'no', 'n', '0')`, "'false'"],
       ]),
     ),
   hexBinary: (text, _, ops) => ops.replaceAll(trimmed(text, ops), '\\A(?:\\\\x|0x)', ''),
@@ -51,12 +52,12 @@ export function writtenSpelling(written: Written, datatype: Datatype, context: E
   return fixedSpelling(datatype, primitives(context.scope.dialect));
 }
 
-function sourceDate(text: Sql, _: Datatype, ops: Primitives): Sql {
+function sourceDate(text: Scalar, _: Datatype, ops: Primitives): Scalar {
   // XSD 1.1 counts a year zero, which is 1 BC.
-  const year = ops.asText(`try_cast(split_part(${text}, '-', 1) AS INT) - 1`);
-  const beforeZero = `'-' || lpad(${year}, 4, '0') || ${ops.replaceAll(text, '\\A\\d+| \\(?BC\\)?', '')}`;
-  const signed = when(`contains(${text}, 'BC')`, when(ops.finds(text, '\\A\\d{4}-'), beforeZero), text);
-  const joined = `replace(${ops.replaceAll(signed, '\\A\\+', '')}, ' ', 'T')`;
+  const year = ops.asText(expr`try_cast(split_part(${text}, '-', 1) AS INT) - 1`);
+  const beforeZero = expr`'-' || lpad(${year}, 4, '0') || ${ops.replaceAll(text, '\\A\\d+| \\(?BC\\)?', '')}`;
+  const signed = when(expr`contains(${text}, 'BC')`, when(ops.finds(text, '\\A\\d{4}-'), beforeZero), text);
+  const joined = expr`replace(${ops.replaceAll(signed, '\\A\\+', '')}, ' ', 'T')`;
   return ops.replaceAll(joined, '(:[\\d.]+[+-]\\d\\d)\\z', '$1:00');
 }
 

@@ -1,3 +1,4 @@
+import { expr } from '../../../relation/scalar.js';
 import { when } from '../primitives.js';
 import type { Datatype } from './datatype.js';
 import { dates } from './dates.js';
@@ -10,25 +11,25 @@ const others: readonly Datatype[] = [
     name: 'boolean',
     family: 'boolean',
     pattern: 'true|false|1|0',
-    canonical: (text) => when(`${text} IN ('true', '1')`, "'true'", "'false'"),
+    canonical: (text) => when(expr`${text} IN ('true', '1')`, "'true'", "'false'"),
     shortcut: (text) => ({
-      applies: `${text} IN ('true', 'false', 't', 'f', '1', '0')`,
-      rewrite: { when: `length(${text}) = 1`, to: when(`${text} IN ('t', '1')`, "'true'", "'false'") },
+      applies: expr`${text} IN ('true', 'false', 't', 'f', '1', '0')`,
+      rewrite: { when: expr`length(${text}) = 1`, to: when(expr`${text} IN ('t', '1')`, "'true'", "'false'") },
     }),
   },
   {
     name: 'hexBinary',
     family: 'hexBinary',
     pattern: '[0-9A-Fa-f]*',
-    restriction: (text) => `length(${text}) % 2 = 0`,
-    canonical: (text) => `upper(${text})`,
+    restriction: (text) => expr`length(${text}) % 2 = 0`,
+    canonical: (text) => expr`upper(${text})`,
   },
   {
     name: 'base64Binary',
     family: 'base64Binary',
     pattern: '[A-Za-z0-9+/ ]*(?:[AEIMQUYcgkosw048] ?=|[AQgw] ?= ?=)?',
-    restriction: (text) => `length(replace(${text}, ' ', '')) % 4 = 0`,
-    canonical: (text) => `replace(${text}, ' ', '')`,
+    restriction: (text) => expr`length(replace(${text}, ' ', '')) % 4 = 0`,
+    canonical: (text) => expr`replace(${text}, ' ', '')`,
   },
   { name: 'anyURI', family: 'anyURI', pattern: '[\\s\\S]*', freeText: true },
   { name: 'normalizedString', family: 'string', pattern: '[^\\t\\n\\r]*', freeText: true },
@@ -36,7 +37,7 @@ const others: readonly Datatype[] = [
     name: 'token',
     family: 'string',
     pattern: '[^\\t\\n\\r]*',
-    restriction: (text, ops) => `NOT ${ops.finds(text, '\\A | \\z|  ')}`,
+    restriction: (text, ops) => expr`NOT ${ops.finds(text, '\\A | \\z|  ')}`,
     freeText: true,
   },
   { name: 'language', family: 'string', pattern: '[A-Za-z]{1,8}(?:-[A-Za-z0-9]{1,8}){0,32}' },

@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import { cases, type Primitives, when } from '../primitives.js';
 import type { Datatype, XsdFamily } from './datatype.js';
 
@@ -16,25 +17,27 @@ const commonDate = `(?:\\d{4}-${everyYearsDay}|${leapEnding}-02-29)`;
 const commonZone = '(?:Z|\\+00(?::00)?|[+-](?:0[1-9]|1[0-3]):[0-5]\\d)';
 
 /** `Z`, `+02:00` or an empty text. */
-export const zoneOf = (text: Sql, ops: Primitives): Sql => ops.group(text, '(Z|[+-]\\d\\d:\\d\\d)\\z', 1);
+export const zoneOf = (text: Scalar, ops: Primitives): Scalar => ops.group(text, '(Z|[+-]\\d\\d:\\d\\d)\\z', 1);
 
-export const withoutZone = (text: Sql, ops: Primitives): Sql => ops.replaceAll(text, '(?:Z|[+-]\\d\\d:\\d\\d)\\z', '');
+export const withoutZone = (text: Scalar, ops: Primitives): Scalar =>
+  ops.replaceAll(text, '(?:Z|[+-]\\d\\d:\\d\\d)\\z', '');
 
-const canonicalZone = (text: Sql, ops: Primitives): Sql => ops.replaceAll(text, '[+-]00:00\\z', 'Z');
+const canonicalZone = (text: Scalar, ops: Primitives): Scalar => ops.replaceAll(text, '[+-]00:00\\z', 'Z');
 
-const canonicalYear = (text: Sql, ops: Primitives): Sql => ops.replaceAll(canonicalZone(text, ops), '\\A-0000', '0000');
+const canonicalYear = (text: Scalar, ops: Primitives): Scalar =>
+  ops.replaceAll(canonicalZone(text, ops), '\\A-0000', '0000');
 
-const canonicalFraction = (text: Sql, ops: Primitives): Sql =>
+const canonicalFraction = (text: Scalar, ops: Primitives): Scalar =>
   ops.replaceAll(text, '(?:(\\.\\d*[1-9])|\\.)0*([Z+-]|\\z)', '$1$2');
 
-function canonicalDateTime(text: Sql, ops: Primitives): Sql {
+function canonicalDateTime(text: Scalar, ops: Primitives): Scalar {
   return ops.bind(canonicalFraction(canonicalYear(text, ops), ops), (tidy) => {
-    const nextDay = ops.asText(`try_cast(left(${tidy}, 10) AS DATE) + 1`);
+    const nextDay = ops.asText(expr`try_cast(left(${tidy}, 10) AS DATE) + 1`);
     return cases([
-      [`NOT contains(${tidy}, 'T24')`, tidy],
+      [expr`NOT contains(${tidy}, 'T24')`, tidy],
       [
-        `substr(${tidy}, 11, 1) = 'T' AND ${tidy} BETWEEN '0001' AND '9999-12-31'`,
-        `${nextDay} || 'T00' || substr(${tidy}, 14)`,
+        expr`substr(${tidy}, 11, 1) = 'T' AND ${tidy} BETWEEN '0001' AND '9999-12-31'`,
+        expr`${nextDay} || 'T00' || substr(${tidy}, 14)`,
       ],
     ]);
   });
@@ -48,18 +51,18 @@ const dateTime: Datatype = {
   shortcut: (text, ops) => {
     const zoned = cases(
       [
-        [`${text} LIKE '%+00'`, `replace(${text}, '+00', 'Z')`],
-        [`${text} LIKE '%+00:00'`, `replace(${text}, '+00:00', 'Z')`],
+        [expr`${text} LIKE '%+00'`, expr`replace(${text}, '+00', 'Z')`],
+        [expr`${text} LIKE '%+00:00'`, expr`replace(${text}, '+00:00', 'Z')`],
       ],
       text,
     );
-    const hasZeros = `contains(${text}, '.') AND ${ops.finds(text, '\\.\\d*0(?:[Z+-]|\\z)')}`;
+    const hasZeros = expr`contains(${text}, '.') AND ${ops.finds(text, '\\.\\d*0(?:[Z+-]|\\z)')}`;
 
     return {
       applies: ops.matches(text, `${commonDate}[T ]${clock}(?:\\.\\d+)?${commonZone}?`),
       rewrite: {
-        when: `length(${text}) > 20 OR contains(${text}, ' ')`,
-        to: `replace(${when(hasZeros, canonicalFraction(zoned, ops), zoned)}, ' ', 'T')`,
+        when: expr`length(${text}) > 20 OR contains(${text}, ' ')`,
+        to: expr`replace(${when(hasZeros, canonicalFraction(zoned, ops), zoned)}, ' ', 'T')`,
       },
     };
   },
@@ -70,7 +73,7 @@ const partialDate = (name: XsdFamily, pattern: string): Datatype => ({
   family: name,
   pattern: `${pattern}${zone}?`,
   canonical: canonicalYear,
-  shortcut: (text, ops) => ({ applies: `${ops.matches(text, pattern)} AND ${text} NOT LIKE '-0%'` }),
+  shortcut: (text, ops) => ({ applies: expr`${ops.matches(text, pattern)} AND ${text} NOT LIKE '-0%'` }),
 });
 
 export const dates: readonly Datatype[] = [

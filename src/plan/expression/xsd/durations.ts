@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr, separated } from '../../../relation/scalar.js';
 import { cases, type Primitives, when } from '../primitives.js';
 import type { Datatype } from './datatype.js';
 import { dropTrailingZeros, isNegative } from './decimals.js';
@@ -13,39 +14,39 @@ const dayTime = `(?:${count}D(?:${clock})?|${clock})`;
 const secondsType = 'DECIMAL(31, 12)';
 
 /** A duration's value. Its fields may have signs of their own, as PostgreSQL writes them. */
-export function durationTotals(text: Sql, ops: Primitives): { months: Sql; seconds: Sql } {
-  const field = (pattern: string, type = 'BIGINT'): Sql =>
-    `coalesce(try_cast(nullif(${ops.group(text, pattern, 1)}, '') AS ${type}), 0)`;
+export function durationTotals(text: Scalar, ops: Primitives): { months: Scalar; seconds: Scalar } {
+  const field = (pattern: string, type = 'BIGINT'): Scalar =>
+    expr`coalesce(try_cast(nullif(${ops.group(text, pattern, 1)}, '') AS ${type}), 0)`;
   const sign = when(isNegative(text), '-1', '1');
-  const minutes = `(${field(`(-?${count})D`)} * 24 + ${field(`(-?${count})H`)}) * 60 + ${field(`T.*?(-?${count})M`)}`;
-  const total = `CAST((${minutes}) * 60 AS ${secondsType}) + ${field(`(-?${count}(?:\\.\\d+)?)S`, secondsType)}`;
+  const minutes = expr`(${field(`(-?${count})D`)} * 24 + ${field(`(-?${count})H`)}) * 60 + ${field(`T.*?(-?${count})M`)}`;
+  const total = expr`CAST((${minutes}) * 60 AS ${secondsType}) + ${field(`(-?${count}(?:\\.\\d+)?)S`, secondsType)}`;
   return {
-    months: `${sign} * (${field(`(-?${count})Y`)} * 12 + ${field(`P[^T]*?(-?${count})M`)})`,
-    seconds: ops.bind(total, (sum) => when(isNegative(text), `-${sum}`, sum)),
+    months: expr`${sign} * (${field(`(-?${count})Y`)} * 12 + ${field(`P[^T]*?(-?${count})M`)})`,
+    seconds: ops.bind(total, (sum) => when(isNegative(text), expr`-${sum}`, sum)),
   };
 }
 
 /** NULL where months and seconds have opposite signs, which XSD cannot express. */
-export function durationText(totals: { months: Sql; seconds: Sql }, ops: Primitives, zero = 'PT0S'): Sql {
-  const unit = (amount: Sql, letter: string): Sql =>
-    when(`${amount} = 0`, "''", `${ops.asText(amount)} || '${letter}'`);
+export function durationText(totals: { months: Scalar; seconds: Scalar }, ops: Primitives, zero = 'PT0S'): Scalar {
+  const unit = (amount: Scalar, letter: string): Scalar =>
+    when(expr`${amount} = 0`, "''", expr`${ops.asText(amount)} || '${letter}'`);
   return ops.bind(totals.months, (months) =>
-    ops.bind(`CAST(${totals.seconds} AS ${secondsType})`, (seconds) =>
-      ops.bind(`CAST(floor(abs(${seconds})) AS BIGINT)`, (floor) => {
-        const second = `CAST(abs(${seconds}) - (${floor} - ${floor} % 60) AS ${secondsType})`;
+    ops.bind(expr`CAST(${totals.seconds} AS ${secondsType})`, (seconds) =>
+      ops.bind(expr`CAST(floor(abs(${seconds})) AS BIGINT)`, (floor) => {
+        const second = expr`CAST(abs(${seconds}) - (${floor} - ${floor} % 60) AS ${secondsType})`;
         const fields = [
-          when(`${months} < 0 OR ${seconds} < 0`, "'-P'", "'P'"),
-          unit(ops.quotient(`abs(${months})`, '12'), 'Y'),
-          unit(`abs(${months}) % 12`, 'M'),
+          when(expr`${months} < 0 OR ${seconds} < 0`, "'-P'", "'P'"),
+          unit(ops.quotient(expr`abs(${months})`, '12'), 'Y'),
+          unit(expr`abs(${months}) % 12`, 'M'),
           unit(ops.quotient(floor, '86400'), 'D'),
-          when(`${floor} % 86400 = 0 AND ${second} = 0`, "''", "'T'"),
-          unit(ops.quotient(`${floor} % 86400`, '3600'), 'H'),
-          unit(ops.quotient(`${floor} % 3600`, '60'), 'M'),
-          when(`${second} = 0`, "''", `${dropTrailingZeros(ops.asText(second))} || 'S'`),
+          when(expr`${floor} % 86400 = 0 AND ${second} = 0`, "''", "'T'"),
+          unit(ops.quotient(expr`${floor} % 86400`, '3600'), 'H'),
+          unit(ops.quotient(expr`${floor} % 3600`, '60'), 'M'),
+          when(expr`${second} = 0`, "''", expr`${dropTrailingZeros(ops.asText(second))} || 'S'`),
         ];
         return cases([
-          [`${months} = 0 AND ${seconds} = 0`, `'${zero}'`],
-          [`sign(${months}) * sign(${seconds}) >= 0`, fields.join(' || ')],
+          [expr`${months} = 0 AND ${seconds} = 0`, `'${zero}'`],
+          [expr`sign(${months}) * sign(${seconds}) >= 0`, separated(fields, ' || ')],
         ]);
       }),
     ),

@@ -1,4 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Scalar } from '../../../relation/scalar.js';
+import { expr } from '../../../relation/scalar.js';
 import { type Primitives, when } from '../primitives.js';
 import { zoneOf } from './dates.js';
 
@@ -7,38 +8,41 @@ const dayMilliseconds = 86_400_000;
 const [epochDays, lastDays] = [719_162, 3_652_059];
 
 /** Epoch milliseconds as a dateTime in UTC, by arithmetic, so that no time zone setting matters. Years 1 to 9999. */
-export function epochDateTime(milliseconds: Sql, ops: Primitives): Sql {
+export function epochDateTime(milliseconds: Scalar, ops: Primitives): Scalar {
   return ops.bind(milliseconds, (given) => {
-    const sinceYearOne = `try_cast(${given} AS BIGINT) + ${epochDays * dayMilliseconds}`;
+    const sinceYearOne = expr`try_cast(${given} AS BIGINT) + ${epochDays * dayMilliseconds}`;
     return ops.bind(when(ops.matches(given, '-?\\d{1,15}'), sinceYearOne), (elapsed) => {
-      const field = (unit: number, count: number): Sql =>
-        `lpad(${ops.asText(`${ops.quotient(elapsed, String(unit))} % ${count}`)}, ${String(count - 1).length}, '0')`;
-      const date = ops.asText(`DATE '0001-01-01' + CAST(${ops.quotient(elapsed, String(dayMilliseconds))} AS INT)`);
-      const time = `${field(3_600_000, 24)} || ':' || ${field(60_000, 60)} || ':' || ${field(1000, 60)} || '.' || ${field(1, 1000)}`;
-      return when(`${elapsed} >= 0 AND ${elapsed} < ${lastDays * dayMilliseconds}`, `${date} || 'T' || ${time} || 'Z'`);
+      const field = (unit: number, count: number): Scalar =>
+        expr`lpad(${ops.asText(expr`${ops.quotient(elapsed, String(unit))} % ${count}`)}, ${String(count - 1).length}, '0')`;
+      const date = ops.asText(expr`DATE '0001-01-01' + CAST(${ops.quotient(elapsed, String(dayMilliseconds))} AS INT)`);
+      const time = expr`${field(3_600_000, 24)} || ':' || ${field(60_000, 60)} || ':' || ${field(1000, 60)} || '.' || ${field(1, 1000)}`;
+      return when(
+        expr`${elapsed} >= 0 AND ${elapsed} < ${lastDays * dayMilliseconds}`,
+        expr`${date} || 'T' || ${time} || 'Z'`,
+      );
     });
   });
 }
 
 /** A zone's offset in minutes, and NULL for an empty text. */
-export function zoneMinutes(zone: Sql): Sql {
-  const minutes = `try_cast(substr(${zone}, 2, 2) AS INT) * 60 + try_cast(substr(${zone}, 5, 2) AS INT)`;
-  return when(`${zone} = 'Z'`, '0', `${when(`${zone} LIKE '-%'`, '-1', '1')} * (${minutes})`);
+export function zoneMinutes(zone: Scalar): Scalar {
+  const minutes = expr`try_cast(substr(${zone}, 2, 2) AS INT) * 60 + try_cast(substr(${zone}, 5, 2) AS INT)`;
+  return when(expr`${zone} = 'Z'`, '0', expr`${when(expr`${zone} LIKE '-%'`, '-1', '1')} * (${minutes})`);
 }
 
 /** A text that sorts as canonical dateTimes, dates or times do on the time line. Without a zone, one is in UTC. */
-export function instantKey(text: Sql, ops: Primitives): Sql {
-  const field = (pattern: string, group: number): Sql =>
-    `coalesce(try_cast(nullif(${ops.group(text, pattern, group)}, '') AS BIGINT), 0)`;
+export function instantKey(text: Scalar, ops: Primitives): Scalar {
+  const field = (pattern: string, group: number): Scalar =>
+    expr`coalesce(try_cast(nullif(${ops.group(text, pattern, group)}, '') AS BIGINT), 0)`;
   const [date, time] = ['\\A(-?\\d{1,9})-(\\d\\d)-(\\d\\d)', '(?:\\A|T)(\\d\\d):(\\d\\d):(\\d\\d)'];
   // Years start in March, which puts the leap day last, and are shifted by whole leap cycles to be positive.
-  const days = ops.bind(`(${field(date, 1)} + 1000000400) * 12 + ${field(date, 2)} - 3`, (months) =>
+  const days = ops.bind(expr`(${field(date, 1)} + 1000000400) * 12 + ${field(date, 2)} - 3`, (months) =>
     ops.bind(ops.quotient(months, '12'), (year) => {
-      const leapDays = `${ops.quotient(year, '4')} - ${ops.quotient(year, '100')} + ${ops.quotient(year, '400')}`;
-      return `${year} * 365 + ${leapDays} + ${ops.quotient(`153 * (${months} % 12) + 2`, '5')} + ${field(date, 3)}`;
+      const leapDays = expr`${ops.quotient(year, '4')} - ${ops.quotient(year, '100')} + ${ops.quotient(year, '400')}`;
+      return expr`${year} * 365 + ${leapDays} + ${ops.quotient(expr`153 * (${months} % 12) + 2`, '5')} + ${field(date, 3)}`;
     }),
   );
-  const offset = `coalesce(${ops.bind(zoneOf(text, ops), zoneMinutes)}, 0)`;
-  const seconds = `((${days} * 24 + ${field(time, 1)}) * 60 + ${field(time, 2)} - ${offset}) * 60 + ${field(time, 3)}`;
-  return `lpad(${ops.asText(seconds)}, 18, '0') || ${ops.group(text, '\\.(\\d+)', 1)}`;
+  const offset = expr`coalesce(${ops.bind(zoneOf(text, ops), zoneMinutes)}, 0)`;
+  const seconds = expr`((${days} * 24 + ${field(time, 1)}) * 60 + ${field(time, 2)} - ${offset}) * 60 + ${field(time, 3)}`;
+  return expr`lpad(${ops.asText(seconds)}, 18, '0') || ${ops.group(text, '\\.(\\d+)', 1)}`;
 }
