@@ -57,6 +57,7 @@ export async function importInto(target: Target, graph: VirtualGraph, options: I
       owner: options.owner,
       graph: graphTerm(options.namedGraph),
       mapping: made.outline,
+      steps: made.steps,
       inputs: graph.inputs,
     };
     const write = { mode, allowShrink, graphs, owner, yields: made.yields } as const;

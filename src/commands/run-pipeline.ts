@@ -5,6 +5,7 @@ import type { Job, JobCounts, JobResult } from '../jobs/job.js';
 import type { PipeOptions } from '../options/graphs.js';
 import { emptyFlow, type Flow, held } from '../pipeline/flow.js';
 import { allSteps, constantGraphs, inputsOf, type OutputStep, outputsOf, type Pipeline } from '../pipeline/pipeline.js';
+import { stepsIdentity } from '../pipeline/steps-identity.js';
 import { parsePipeline } from '../pipeline/syntax/parse-pipeline.js';
 import { shown, syntaxError } from '../pipeline/syntax/words.js';
 import { VOID } from '../pipeline/vocabulary.js';
@@ -80,6 +81,9 @@ export async function runPipeline(steps: string | readonly string[], options: Pi
 async function openOutputs(pipeline: Pipeline, inputs: readonly string[], options: PipeOptions): Promise<Output[]> {
   const { removeAll, allowShrink = false, signal, owner } = options;
   const read = inputsOf(pipeline).flatMap((step) => (step.kind === 'read' ? step.inputs : []));
+  // `Write.owner` stands for the inputs already.
+  const isCopy = pipeline.every(({ kind }) => ['read', 'virtual', 'download', 'write', 'upload'].includes(kind));
+  const steps = isCopy ? undefined : stepsIdentity(pipeline);
   const outputs: Output[] = [];
   for (const step of outputsOf(pipeline)) {
     const target = await (step.kind === 'write' ? resolveOutput(step.db) : resolveTarget(step.db, options));
@@ -95,7 +99,7 @@ async function openOutputs(pipeline: Pipeline, inputs: readonly string[], option
     }
     if (target.path) await refuseRejectsInTarget(options.rejects, target.path);
     await target.check?.(write, { inputs, signal });
-    outputs.push({ step, target, write, origin: { owner, graph, inputs: read } });
+    outputs.push({ step, target, write, origin: { owner, graph, steps, inputs: read } });
   }
   if (outputs.length === 0)
     syntaxError('The pipeline writes nothing.', 'End it with @write FILE, @write - or @upload DB.');

@@ -22,6 +22,8 @@ export function refuseForeignGraph({ mode }: Write, filled: readonly string[], c
   throw new QuadrilleError(
     'foreign-graph',
     `The data names ${graphName(foreign)}, which holds triples that this job did not write. The target is unchanged.`,
-    { hint: 'Drop that graph first, or leave out --remove-all to add to it.' },
+    {
+      hint: 'If this job filled it, give the --owner that it had then, or any --owner if it had none and its mapping is unchanged. Otherwise drop that graph first, or leave out --remove-all to add to it.',
+    },
   );
 }

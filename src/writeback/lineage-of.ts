@@ -7,14 +7,20 @@ export interface Origin {
   /** The `g` of the triples that name no graph. */
   readonly graph: string;
   readonly mapping?: () => MappingOutline;
+  /** As in `Lineage`. */
+  readonly steps?: string;
   readonly inputs?: readonly string[];
 }
 
-export async function lineageOf({ home }: Job, { owner, graph, mapping, inputs = [] }: Origin): Promise<Lineage> {
+export async function lineageOf(
+  { home }: Job,
+  { owner, graph, mapping, steps, inputs = [] }: Origin,
+): Promise<Lineage> {
   const readsStream = inputs.some((input) => /^(?:-|\/dev\/(?:stdin|fd\/\d+))$/.test(input));
   return {
     name: owner === undefined ? undefined : `${graph} ${owner}`,
     mapping: mapping?.(),
+    steps,
     home: readsStream && !mapping ? undefined : await homeId(home),
   };
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { digest } from '../../files/digest.js';
 import type { Mapping } from '../../mapping/mapping.js';
 import { outlineOf } from '../../mapping/outline.js';
+import type { PlanSettings } from '../../plan/plan-mappings.js';
 import { rowsIdentity } from '../../plan/source-identity.js';
 import { termText } from '../../rdf/term.js';
 import type { MappingOutline } from '../../writeback/lineage.js';
@@ -14,13 +15,15 @@ export interface Claim {
   readonly graphs: readonly string[];
   readonly owner: string;
   readonly outline?: () => MappingOutline;
+  /** As in `Lineage`. */
+  readonly steps?: string;
 }
 
 export function claimOf(
   graph: VirtualGraph,
   mappings: readonly Mapping[],
   namedGraph: string | undefined,
-  sourceSeed: string,
+  { sourceSeed, percentEncode }: Pick<PlanSettings, 'sourceSeed' | 'percentEncode'>,
 ): Claim {
   const target = graphTerm(namedGraph);
   const rules = mappings.flatMap((mapping) => mapping.rules);
@@ -32,7 +35,7 @@ export function claimOf(
     graphs: [...new Set([...(usesTarget ? [target] : []), ...constantGraphs])],
     owner: digest([graph.name, graph.mapping?.file && resolve(graph.mapping.file), target]),
     outline: () => ({
-      ...outlineOf(mappings),
+      ...outlineOf(mappings, percentEncode),
       // A program may fill one text in for each region or table, and no name tells those apart.
       source: isNamed ? sourceSeed : digest([sourceSeed, rowsIdentity(mappings)]),
       isNamed,

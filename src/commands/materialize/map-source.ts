@@ -105,7 +105,7 @@ export async function mapSource(
     skipped: rejects.skipped(),
     runs,
     rejects: rejects.file(),
-    ...claimOf(graph, mappings, options.namedGraph, settings.sourceSeed),
+    ...claimOf(graph, mappings, options.namedGraph, settings),
     yields: mappingYields(mappings, runs),
     prefixes,
     reads: loaded,

@@ -29,7 +29,6 @@ export async function materialize(
   // Bad steps are refused before the source is read.
   parsePipe(options.pipe, document.prefixes);
   const mapped = await mapSource(job, engine, graph, document, options);
-  const { outline } = mapped;
   const piped = await applyPipe(job, engine, mapped.quads, options.pipe, {
     ...options,
     base,
@@ -38,8 +37,7 @@ export async function materialize(
   return {
     ...mapped,
     quads: piped.quads,
-    // The steps may give any graph and any predicate.
-    outline: outline && (() => ({ ...outline(), isPiped: true })),
+    steps: piped.steps,
     triples: piped.triples,
     skipped: mapped.skipped + piped.skipped,
     rejects: mapped.rejects ?? piped.rejects,

@@ -4,6 +4,7 @@ import { digest } from '../../files/digest.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
 import { emptyFlow, type Flow } from '../../pipeline/flow.js';
 import { allSteps, constantGraphs, type Pipeline, type Step } from '../../pipeline/pipeline.js';
+import { stepsIdentity } from '../../pipeline/steps-identity.js';
 import { parsePipeline } from '../../pipeline/syntax/parse-pipeline.js';
 import { syntaxError } from '../../pipeline/syntax/words.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
@@ -27,6 +28,8 @@ export interface Piped extends JobCounts {
   /** As in `Write`. */
   readonly graphs: readonly string[];
   readonly prefixes: Prefixes;
+  /** As in `Lineage`. */
+  readonly steps?: string;
 }
 
 /** The steps of a `--pipe`, whose job has its own source and target. Call it early, to refuse bad ones at once. */
@@ -59,20 +62,16 @@ function within(folder: string, pipeline: Pipeline): Pipeline {
 }
 
 /** Applies a `--pipe` to a set of quads. The counts are of what the steps themselves read, and of the result. */
-export function applyPipe(
+export async function applyPipe(
   job: Job,
   engine: Compute,
   { relation }: Quads,
   steps: string,
   options: ApplyOptions = {},
 ): Promise<Piped> {
-  return runToSet(
-    job,
-    engine,
-    { relation, isSet: true, isHeld: true },
-    parsePipe(steps, options.prefixes, options.folder),
-    options,
-  );
+  const pipeline = parsePipe(steps, options.prefixes, options.folder);
+  const piped = await runToSet(job, engine, { relation, isSet: true, isHeld: true }, pipeline, options);
+  return { ...piped, steps: stepsIdentity(pipeline) };
 }
 
 /** Reads RDF files (paths, globs or URLs) as a set, through `pipe` if there is one. Bad lines follow the error policy. */
@@ -91,7 +90,11 @@ export async function readRdf(
     [{ kind: 'read', inputs, limit: options.limit }, ...steps],
     options,
   );
-  return { ...piped, owner: digest([sources, graphTerm(options.namedGraph)]) };
+  return {
+    ...piped,
+    steps: steps.length > 0 ? stepsIdentity(steps) : undefined,
+    owner: digest([sources, graphTerm(options.namedGraph)]),
+  };
 }
 
 function runToSet(job: Job, engine: Compute, input: Flow, pipeline: Pipeline, options: ApplyOptions): Promise<Piped> {

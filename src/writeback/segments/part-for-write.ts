@@ -5,6 +5,7 @@ import { expr } from '../../relation/scalar.js';
 import { graphsToClear, refuseForeignGraph } from '../graphs-to-clear.js';
 import { ownerMark } from '../lineage.js';
 import { rowsToKeep } from '../mapping-rows.js';
+import type { Statements } from '../owned-graphs.js';
 import type { Held } from '../refuse-shrink.js';
 import type { Write } from '../write.js';
 import type { SegmentSet } from './segment-set.js';
@@ -30,7 +31,7 @@ export async function partForWrite(
   const { graphs, notice } = await graphsToClear(write, written, async () => ({
     key: write.owner,
     marks: set.owners ?? {},
-    holding: (some, predicates) => graphsHolding(engine, onlyGraphs(set, some), predicates),
+    holding: (some, statements) => graphsHolding(engine, onlyGraphs(set, some), statements),
   }));
   if (notice) onNotice?.(notice);
   const kept = keepGraphs(set, (graph) => !graphs.has(graph));
@@ -50,7 +51,11 @@ export async function partForWrite(
 /** What the guard against broken exports is told of a set. */
 export const heldIn = (set: SegmentSet): Held => ({ sizes: graphSizes(set), rows: Object.values(set.rows ?? {}) });
 
-async function graphsHolding(engine: Engine, set: SegmentSet, predicates?: readonly string[]): Promise<string[]> {
-  const among = predicates ? expr`${quad.p} IN (${predicates.map(engine.dialect.text)})` : 'true';
+async function graphsHolding(engine: Engine, set: SegmentSet, statements?: Statements): Promise<string[]> {
+  if (!statements) return Object.entries(graphSizes(set)).flatMap(([graph, size]) => (size > 0 ? graph : []));
+  if (set.segments.length === 0) return [];
+  const { predicates, objects } = statements;
+  const { text } = engine.dialect;
+  const among = expr`${quad.p} IN (${predicates.map(text)}) AND ${objects ? expr`${quad.o} IN (${objects.map(text)})` : 'true'}`;
   return (await engine.query(distinct(pick(filter(segmentQuads(set), among), ['g'])))).map(({ g }) => g ?? '');
 }

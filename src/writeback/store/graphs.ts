@@ -1,4 +1,5 @@
 import { defaultGraph } from '../../relation/quads/quads.js';
+import type { Statements } from '../owned-graphs.js';
 import type { Sizes } from '../sizes.js';
 import { belowDataset } from './below-dataset.js';
 import { inChunks } from './in-chunks.js';
@@ -34,13 +35,15 @@ export async function countGraphs(client: StoreClient, graphs: readonly string[]
   return { [only]: Number(text) };
 }
 
-/** Those that hold a triple, with one of `predicates` if they are given. Without, the time does not grow with their size. */
+/** Those that hold a triple, or one of `statements`. Without, the time does not grow with their size. */
 export async function filledGraphs(
   client: StoreClient,
   graphs: readonly string[],
-  predicates?: readonly string[],
+  statements?: Statements,
 ): Promise<string[]> {
-  const among = predicates ? ` FILTER (?p IN (${predicates.join(', ')}))` : '';
+  const isIn = (variable: string, terms?: readonly string[]): string =>
+    terms ? ` FILTER (${variable} IN (${terms.join(', ')}))` : '';
+  const among = isIn('?p', statements?.predicates) + isIn('?o', statements?.objects);
   const sizes = await measure(client, graphs, (pattern) => `SELECT ?s WHERE { ${pattern}${among} } LIMIT 1`);
   return graphs.filter((graph) => sizes[graph] !== 0);
 }

@@ -13,6 +13,6 @@ export async function storeOwnership({ client, state }: Ledger): Promise<Ownersh
   return {
     key,
     marks: Object.fromEntries(rows.map(({ g, mark }) => [graphOf(g as string), mark as string])),
-    holding: (graphs, predicates) => filledGraphs(client, graphs, predicates),
+    holding: (graphs, statements) => filledGraphs(client, graphs, statements),
   };
 }
