@@ -90,7 +90,10 @@ async function startsWithMapping([first, ...others]: readonly string[], expected
 /** Whether the start of a file, if it exists, has the marks of a mapping language. */
 export async function holdsMapping(path: string): Promise<boolean> {
   const file = await open(path).catch(() => undefined);
-  const head = await file?.read(Buffer.alloc(65_536)).finally(() => file.close());
+  const head = await file
+    ?.read(Buffer.alloc(65_536))
+    .catch(() => undefined)
+    .finally(() => file.close());
   // Strings go, so that data which only speaks of mappings stays data.
   return mappingMarks.test(head?.buffer.toString().replace(/"(?:[^"\\\n]|\\.)*"/g, '') ?? '');
 }
