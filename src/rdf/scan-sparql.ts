@@ -7,14 +7,22 @@ export interface SparqlToken {
 const quoted = (mark: string): string =>
   String.raw`${mark}{3}(?:[^${mark}\\]+|\\[^]?|${mark}(?!${mark}{2}))*(?:${mark}{3})?|${mark}(?:[^${mark}\\\r\n]+|\\.?)*${mark}?`;
 const nameCharacter = String.raw`[\w:%\u00b7-\uffff-]`;
+/** Only the last may hold dots, so a dot after any other ends its triple. */
+const words = [
+  String.raw`[?$][\w\u00b7-\uffff]+`,
+  String.raw`@[\w\u00b7-\uffff]+(?:-[a-zA-Z\d]+)*`,
+  String.raw`-?\d+(?:\.\d*)?[eE][+-]?\d+|[\d-]+`,
+  String.raw`(?:true|false)(?=\.)`,
+  // A keyword or a prefixed name.
+  String.raw`(?!\.)(?:${nameCharacter}+|\\.|\.+(?=${nameCharacter}|\\))+`,
+];
 const kinds = ['comment', 'iri', 'string', 'word', 'symbol'] as const;
 const token = new RegExp(
   [
     String.raw`(#[^\r\n]*)`,
     String.raw`(<[^\x00-\x20<>"{}|^\x60]*>)`,
     `(${quoted('"')}|${quoted("'")})`,
-    // A variable, a number, a boolean (which a dot may follow), or a keyword or prefixed name, which may hold dots.
-    String.raw`([?$@][\w\u00b7-\uffff]+|[\d-]+|(?:true|false)(?=\.)|(?!\.)(?:${nameCharacter}+|\\.|\.(?=${nameCharacter}))+)`,
+    `(${words.join('|')})`,
     String.raw`(\S)`,
   ].join('|'),
   'g',

@@ -24,8 +24,18 @@ test('inserts and deletes 130,000 triples in one block', { timeout: 300_000 }, a
   expect(await embeddedGraphSizes(folder)).toEqual({});
 });
 
+test.each(['2e1.', '-1.E+3.', '.5e0.', '1.5.', '7.', 'true.', '"x"@en-GB.', '"x"@en.', ':c..d .', ':c.\\- .'])(
+  'deletes the triples on both sides of %s in a long update',
+  async (end) => {
+    const folder = scratch()();
+    const update = (verb: string) => `PREFIX : <e:> ${verb} DATA {:b :p ${end}:c :p "x"}`;
+    await updateEmbedded(engine, folder, update('INSERT'));
+    expect(await updateEmbedded(engine, folder, update('DELETE') + padding)).toEqual({ added: 0, removed: 2 });
+  },
+);
+
 test('reads the data of a long update as it does that of a short one', () => {
-  const node = fc.constantFrom('<e:a>', '<e:#a>', ':b', ':c.d', ':e\\.', ':1', 'rdf:type', ':');
+  const node = fc.constantFrom('<e:a>', '<e:#a>', ':b', ':c.d', ':c..d', ':c.\\-', ':e\\.', ':1', 'rdf:type', ':');
   const literal = fc.constantFrom(
     ...['7', '007', '+1', '-0', '1.50', '-.5e0', '1.E3', '1e-3', 'true', '()', '"x"@en-GB', '"x" @de-1996'],
     ...['"} DATA {"', "'a\\'b'", '"""1\n"."""', '"a\\\\"', '"\\u0041"', '""', '"\\t"', "'''01'''^^xsd:int"],
