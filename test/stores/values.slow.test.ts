@@ -37,6 +37,8 @@ const stores = [
       ...[`decimal ${digits(26)}.${digits(15)}`, `decimal -${digits(40)}.5`, 'integer 12abc', 'double '],
       ...['dateTime 2024-01-02T03:04:05.123456789Z', 'time 03:04:05.1234567', 'date -5000-01-01', 'gYear -0044'],
       ...['duration PT14S', 'dayTimeDuration -PT1.5S'],
+      ...['date 2020', 'date 2020-05', 'date 20-05-01', 'date ', 'dateTime 2020-05-01', 'dateTime 2020-05-01T10:00'],
+      ...['time 10', 'gYear 20200501', 'gYearMonth 2020', 'gMonthDay 10', 'gMonth 11', 'gDay 12'],
     ],
     held: [
       ...['double 70.22', 'double 0.30000000000000004', 'double 1.7976931348623157e+308', 'double 5e-324'],
@@ -44,6 +46,8 @@ const stores = [
       ...['integer 7', 'integer 2147483648', 'integer -123456789012', 'integer 9223372036854775807', 'long 5'],
       ...[`decimal ${digits(25)}.${digits(15)}`, `decimal ${digits(40)}`, `nonNegativeInteger ${digits(40)}`],
       ...['dateTime 2024-01-02T03:04:05.123456Z', 'date -1200-01-02', 'date -4712-01-02', 'boolean true'],
+      ...['integer -9223372036854775808', 'time 23:30:00-05:00', 'date 2020-01-01Z', 'date unknown', 'gYear 12020'],
+      ...['gYearMonth 2020-02+02:00', 'gMonthDay --02-29', 'gMonth --05', 'gDay ---05'],
     ],
   },
   {
@@ -103,7 +107,23 @@ for (const { service, altered, held } of stores) {
       await expect(cached.refresh()).rejects.toMatchObject({ code: 'data-error' });
       cached.write(rows(digits(13)));
       expect(await cached.refresh()).toMatchObject({ mode: 'delta', triples: 6 });
+      for (const last of ['-9223372036854775808', '6']) {
+        cached.write(rows(last));
+        expect(await cached.refresh()).toMatchObject({ mode: 'delta', triples: 6 });
+      }
     });
+
+    it.runIf(service === virtuoso).each([{}, { batchBytes: 8000 }])(
+      'keeps a long integer an integer, however it is spelt and sent: %o',
+      async (options) => {
+        const namedGraph = newGraph();
+        const integers = (texts: string[]) => triplesOf(texts.map((text) => `integer ${text}`));
+        const sent = integers(['+5000000000', '0005000000000', '-0005000000000', '-9223372036854775808']);
+        await load(store(), sent, { ...options, namedGraph });
+        const stored = integers(['5000000000', '5000000000', '-5000000000', '-9223372036854775808']);
+        expect(await exported(store(), namedGraph)).toEqual(sortedLines(stored));
+      },
+    );
 
     it.runIf(service === virtuoso)('exports the durations that others have stored as durations', async () => {
       const namedGraph = newGraph();

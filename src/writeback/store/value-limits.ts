@@ -16,6 +16,20 @@ const overFortyDigits = Array.from({ length: 15 }, (_, at) => `[1-9][0-9]{${25 +
 
 const wholeNumbers = '[A-Za-z]*[iI]nteger|(unsigned)?([lL]ong|[iI]nt|[sS]hort|[bB]yte)';
 
+const [year, two] = ['-?[0-9]{4,}', '[0-9]{2}'];
+const time = `${two}:${two}:${two}([.][0-9]+)?`;
+/** Without the time zone, which each may have. */
+const dateForms = {
+  dateTime: `${year}-${two}-${two}T${time}`,
+  date: `${year}-${two}-${two}`,
+  time,
+  gYearMonth: `${year}-${two}`,
+  gYear: year,
+  gMonthDay: `--${two}-${two}`,
+  gMonth: `--${two}`,
+  gDay: `---${two}`,
+};
+
 /** Found on Virtuoso Open Source 7.2.5. */
 export const virtuosoLimits: readonly ValueLimit[] = [
   {
@@ -36,6 +50,14 @@ export const virtuosoLimits: readonly ValueLimit[] = [
     lexical: `-(0[0-9]{3}|${over(4712n)})([Z+-].*)?`,
     effect: 'garbles the years from -0001 to -0999, and those before -4712',
   },
+  {
+    types: Object.keys(dateForms).join('|'),
+    // Other text stays as it is.
+    lexical: ' *[0-9TZ:.+-]* *',
+    except: Object.entries(dateForms).map(([types, form]) => ({ types, lexical: ` *${form}(Z|[+-]${two}:${two})? *` })),
+    effect: "guesses at a date or a time that is not in its datatype's form",
+  },
+  { types: 'gYear', lexical: ' *[0-9]{8}([ Z+-].*)?', effect: 'takes a year of eight digits for a date' },
   {
     types: '[A-Za-z]*[dD]uration',
     lexical: '.*',

@@ -39,8 +39,8 @@ const duration = (type: string): Scalar =>
  * datatypes of numbers, and its other formats cut doubles to six digits. So these come as text, under a datatype of ours.
  */
 export const virtuosoLiterals: LiteralTransport = {
-  sent: expr`CASE WHEN ${hasType(`${XSD}integer`)} AND ${duckdb.finds(o, '^"-?[1-9][0-9]{9,18}"')}
-    AND TRY_CAST(ltrim(${lexical}, '-') AS BIGINT) IS NOT NULL THEN ${lexical} ELSE ${o} END`,
+  sent: expr`CASE WHEN ${hasType(`${XSD}integer`)} AND ${duckdb.finds(o, '^"[+-]?0*[1-9][0-9]{9,18}"')}
+    AND TRY_CAST(${lexical} AS BIGINT) IS NOT NULL THEN CAST(TRY_CAST(${lexical} AS BIGINT) AS VARCHAR) ELSE ${o} END`,
   // 190 and 191 are its tags for a float and a double.
   asked: `IF(isNumeric(?o) && bif:__tag(bif:rdf_box_data(?o)) IN (190, 191),
     STRDT(bif:sprintf("%.17g", ?o), IRI(CONCAT("${exact}", STR(DATATYPE(?o))))), ?o)`,
