@@ -17,7 +17,7 @@ const quotedSetting = /(["']([\w.-]{1,100})(?:\\?"\s{0,9}:\s{0,9}\\?"|=))((?:[^"
 const assignment =
   /(?<![\w.-])([\w.-]{1,100})(?=(?:["'>]?\s{0,9}[:=]\s{0,9}|>?\s{1,9}(?=["']))("[^"]{0,1024}|'[^']{0,1024}|.{1,1024}))/g;
 /** A shorter secret would also match ordinary words and numbers. */
-const shortestMasked = 4;
+export const shortestMasked = 4;
 
 export const isSecretKey = (key: string): boolean => secretName.test(key);
 

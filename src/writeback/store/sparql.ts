@@ -41,7 +41,8 @@ const cutShortError = (limit: string): QuadrilleError =>
 export async function openQuery(client: StoreClient, query: string, accept: string): Promise<OpenReply> {
   const reply = await client.retrying(() => client.open(queryRequest(client, query, accept)));
   const limit = reply.headers[rowLimit];
-  if (limit === undefined) return { ...reply, body: Readable.from(wholeResult(reply.body, client.options.signal)) };
+  if (limit === undefined)
+    return { ...reply, body: Readable.from(wholeResult(client.target, reply.body, client.options.signal)) };
   reply.body.destroy();
   throw cutShortError(limit);
 }

@@ -1,6 +1,7 @@
 import type { ErrorCode } from '../../errors/error-code.js';
 import { type ErrorDetails, QuadrilleError } from '../../errors/quadrille-error.js';
 import type { SparqlStore } from '../sparql-store.js';
+import { maskSecrets } from './mask-secrets.js';
 import { profiles } from './profiles.js';
 import { retryStatuses } from './retry-policy.js';
 
@@ -56,7 +57,7 @@ export function refusalError(target: SparqlStore, refusal: Refusal): StoreError 
   const { status, text, retryAfter } = refusal;
   const [code, what, hint] = advice(target, refusal);
   const transient = code === 'store-busy';
-  const said = excerpt(text);
+  const said = excerpt(target, text);
   const message = `The store at ${target.url} ${what} (HTTP ${status}${said && `: ${said}`}).`;
   const waitMs = /^\d+$/.test(retryAfter ?? '') ? Number(retryAfter) * 1000 : Date.parse(retryAfter ?? '') - Date.now();
   return new StoreError(
@@ -68,7 +69,8 @@ export function refusalError(target: SparqlStore, refusal: Refusal): StoreError 
   );
 }
 
-function advice({ login, profile }: SparqlStore, { status, errorCode = '', text, location }: Refusal): Advice {
+function advice(target: SparqlStore, { status, errorCode = '', text, location }: Refusal): Advice {
+  const { login, profile } = target;
   const { timeLimit, transientText, transactions } = profiles[profile];
   const said = `${status} ${errorCode} ${text}`;
   // QLever says so with a 429, and a repeat would take as long.
@@ -83,7 +85,7 @@ function advice({ login, profile }: SparqlStore, { status, errorCode = '', text,
   if (status === 401 && !login) return ['login-refused', 'asks for a login', 'Give -u USER with -P, or --token.'];
   if (status < 400) {
     const hint = 'A login is never sent on to another site. If you trust that address, use it as the target.';
-    return ['store-redirect', `redirects to ${excerpt(location?.split('?')[0] ?? 'nowhere')}`, hint];
+    return ['store-redirect', `redirects to ${excerpt(target, location?.split('?')[0] ?? 'nowhere')}`, hint];
   }
   return byStatus[status] ?? ['store-refused', 'refused a request', "See the store's own log."];
 }
@@ -92,23 +94,27 @@ function advice({ login, profile }: SparqlStore, { status, errorCode = '', text,
 const pageText = (html: string): string =>
   /<title>Error \d+ ([^<]+)/.exec(html)?.[1] ?? html.replace(/<(style|script).*?<\/\1>|<[^<>]*>/gis, ' ');
 
-/** One short line with no markup or control characters. */
-export const excerpt = (text: string): string =>
-  (/^\s*</.test(text) ? pageText(text) : text)
+const withoutMarkup = (text: string): string => (/^\s*</.test(text) ? pageText(text) : text);
+
+/** One short line with no markup, no control characters and none of the target's secrets. */
+export const excerpt = (target: SparqlStore, text: string): string =>
+  withoutMarkup(maskSecrets(target, text))
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()
     .slice(0, 300);
 
 /** For a request that got no answer. The cause is dropped, since it holds the request's headers. */
-export function networkError({ url }: SparqlStore, { code = '', message }: NodeJS.ErrnoException): QuadrilleError {
+export function networkError(target: SparqlStore, { code = '', message }: NodeJS.ErrnoException): QuadrilleError {
+  const { url } = target;
+  const said = excerpt(target, message);
   if (/CERT|SIGNATURE|ERR_(TLS|SSL)|EPROTO/.test(code)) {
-    return new QuadrilleError('tls', `The connection to ${url} cannot be trusted: ${excerpt(message)}.`, {
+    return new QuadrilleError('tls', `The connection to ${url} cannot be trusted: ${said}.`, {
       hint: 'Check that the store speaks https there. If it has a private certificate authority, give --ca-file.',
     });
   }
   const lost = /ECONNRESET|EPIPE|ECONNABORTED|ETIMEDOUT|ERR_BAD_RESPONSE/.test(code);
   const what = lost ? 'stopped answering' : 'cannot be reached';
-  return new QuadrilleError('store-unreachable', `The store at ${url} ${what} (${excerpt(message) || code}).`, {
+  return new QuadrilleError('store-unreachable', `The store at ${url} ${what} (${said || code}).`, {
     kind: /^(ENOTFOUND|ERR_INVALID)/.test(code) ? 'user' : 'transient',
     hint: 'Check that it is running, and its URL.',
   });

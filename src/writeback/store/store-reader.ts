@@ -12,6 +12,7 @@ import type { SparqlStore } from '../sparql-store.js';
 import type { Reading, TargetReader } from '../target-reader.js';
 import { holdsTriples } from '../target-reader.js';
 import { countGraphs } from './graphs.js';
+import { maskSecrets } from './mask-secrets.js';
 import { storeNamespaces } from './namespaces.js';
 import { asStored, listGraphs, openGraph } from './read-graphs.js';
 import { openQuery } from './sparql.js';
@@ -27,7 +28,7 @@ export const storeReader = (store: SparqlStore): TargetReader => ({
     const known = { ...defaultPrefixes, ...(await storeNamespaces(client)), ...prefixes };
     const { headers, body } = await openQuery(client, withPrefixes(sparql, known), accept);
     const mediaType = headers['content-type'];
-    return { mediaType, body, text: () => wholeText(body, mediaType) };
+    return { mediaType, body, text: () => wholeText(store, body, mediaType) };
   },
   read: async (reading, use) =>
     use(await receiveGraphs(new StoreClient(store, { signal: reading.signal }), reading), true),
@@ -67,7 +68,7 @@ function withPrefixes(sparql: string, known: Prefixes): string {
   return `${missing.map(([name, iri]) => `PREFIX ${name}: <${iri}> `).join('')}${sparql}`;
 }
 
-async function wholeText(body: AsyncIterable<Buffer>, mediaType = ''): Promise<string> {
+async function wholeText(store: SparqlStore, body: AsyncIterable<Buffer>, mediaType = ''): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of body) {
@@ -80,17 +81,17 @@ async function wholeText(body: AsyncIterable<Buffer>, mediaType = ''): Promise<s
     }
   }
   const text = Buffer.concat(chunks).toString();
-  if (holdsTriples(mediaType)) await refuseBrokenTriples(text, /turtle/.test(mediaType));
+  if (holdsTriples(mediaType)) await refuseBrokenTriples(store, text, /turtle/.test(mediaType));
   return text;
 }
 
 /** A store that fails under a 200 stops, or appends its error. In N-Triples the last line shows that. */
-async function refuseBrokenTriples(text: string, isTurtle: boolean): Promise<void> {
+async function refuseBrokenTriples(store: SparqlStore, text: string, isTurtle: boolean): Promise<void> {
   const { Parser } = await import('n3');
   const checked = isTurtle ? text : text.slice(text.trimEnd().lastIndexOf('\n') + 1);
   await new Promise<void>((done, fail) => {
     new Parser().parse(`${checked}\n`, (error, quad) => {
-      if (error) fail(brokenOffError(`it ends in: ${text.slice(-200)}`, error));
+      if (error) fail(brokenOffError(store, `it ends in: ${maskSecrets(store, text.slice(-65_536)).slice(-200)}`));
       else if (!quad) done();
     });
   });

@@ -1,4 +1,5 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
+import type { SparqlStore } from '../sparql-store.js';
 import { excerpt } from './store-error.js';
 
 /** What QLever, Fuseki and Neptune append to a result that they have begun under a 200 and cannot finish. */
@@ -9,14 +10,18 @@ const breakNotices: readonly RegExp[] = [
 ];
 const tailBytes = 8192;
 
-export const brokenOffError = (said: string, cause?: unknown): QuadrilleError =>
-  new QuadrilleError('short-download', `The store's result broke off (${excerpt(said)}).`, {
+/** It has no cause, which might hold the request or its login. */
+export const brokenOffError = (target: SparqlStore, said: string): QuadrilleError =>
+  new QuadrilleError('short-download', `The store's result broke off (${excerpt(target, said)}).`, {
     hint: "See the store's log. It may have stopped the query at its time limit.",
-    cause,
   });
 
 /** A result's bytes, and then an error if it ends in a store's notice of failure. */
-export async function* wholeResult(body: AsyncIterable<Buffer>, signal?: AbortSignal): AsyncGenerator<Buffer> {
+export async function* wholeResult(
+  target: SparqlStore,
+  body: AsyncIterable<Buffer>,
+  signal?: AbortSignal,
+): AsyncGenerator<Buffer> {
   let tail: Buffer = Buffer.alloc(0);
   try {
     for await (const chunk of body) {
@@ -25,9 +30,8 @@ export async function* wholeResult(body: AsyncIterable<Buffer>, signal?: AbortSi
     }
   } catch (error) {
     signal?.throwIfAborted();
-    // Not kept as the cause, which may hold the request and its login.
-    throw brokenOffError((error as Error).message);
+    throw brokenOffError(target, (error as Error).message);
   }
   const notice = breakNotices.map((pattern) => pattern.exec(String(tail))).find(Boolean);
-  if (notice) throw brokenOffError(notice[1] as string);
+  if (notice) throw brokenOffError(target, notice[1] as string);
 }
