@@ -23,7 +23,7 @@ export async function findWitnesses(
   const items = new Map(
     sought.flatMap(({ question, row }, at) => [
       [`row_${at}`, expr`min(${row})`],
-      [`value_${at}`, expr`min_by(${question.text}, ${row})`],
+      [`value_${at}`, expr`min_by(${question.shown ?? question.text}, ${row})`],
     ]),
   );
   const rows = await engine.query(group(scope.from([...items.values()]), files.length > 1 ? { file } : [], items));

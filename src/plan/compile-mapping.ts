@@ -161,11 +161,12 @@ function tellRowsApart(
 function boundValue(step: Exclude<Step, { kind: 'filter' }>, context: ExpressionContext): Value {
   if (step.kind === 'bind') return compileExpression(step.expression, context);
   const { scope } = context;
-  const { sql, faults } = lexicalForm(compileExpression(step.text, context), context);
+  const list = compileExpression(step.text, context);
+  const { sql, faults } = lexicalForm(list, context);
   // An unbound text still gives one row, so that COALESCE and BOUND see it. An empty item is unbound, like a cell.
   const item = scope.defineEach(scope.dialect.split(expr`coalesce(${sql}, '')`, step.separator));
   const text = { prefix: '', sql: scope.define(expr`nullif(${item}, '')`), suffix: '' };
-  return { variants: [{ type: { kind: 'literal', datatype: `${XSD}string` }, text }], faults };
+  return { variants: [{ type: { kind: 'literal', datatype: `${XSD}string` }, text }], faults, origin: list.origin };
 }
 
 function refuseMisfit(mapping: Mapping, expression: Expression, { variants }: Value, position: Position): void {

@@ -46,6 +46,14 @@ it.each([
   await expect(cached.refresh()).rejects.toThrow(`"${first}" of an earlier refresh`);
 });
 
+it('forgets a reading that a value contested and none needed', async () => {
+  const files = { 'people.sms': mapping('decimal'), 'people.csv': csv('10', '2,5', '1.250') };
+  const cached = await cachedGraph(undefined, files);
+  await cached.create({ onError: 'skip' });
+  cached.write(csv('10', '1,200'));
+  await expect(cached.refresh({ onError: 'fail' })).rejects.toThrow('"1,200" has two meanings');
+});
+
 it('tells a column from what the mapping makes of it', async () => {
   const both = mapping('decimal')
     .replace('?o }', '?o, ?n }')

@@ -366,6 +366,28 @@ const marks = [
   ),
   example('xsd:decimal(?x)', [['1,234', decimal('1234')]], { decimalMark: '.' }),
   example('xsd:decimal("1.5")', decimal('1.5'), { decimalMark: ',' }),
+  ...[undefined, '.', ','].flatMap((decimalMark) =>
+    ['decimal', 'integer', 'double'].map((type) =>
+      example(
+        `xsd:${type}(?x)`,
+        ['12.-', "1'250.-", '1,250.-', '12,-', '1.250,-', '12.--', '12.\u2013', '12.\u2212 '].map((text) => [
+          text,
+          /dash in place of its fraction/,
+        ]),
+        { decimalMark },
+      ),
+    ),
+  ),
+  example('xsd:integer(?x) + xsd:decimal(?y)', [
+    ['1.', '1,759', /two meanings/],
+    ['1,200.', '1', decimal('1201')],
+    ['1.e1', '1', decimal('11')],
+  ]),
+  example('xsd:integer(?x) + xsd:decimal(?y)', [
+    ['1.', '1,759', decimal('2.759')],
+    ['2.', '2,5', decimal('4.5')],
+  ]),
+  example('xsd:integer(?x) + xsd:decimal(?y)', [['1.', '1,759', decimal('2.759')]], { decimalMark: ',' }),
 ];
 
 const ninth = date('2024-03-09');
@@ -394,7 +416,16 @@ const dates = [
     ['2020', notA],
   ]),
   example('xsd:date(?x)', [
+    ['13/04/2024', date('2024-04-13')],
+    ['1/4/20245', notA],
+  ]),
+  example('xsd:date(?x)', [
+    ['04.\u00a013.\u00a02024', date('2024-04-13')],
+    ['03/  04/2024', date('2024-03-04')],
+  ]),
+  example('xsd:date(?x)', [
     ['03/04/2024', /two meanings.*csv\.date\.format/],
+    ...['03.\u00a004.\u202f2024', '03/  04/2024', '3-\t4-2024'].map((text) => [text, /two meanings/]),
     ['03/03/2024', date('2024-03-03')],
     ['03/04/24', /two digits.*csv\.date\.format/],
   ]),

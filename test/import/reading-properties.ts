@@ -14,16 +14,21 @@ const numbers = [
   '(1.250)',
   '7.50-',
   '12',
+  '12.',
+  '12.-',
+  '\u00a01,200 ',
+  '1,200-',
   'n/a',
   '',
 ];
 const integers = ['1.000', '1,200', '1.000.000', '1,000,000', '7', '3,0', ''];
 const dates = ['03/04/2024', '13/04/2024', '04/13/2024', '05.06.2024', '03/03/2024', '2024-03-09', 'soon', ''];
+const spacedDates = ['03.\u00a004.\u00a02024', '03/  04/2024', '\u202f04/\t13/2024', '1/4/20245'];
 
 const record = fc.record({
   amount: fc.constantFrom(...numbers),
   count: fc.constantFrom(...integers),
-  day: fc.constantFrom(...dates),
+  day: fc.constantFrom(...dates, ...spacedDates),
   fate: fc.constantFrom('kept', 'kept', 'kept', 'kept', 'kept', 'filtered', 'keyless', 'malformed'),
 });
 
@@ -68,6 +73,7 @@ export async function cellsKeepTheirTerms(rounds: number, options = {}) {
       await run(first, options),
       await run(first, { ...options, limit }),
       await run(first.slice(0, 3), options),
+      await run(first.toReversed(), options),
       await run(
         first.map((rows) => rows.toReversed()),
         options,
@@ -80,7 +86,7 @@ export async function cellsKeepTheirTerms(rounds: number, options = {}) {
         seen.set(cell, term);
       }
     }
-    expect(runs[3].terms).toEqual(runs[0].terms);
+    for (const reordered of runs.slice(3)) expect(reordered.terms).toEqual(runs[0].terms);
 
     const grown = first.map((rows, at) => [
       ...rows,

@@ -60,6 +60,58 @@ describe('values with two readings', () => {
   });
 });
 
+describe('text that the mapping computed', () => {
+  const pointed = 'REPLACE(?v, ",", ".")';
+  const read = (text: string, values: string[], properties = '') =>
+    [
+      sms('?s :p ?o', `BIND(xsd:decimal(${text}) AS ?o)`),
+      {
+        'a.csv': `id;v;total\n${values.map((value, id) => `${id};${value};52,77\n`).join('')}`,
+        'p.properties': properties,
+      },
+    ] as const;
+
+  describe.each(['', 'csv.decimal=,', 'csv.decimal=.'])('with "%s"', (properties) => {
+    test.each([
+      [pointed, '1,759'],
+      ['REPLACE(REPLACE(?v, "\\\\.", ""), ",", ".")', '1,759'],
+      [`STRAFTER(${pointed}, " ")`, 'Fr. 1,759'],
+      [`IF(CONTAINS(?v, ","), ${pointed}, ?v)`, '1,759'],
+      ['CONCAT(STRBEFORE(?v, ","), ".", STRAFTER(?v, ","))', '1,759'],
+      ['STR(xsd:integer(?v) / 1000)', '1759'],
+      ['COALESCE(?v, "1.759")', ''],
+    ])('has the point that %s wrote', async (text, value) => {
+      expect((await imported(...read(text, [value], properties))).values).toEqual(['1.759']);
+    });
+
+    test('has that point in each of its items, and under STRDT', async () => {
+      const where = `UNNEST(split(${pointed}, "|") AS ?item) BIND(STRDT(?item, xsd:decimal) AS ?o)`;
+      const [, files] = read('', ['1,759|2,5'], properties);
+      expect((await imported(sms('?s :p ?o', where), files)).values).toEqual(['1.759', '2.5']);
+    });
+
+    test('never takes that point for a thousands mark', async () => {
+      expect(await failure(...read(pointed, ['1.250,500'], properties))).toMatch(/"1\.250\.500" (is not|does not fit)/);
+    });
+  });
+
+  test.each([
+    [pointed, '1.250'],
+    ['REPLACE(?v, "[^0-9.,]", "")', '€ 1. 250'],
+    [`REPLACE(${pointed}, "\\\\.-", "")`, '1.250,-'],
+    ['STRBEFORE(?v, " ")', '1.250 kg'],
+    ['COALESCE(?v, "0.0")', '1.250'],
+  ])("keeps the file's own point through %s", async (text, value) => {
+    expect(await failure(...read(text, [value]))).toMatch(/"1\.250" can be a fraction or thousands/);
+    expect((await imported(...read(text, [value], 'csv.decimal=,'))).values).toEqual(['1250']);
+  });
+
+  test('is in doubt for a comma that the mapping replaced in another row', async () => {
+    const [mapping] = read(pointed, []);
+    expect(await failure(mapping, { 'a.csv': 'id;v\n1;7\n2;2,5\n3;1.250\n' })).toMatch(/"1\.250".*"2,5" in row 2/);
+  });
+});
+
 describe('a column that no mapping uses', () => {
   test.each(['id;price;v\n1;2,50 €;1.250\n2;13,75 €;3.400\n', 'id,price,v\n1,"2,50",1.250\n'])(
     'raises a doubt with its decimal commas: %j',

@@ -23,22 +23,23 @@ import { epochDateTime } from './xsd/instants.js';
 export function readText(
   source: Variant,
   datatype: Datatype,
-  { column, keepsValid }: { readonly column?: string; readonly keepsValid?: boolean },
+  { column, origin, keepsValid }: Pick<Value, 'column' | 'origin'> & { readonly keepsValid?: boolean },
   context: ExpressionContext,
 ): Value {
   const { text, type } = source;
   const isWritten = xsdName(type) === 'string' && !(typeof text === 'string' && fitsPattern(text, datatype));
   // A constant is no part of the file.
   const own = typeof text === 'string' ? { ...context, evidence: undefined } : context;
-  const origin = { column, isCell: source.fromSource === true };
+  const isCell = source.fromSource === true;
+  const written = { column, isCell, origin: origin?.writesPoint && !isCell ? origin : undefined };
   const spelling = (sql: Scalar) =>
     isWritten
-      ? writtenSpelling({ ...origin, text: sql }, datatype, own)
+      ? writtenSpelling({ ...written, text: sql }, datatype, own)
       : fixedSpelling(datatype, primitives(context.scope.dialect));
   // A format that cannot be honoured is refused even where every value looks like an ISO date.
   if (isWritten && context.dateFormat !== undefined) parseDateFormat(context.dateFormat);
   const hasFraction = numericFamilies.includes(datatype.family) && datatype.family !== 'integer';
-  const distrusts = isWritten && hasFraction && distrustsNumbers(origin, own);
+  const distrusts = isWritten && hasFraction && distrustsNumbers(written, own);
   return convertText(source, { datatype, spelling, distrusts, keepsValid, column }, context.scope);
 }
 
@@ -54,7 +55,7 @@ export function castValue(name: string, value: Value, context: ExpressionContext
     const target = datatypeNamed(name);
     if (xsdName(operand.type) === name && family !== 'other') return only({ ...operand, fromSource: false });
     if (family === 'string' || target.family === 'string' || (family === 'iri' && name === 'anyURI')) {
-      return readText(operand, target, { column }, context);
+      return readText(operand, target, { column, origin: value.origin }, context);
     }
     if (family === 'integer' && name === 'decimal') {
       return only({

@@ -8,6 +8,7 @@ import { constantValue } from './constant-value.js';
 import type { ExpressionContext } from './context.js';
 import { freshValue } from './fresh-value.js';
 import { functions } from './functions/functions.js';
+import { textOrigin } from './spelling/text-origin.js';
 import { templateValue } from './template-value.js';
 import type { Value } from './value.js';
 import { integerVariant, mergeFaults, only, unbound, xsdName } from './variants.js';
@@ -17,8 +18,9 @@ import { datatypes } from './xsd/datatypes.js';
 export function compileExpression(expression: Expression, context: ExpressionContext): Value {
   const { scope } = context;
   const compile = (inner: Expression): Value => compileExpression(inner, context);
-  const derived = (value: Value, inputs: readonly (string | Value)[]): Value => ({
+  const derived = (value: Value, inputs: readonly (string | Value)[], name?: string): Value => ({
     variants: value.variants,
+    origin: textOrigin(inputs, name),
     faults: mergeFaults(value.faults, scope),
     column: inputs.map((input) => (typeof input === 'string' ? undefined : input.column)).find(Boolean),
   });
@@ -48,7 +50,7 @@ export function compileExpression(expression: Expression, context: ExpressionCon
       const values = expression.arguments.map(compile);
       const apply = functions[name];
       if (!apply) throw new QuadrilleError('unknown-function', `There is no function ${name}.`, { place });
-      return derived(apply({ ...context, name, place }, ...values), values);
+      return derived(apply({ ...context, name, place }, ...values), values, name);
     }
   }
 }

@@ -12,6 +12,8 @@ export interface Question {
   /** Names the way in which a row's text is written: one of `labels`, or NULL where that tells nothing. */
   readonly label: Scalar;
   readonly labels: readonly string[];
+  /** What a message quotes of a witness, if not `text`. */
+  readonly shown?: Scalar;
   readonly column?: string;
   /** The text is a cell as it stands, and not something that the mapping made of one. */
   readonly isCell: boolean;

@@ -62,6 +62,15 @@ export interface Value {
   readonly faults: readonly Fault[];
   /** The column to name when the value turns out to be at fault. */
   readonly column?: string;
+  /** Absent for a column or a constant. */
+  readonly origin?: TextOrigin;
+}
+
+/** What computed text is made of. A decimal point that the mapping wrote is no spelling of the file's. */
+export interface TextOrigin {
+  readonly cells: readonly Scalar[];
+  /** A constant or a number can put a point into it. */
+  readonly writesPoint: boolean;
 }
 
 /** A part of a value, as one SQL expression that is NULL where the value is unbound or at fault. */

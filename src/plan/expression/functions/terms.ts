@@ -99,7 +99,7 @@ function withDatatype(call: Call, value: Value, datatypeValue: Value): Value {
     const known = datatypes.get(xsdName(type) ?? '');
     if (!known) return only({ ...asString(only(variant), call), type });
     if (xsdName(variant.type) === known.name && variant.canonical) return only(variant);
-    return readText(variant, known, { column: value.column, keepsValid: true }, call);
+    return readText(variant, known, { column: value.column, origin: value.origin, keepsValid: true }, call);
   };
   return withFaults(unite(lexical.variants.map(typed), scope), lexical, named);
 }

@@ -5,7 +5,7 @@ import type { Question } from '../evidence.js';
 import { cases, primitives } from '../primitives.js';
 import type { Datatype } from '../xsd/datatype.js';
 import { parseDateFormat } from './date-format.js';
-import { dateSpelling } from './date-spelling.js';
+import { dateSpelling, gap } from './date-spelling.js';
 import { type Case, settleSpelling, type Verdict } from './settle-spelling.js';
 import { type Spelling, space, type Written } from './spelling.js';
 
@@ -37,8 +37,8 @@ export function writtenDate(written: Written, datatype: Datatype, context: Expre
     return { ...dateSpelling(parseDateFormat(dateFormat), datatype, ops), refusals: [{ when: 'true', reason }] };
   }
   const starts = (fields: string, year = '\\d{4}'): Scalar =>
-    ops.finds(text, `\\A${space}*(?:${fields})[-/.] ?${year}(?:\\D|\\z)`);
-  const [pastTwelve, month, any, gap] = ['(?:1[3-9]|2\\d|3[01])', '(?:0?[1-9]|1[0-2])', '\\d\\d?', '[-/.] ?'];
+    ops.finds(text, `\\A${space}*(?:${fields})${gap}${year}(?:\\D|\\z)`);
+  const [pastTwelve, month, any] = ['(?:1[3-9]|2\\d|3[01])', '(?:0?[1-9]|1[0-2])', '\\d\\d?'];
   const alike = Array.from({ length: 12 }, (_, at) => `${at < 9 ? '0?' : ''}${at + 1}`).map((one) => one + gap + one);
   const label = cases([
     [starts(pastTwelve + gap + month), "'DMY'"],
@@ -50,15 +50,13 @@ export function writtenDate(written: Written, datatype: Datatype, context: Expre
     const ordered = dateSpelling({ order: reading === 'MDY' ? 'mdy' : 'dmy' }, datatype, ops);
     return reading ? ordered : { ...ordered, usually: dateSpelling({ order: 'ymd' }, datatype, ops).usually };
   };
-  const orders = Object.keys(orderNames);
   const settled = settleSpelling(
     {
       question,
       judge: (found) => judge(found, question),
       spelling,
       advice,
-      rivalLabels: orders,
-      lastingLabels: orders,
+      lastingLabels: Object.keys(orderNames),
     },
     context,
   );

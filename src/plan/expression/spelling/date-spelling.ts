@@ -11,6 +11,9 @@ const weekday = '(?:(?:MON|TUES?|WED(?:NES)?|THU(?:RS)?|FRI|SAT(?:UR)?|SUN)(?:DA
 const zone = '(?:Z|UTC|GMT|(?:UTC|GMT)?[+-]\\d\\d(?::?\\d\\d)?)';
 const timeOfDay = `(\\d\\d?):(\\d\\d)(?::(\\d\\d)([.,]\\d+)?)? ?([AP]M)? ?(${zone})?`;
 
+/** Between a date's figures. It fits before `tidy` as after it, so the reader and the evidence see the same dates. */
+export const gap = `[-/.]${space}*`;
+
 const isoOrders: Record<DateOrder, string> = { dmy: '$3 $2 $1', mdy: '$3 $1 $2', ymd: '$1 $2 $3' };
 
 const tidy = (text: Scalar, ops: Primitives): Scalar =>
@@ -19,7 +22,7 @@ const tidy = (text: Scalar, ops: Primitives): Scalar =>
 /** Each way to write a date, with the replacement that orders its groups as year, month and day. */
 function layouts({ order, shortYear, compact }: Partial<DateFormat>): (readonly [string, string])[] {
   const year = shortYear ? '(\\d{4}|\\d\\d)' : '(\\d{4})';
-  const [number, gap, day] = ['(\\d\\d?)', '[-/.] ?', '(\\d\\d?)(?:ST|ND|RD|TH)?'];
+  const [number, day] = ['(\\d\\d?)', '(\\d\\d?)(?:ST|ND|RD|TH)?'];
   const own = isoOrders[order ?? 'ymd'];
   const fields = order === 'ymd' ? [year, number, number] : [number, number, year];
   const listed: (readonly [string, string] | false | undefined)[] = [
@@ -101,7 +104,7 @@ export function formattedDate(
 function usualDate(order: DateOrder, { family }: Datatype, ops: Primitives): Spelling['usually'] {
   const figures = order === 'ymd' ? '(\\d{4})[/.](\\d\\d?)[/.](\\d\\d?)' : '(\\d\\d?)[-/.](\\d\\d?)[-/.](\\d{4})';
   return (text) => {
-    const ordered = ops.replaceAll(text, `\\A${figures}`, isoOrders[order].replaceAll(' ', '-'));
+    const ordered = ops.replaceAll(text, `\\A${figures}\\b`, isoOrders[order].replaceAll(' ', '-'));
     const padded = ops.bind(ordered, (iso) =>
       when(expr`${iso} LIKE '____-__-__'`, iso, ops.replaceAll(iso, '([- ])(\\d)\\b', '$10$2')),
     );

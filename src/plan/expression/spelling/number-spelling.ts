@@ -9,15 +9,19 @@ export type Mark = '.' | ',';
 
 const groupers = (mark: Mark): string[] => [mark === '.' ? ',' : '.', ' \\x{A0}\\x{202F}', "'\\x{2019}"];
 
-/** With a sign before it, or negative as accountants write it: `(42.10)` and `7.50-`. */
-export const signed = (number: string): string =>
-  `${space}*(?:[+\\x{2212}-]?(?:${number})|\\((?:${number})\\)|(?:${number})[\\x{2212}-])${space}*`;
-
-export function readsWith(mark: Mark, text: Scalar, ops: Primitives): Scalar {
-  const fraction = mark === '.' ? '\\.\\d*' : ',\\d+';
+/** Digits with this decimal mark. With `mayEndInPoint`, also `12.`, which is twelve whatever the mark is. */
+function unsigned(mark: Mark, mayEndInPoint: boolean): string {
+  const fraction = mark === '.' && mayEndInPoint ? '\\.\\d*' : `[${mark}]\\d+`;
   const grouped = groupers(mark).map((grouper) => `(?:[${grouper}]\\d{3}){1,20}`);
-  const plain = `(?:\\d+(?:${fraction})?|[${mark}]\\d+)(?:[eE][+-]?\\d+)?`;
-  return ops.matches(text, signed(`${plain}|[1-9]\\d{0,2}(?:${grouped.join('|')})(?:${fraction})?`));
+  const plain = `(?:\\d+(?:${fraction}${mayEndInPoint ? '|\\.' : ''})?|[${mark}]\\d+)(?:[eE][+-]?\\d+)?`;
+  return `(?:${plain}|[1-9]\\d{0,2}(?:${grouped.join('|')})(?:${fraction})?)`;
+}
+
+/** With a sign before it, or negative as accountants write it: `(42.10)` and `7.50-`, but not the price `12.-`. */
+export function readsWith(mark: Mark, text: Scalar, ops: Primitives): Scalar {
+  const number = unsigned(mark, true);
+  const signed = `[+\\x{2212}-]?${number}|\\(${number}\\)|${unsigned(mark, false)}[\\x{2212}-]`;
+  return ops.matches(text, `${space}*(?:${signed})${space}*`);
 }
 
 /** Reads numbers with this decimal mark, and with thousands grouped by the other, a space or an apostrophe. */
@@ -43,7 +47,7 @@ export function markedNumber(mark: Mark, { family }: Datatype, ops: Primitives):
 }
 
 /** Padded integers, and decimals whose only oddity is a comma. */
-function usualNumber(mark: Mark, { family }: Datatype, ops: Primitives): Spelling['usually'] {
+function usualNumber(mark: Mark, { family }: Datatype, ops: Primitives): Spelling['respell'] {
   return (text) => {
     if (family === 'integer') {
       const digits = ops.asText(expr`try_cast(split_part(${text}, '${mark}', 1) AS BIGINT)`);
@@ -56,7 +60,11 @@ function usualNumber(mark: Mark, { family }: Datatype, ops: Primitives): Spellin
   };
 }
 
-export const numberSpelling = (mark: Mark, datatype: Datatype, ops: Primitives): Spelling => ({
+export const numberSpelling = (
+  mark: Mark,
+  datatype: Datatype,
+  ops: Primitives,
+): Required<Pick<Spelling, 'respell' | 'usually'>> => ({
   respell: markedNumber(mark, datatype, ops),
   usually: usualNumber(mark, datatype, ops),
 });

@@ -37,18 +37,23 @@ export interface Matter {
   spelling(reading?: string): Spelling;
   /** What to do about a doubt. */
   readonly advice: string;
-  /** The labels of values with one reading, which they name; and those of them that a cache remembers unasked. */
-  readonly rivalLabels: readonly string[];
+  /** The labels of values with one reading, which they name, and which a cache remembers unasked. */
   readonly lastingLabels: readonly string[];
   /** The labels of text that is valid XSD. */
   readonly validLabels?: readonly string[];
 }
 
-/** A cache is to remember how a column is written even while none of its values is in doubt. */
-function keepUnanimous({ question, lastingLabels, rivalLabels }: Matter, evidence: Evidence): void {
-  const decisive = evidence.ask(question).filter(({ label }) => rivalLabels.includes(label));
-  for (const [file, [only, other]] of groupBy(decisive, (witness) => witness.file)) {
-    if (!other && lastingLabels.includes(only.label)) evidence.settle(file, question, only.label, only, true);
+/** A cache is to remember how a column is written even where no value needs that, if all of them are read so. */
+function keepUnanimous(
+  { question, lastingLabels }: Matter,
+  judged: readonly { readonly file: number; readonly outcome: string }[],
+  evidence: Evidence,
+): void {
+  const ofFile = groupBy(judged, ({ file }) => file);
+  for (const witness of evidence.ask(question).filter(({ label }) => lastingLabels.includes(label))) {
+    const { file, label } = witness;
+    if (ofFile.get(file)?.every(({ outcome }) => outcome === label))
+      evidence.settle(file, question, label, witness, true);
   }
 }
 
@@ -62,7 +67,7 @@ export function settleSpelling(matter: Matter, { scope, rowNumber, evidence }: E
     if ('by' in verdict && verdict.by) evidence?.settle(file, question, verdict.reading, verdict.by);
     return { label, file, verdict, outcome: 'reading' in verdict ? verdict.reading : verdict.doubt };
   });
-  if (evidence && question.isCell) keepUnanimous(matter, evidence);
+  if (evidence && question.isCell) keepUnanimous(matter, judged, evidence);
   const outcomes = [...groupBy(judged, ({ outcome }) => outcome)];
   const isReading = ([, [{ verdict }]]: (typeof outcomes)[number]): boolean => 'reading' in verdict;
   const [readings, doubts] = [outcomes.filter(isReading), outcomes.filter((outcome) => !isReading(outcome))];

@@ -1,7 +1,7 @@
 import type { Scalar } from '../../../relation/scalar.js';
 import type { Question } from '../evidence.js';
 import type { Primitives } from '../primitives.js';
-import type { Fault } from '../value.js';
+import type { Fault, TextOrigin } from '../value.js';
 
 /** How one column writes the values of a datatype. */
 export interface Spelling {
@@ -16,7 +16,10 @@ export interface Spelling {
 }
 
 /** Text that people wrote. */
-export type Written = Pick<Question, 'text' | 'column' | 'isCell'>;
+export interface Written extends Pick<Question, 'text' | 'column' | 'isCell'> {
+  /** Given where the mapping may have written a point into it. */
+  readonly origin?: TextOrigin;
+}
 
 /** With the no-break spaces that spreadsheets write. */
 export const space = '[ \\t\\r\\n\\x{A0}\\x{202F}]';
