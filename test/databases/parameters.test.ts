@@ -46,6 +46,15 @@ it.each([
   ['mysql', 'tls=false', 'disable'],
   ['mysql', 'ssl={"rejectUnauthorized":false}', 'require'],
   ['mysql', 'useSSL=false&sslMode=REQUIRED', 'require'],
+  ['mysql', 'useSSL=true&trustServerCertificate=false', 'verify-full'],
+  ['mysql', 'sslMode=REQUIRED&trustServerCertificate=false', 'verify-full'],
+  ['mysql', 'sslMode=VERIFY_CA&trustServerCertificate=false', 'verify-ca'],
+  ['mysql', 'sslMode=REQUIRED&tls=true', 'verify-full'],
+  ['mysql', 'allowNativePasswords=true', 'prefer'],
+  ['mariadb', 'useSsl=true&trustServerCertificate=false&disableSslHostnameVerification=true', 'verify-ca'],
+  ['mariadb', 'sslMode=verify-ca&disableSslHostnameVerification=false', 'verify-full'],
+  ['postgresql', 'trustServerCertificate=false', 'verify-full'],
+  ['postgresql', 'sslmode=require&uselibpqcompat=true', 'require'],
 ])('takes %s with "%s" for %s', (scheme, query, mode) => {
   expect(parse(`jdbc:${scheme}://h/d?${query}`).tls.mode).toBe(mode);
 });
@@ -69,6 +78,10 @@ it.each([
   ['mysql', 'useSSL=false&requireSSL=true', 'useSSL and requireSSL'],
   ['mysql', 'requireSSL=ture', 'requireSSL'],
   ['mysql', 'tls=custom', 'tls'],
+  ['mysql', 'allowNativePasswords=false', 'allowNativePasswords'],
+  ['mysql', 'trustServerCertificate=flase', 'trustServerCertificate'],
+  ['mysql', 'useSSL=false&trustServerCertificate=false', 'useSSL and trustServerCertificate'],
+  ['postgresql', 'sslmode=require&uselibpqcompat=false', 'uselibpqcompat'],
   ['mysql', 'ssl={"ciphers":"x"}', 'ssl'],
   ['mysql', 'tlsVersions=TLSv1.1', 'tlsVersions'],
   ['mysql', 'socksProxyHost=h', 'socksProxyHost'],
@@ -146,6 +159,8 @@ describe('on Spark', () => {
     ['mysql://h/d?ssl-mode=REQUIRED', { url: expect.stringContaining('jdbc:mysql://h:3306/d?sslMode=REQUIRED&') }],
     ['jdbc:mysql://h/d?trustCertificateKeyStoreUrl=file:/t.jks', { sslMode: 'VERIFY_CA' }],
     ['mariadb://h/d?ssl-ca=/ca.pem', { sslMode: 'verify-ca', serverSslCert: '/ca.pem' }],
+    ['mariadb://h/d?allowLoadLocalInfile=false', { url: 'jdbc:mariadb://h:3306/d?allowLocalInfile=false' }],
+    ['jdbc:mysql://h/d?trustServerCertificate=false', { sslMode: 'VERIFY_IDENTITY' }],
     ['jdbc:sqlserver://h;encrypt=true', { url: 'jdbc:sqlserver://h;encrypt=true' }],
   ])('the driver gets %s in its own words', (url, expected) => expect(onSpark(url)).toMatchObject(expected));
 
@@ -157,6 +172,8 @@ describe('on Spark', () => {
     ['postgresql:///d?host=/run/postgresql', 'Unix socket'],
     ['jdbc:mysql://h/d?ssl-ca=ca.pem', 'ssl-ca'],
     ['jdbc:mysql://h/d?restrictedAuth=ed25519', 'restrictedAuth'],
+    ['jdbc:mysql://h/d?allowCleartextPasswords=false', 'allowCleartextPasswords'],
+    ['jdbc:mariadb://h/d?multiStatements=false', 'multiStatements'],
     ['jdbc:mariadb://h/d?socksProxyHost=h', 'socksProxyHost'],
   ])('%s is refused', (url, name) => expect(() => onSpark(url)).toThrow(name));
 

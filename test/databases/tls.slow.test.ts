@@ -60,6 +60,12 @@ for (const service of [postgresService({ server: own, client }), mariadbService(
     it.each([
       ['an authority that is not trusted', 'localhost', 'ssl=true'],
       ['another authority', 'localhost', `sslmode=verify-ca&sslrootcert=${stranger.certificate}`],
+      ['a stranger, where trust is turned off', 'localhost', 'sslMode=REQUIRED&trustServerCertificate=false'],
+      [
+        'another name, where that check is not disabled',
+        '127.0.0.1',
+        `sslrootcert=${own.certificate}&disableSslHostnameVerification=false`,
+      ],
       ['a certificate for another name', '127.0.0.1', `sslmode=verify-full&sslrootcert=${own.certificate}`],
     ])('refuses %s', async (_, host, query) => {
       const properties = withUrl(await server.createDatabase(), host, query);

@@ -1,4 +1,6 @@
+import type { Connection } from '../connection.js';
 import type { JdbcDriver } from '../jdbc-driver.js';
+import { isOff } from '../parameters/parameter-table.js';
 import type { TlsMode } from '../parameters/tls-mode.js';
 
 // Drivers older than `sslMode` read only the switches, so each gets both.
@@ -11,6 +13,16 @@ const connectorJModes: Readonly<Record<TlsMode, string>> = {
   'verify-ca': 'VERIFY_CA',
   'verify-full': 'VERIFY_IDENTITY',
 };
+
+const localFiles = (parameters: Connection['parameters']): string | undefined =>
+  isOff(parameters.get('allowlocalinfile')) ? 'false' : undefined;
+
+/** Both drivers send a clear password over TLS if the server asks, and a job needs several statements in one call. */
+const bothLack = (sorted: Connection['sorted']): ReturnType<JdbcDriver['lacks']> =>
+  ['allowcleartextpasswords', 'multiplestatements'].map((row) => {
+    const given = sorted.honoured.get(row);
+    return [isOff(given?.value) && given, 'Remove it'];
+  });
 
 export const connectorJ: JdbcDriver = {
   name: 'connectorJ',
@@ -29,9 +41,11 @@ export const connectorJ: JdbcDriver = {
     tlsVersions: tls.versions?.only,
     enabledTLSProtocols: tls.versions?.only,
     allowPublicKeyRetrieval: parameters.get('allowpublickeyretrieval'),
+    allowLoadLocalInfile: localFiles(parameters),
     serverRSAPublicKeyFile: parameters.get('serverrsapublickeyfile'),
   }),
-  lacks: ({ tls }) => [
+  lacks: ({ tls, sorted }) => [
+    ...bothLack(sorted),
     [
       tls.authority?.value !== 'system' && tls.authority,
       'Import the authority with `keytool -importcert`, and set trustCertificateKeyStoreUrl in its place',
@@ -59,9 +73,11 @@ export const mariadbConnector: JdbcDriver = {
     keyStorePassword: tls.passphrase,
     enabledSslProtocolSuites: tls.versions?.only,
     allowPublicKeyRetrieval: parameters.get('allowpublickeyretrieval'),
+    allowLocalInfile: localFiles(parameters),
     serverRsaPublicKeyFile: parameters.get('serverrsapublickeyfile'),
   }),
-  lacks: ({ tls }) => [
+  lacks: ({ tls, sorted }) => [
+    ...bothLack(sorted),
     [tls.mode === 'prefer' && tls.askedBy, 'Choose disable, or require or a stronger mode'],
     [tls.certificate, useKeyStore('keyStore')],
   ],

@@ -15,11 +15,14 @@ export const mysqlParameters: ParameterTable = {
     'ssl_disabled',
     'allowpublickeyretrieval get-server-public-key',
     'serverrsapublickeyfile server-public-key-path',
+    // Local compute never allows these, and a JDBC driver may.
+    'allowlocalinfile allowLoadLocalInfile local_infile',
+    'allowcleartextpasswords enableCleartextPlugin',
+    'multiplestatements multiStatements',
   ],
-  // Some of these would allow more, such as local files or a clear password. Local compute never does.
+  // Some of these would allow more, such as local files or an old password. Local compute never does.
   harmless: `${common.harmless}
-    allowLoadLocalInfile allowLoadLocalInfileInPath allowUrlInLocalInfile allowLocalInfile local_infile autoDeserialize
-    allowCleartextPasswords enableCleartextPlugin allowNativePasswords allowOldPasswords multipleStatements multiStatements
+    allowLoadLocalInfileInPath allowUrlInLocalInfile autoDeserialize allowOldPasswords
     clientCertificateKeyStoreType keyStoreType trustCertificateKeyStoreType trustCertificateKeyStorePassword trustStoreType
     trustStorePassword fallbackToSystemKeyStore defaultAuthenticationPlugin auth_plugin servicePrincipalName
 
@@ -75,6 +78,11 @@ export const mysqlParameters: ParameterTable = {
       names: { connectorJ: 'fallbackToSystemTrustStore', mariadb: 'fallbackToSystemTrustStore' },
       unless: on,
       hint: 'Name the authority with sslrootcert=FILE, and no other is trusted.',
+    },
+    {
+      names: { none: 'allowNativePasswords' },
+      unless: on,
+      hint: "The server chooses how to log in. Change the account's plugin there, and protect the password with sslMode=VERIFY_IDENTITY.",
     },
     { names: { none: 'ssl-capath' }, hint: 'Put the certificates in one file, and name it with ssl-ca=FILE.' },
     { names: { mariadb: 'keyPassword' }, hint: "Give the key its store's password." },

@@ -41,7 +41,7 @@ export function badValue({ label }: GivenParameter, choices: string): never {
 const isSet = (given: GivenParameter): boolean =>
   isOn(given.value) || (isOff(given.value) ? false : badValue(given, 'true or false'));
 
-type Floor = (given: GivenParameter) => TlsMode | undefined;
+type Floor = (given: GivenParameter, honoured: SortedParameters['honoured']) => TlsMode | undefined;
 
 const ifSet =
   (mode: TlsMode): Floor =>
@@ -53,11 +53,24 @@ const byValue =
   (given) =>
     Object.hasOwn(floors, given.value) ? floors[given.value] : badValue(given, Object.keys(floors).join(' or '));
 
+/** As in MariaDB's driver, the host name is checked too, unless another setting says that it is not. */
+const distrusting: Floor = (given, honoured) => {
+  if (isSet(given)) return undefined;
+  const takesAnyHost =
+    isOn(honoured.get('disablesslhostnameverification')?.value) ||
+    modeNamed(honoured.get('sslmode')?.value ?? '') === 'verify-ca';
+  return takesAnyHost ? 'verify-ca' : 'verify-full';
+};
+
 /** The weakest mode in which each setting has its effect. */
 const floors: Readonly<Record<string, Floor>> = {
   requiressl: ifSet('require'),
   verifyservercertificate: ifSet('verify-ca'),
   ssl_verify_identity: ifSet('verify-full'),
+  trustservercertificate: distrusting,
+  disablesslhostnameverification: (given) => (isSet(given) ? undefined : 'verify-full'),
+  // Go's driver has no setting that weakens it.
+  tls: ({ value }) => (isOn(value) ? 'verify-full' : undefined),
   sslaccept: byValue({ strict: 'verify-full', accept_invalid_certs: 'require' }),
   channel_binding: byValue({ require: 'require', prefer: undefined, disable: undefined }),
   sslnegotiation: byValue({ direct: 'require', postgres: undefined }),
@@ -85,7 +98,7 @@ const strongest = (demands: readonly Demand[]): Demand | undefined =>
 export function tlsMode(switches: TlsSwitches, { honoured, forDriver }: SortedParameters): Demand {
   const stated = [...namedMode(honoured.get('sslmode')), ...switchedModes(switches, honoured)];
   const needed = [
-    ...[...honoured].map(([name, by]) => ({ mode: floors[name]?.(by), by })),
+    ...[...honoured].map(([name, by]) => ({ mode: floors[name]?.(by, honoured), by })),
     ...Object.entries(forDriver).map(([name, value]) => ({
       mode: driverFloors[name],
       by: { name, value, label: name },

@@ -1,4 +1,4 @@
-import { commonParameters as common, off, type ParameterTable } from '../parameters/parameter-table.js';
+import { commonParameters as common, off, on, type ParameterTable } from '../parameters/parameter-table.js';
 
 /** After libpq 18, pgJDBC 42.7, node-postgres, Prisma and the URLs of hosted services. */
 export const postgresParameters: ParameterTable = {
@@ -32,7 +32,7 @@ export const postgresParameters: ParameterTable = {
     quoteReturningIdentifiers readOnly readOnlyMode receiveBufferSize reWriteBatchedInserts sendBufferSize
     sslResponseTimeout sspiServiceClass stringtype unknownLength useSpnego xmlFactoryFactory
 
-    uselibpqcompat statement_timeout query_timeout lock_timeout idle_in_transaction_session_timeout idle_timeout
+    statement_timeout query_timeout lock_timeout idle_in_transaction_session_timeout idle_timeout
     max_lifetime prepare prepared_statements prepared_statement_cache_size statement_cache_capacity binary_parameters
     default_query_exec_mode pool_max_conns pool_min_conns pool_max_conn_lifetime pool_max_conn_idle_time
     pool_health_check_period pgbouncer pool_mode supa workaround`,
@@ -65,6 +65,7 @@ export const postgresParameters: ParameterTable = {
       names: { none: 'service servicefile' },
       hint: "Service files are not read. Write the service's settings in jdbc.url.",
     },
+    { names: { none: 'uselibpqcompat' }, unless: on, hint: 'To check the server, set sslmode=verify-full.' },
     { names: { none: 'passfile' }, hint: 'Name the file in the variable PGPASSFILE, or set jdbc.password.' },
     { names: { none: 'hostaddr' }, hint: 'Give the host in jdbc.url, by a name or an address that reaches it.' },
     { names: { none: 'requirepeer' }, hint: 'Connect over TCP with sslmode=verify-full, which checks the server.' },
