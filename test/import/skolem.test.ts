@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { planSettings } from '../../src/commands/graph/plan-settings.js';
 import { pipe } from '../../src/index.js';
 import { sourceIdentity } from '../../src/plan/source-identity.js';
@@ -48,6 +48,59 @@ describe('the IRIs of a mapping', () => {
     const before = await minted([path('m.sms'), path('b.csv')]);
     const after = await minted([path('m.sms'), path('a.csv'), path('b.csv')]);
     expect([shared(before, after).length, nodes(after).size]).toEqual([4, 8]);
+  });
+
+  test.each(['x/*.csv', 'a*.csv', 'b.csv'])('stay when %s follows a glob', async (more) => {
+    const text = 'MAPPING FROM CSV TO { [] <e:city> ?city } WHERE {}';
+    const path = scratch({ 'm.sms': text, 'a.csv': csv(rows), 'b.csv': csv(['4,Bern,x']), 'x/c.csv': csv(rows) });
+    const before = await minted([path('m.sms'), path('*.csv')]);
+    expect(await minted([path('m.sms'), path('*.csv'), path(more)])).toEqual(expect.arrayContaining(before));
+  });
+
+  test('stay when a glob comes before another', async () => {
+    const text = 'MAPPING FROM CSV TO { [] <e:city> ?city } WHERE {}';
+    const path = scratch({ 'm.sms': text, 'a.csv': csv(rows), 'x/c.csv': csv(rows) });
+    const before = await minted([path('m.sms'), path('x/*.csv')]);
+    const after = await minted([path('m.sms'), path('*.csv'), path('x/*.csv')]);
+    expect([shared(before, after).length, nodes(after).size]).toEqual([4, 8]);
+  });
+
+  test('follow the place of a database, however its URL is written', () => {
+    const places = [
+      [
+        'jdbc:postgresql://h/a',
+        'postgres://me:pw@H:5432/a?sslmode=prefer&ApplicationName=x&options=-c%20statement_timeout=0',
+        'postgresql://?host=h&dbname=a&schema=public',
+        'jdbc:postgresql://h/a?gssEncMode=require',
+        'postgres://a@h',
+      ],
+      ['jdbc:postgresql://h/a?currentSchema=s', 'postgres://h/a?options=-c%20search_path%3Ds'],
+      ['jdbc:postgresql://h,g/a', 'jdbc:postgresql://g,h/a'],
+      ['jdbc:postgresql://h:1/a'],
+      ['postgres://h/a?options=endpoint%3Dep-1'],
+      ['jdbc:postgresql:///a?socketFactory=a.B&cloudSqlInstance=one'],
+      ['jdbc:postgresql:///a?socketFactory=a.B&cloudSqlInstance=two'],
+      ['jdbc:mysql://h/a?useSSL=true', 'mariadb://me@h:3306/a'],
+      ['jdbc:mysql://localhost/a?localSocket=/one'],
+      ['jdbc:mysql://localhost/a?localSocket=/two'],
+      ['jdbc:sqlserver://h;databaseName=a', 'jdbc:sqlserver://h;encrypt=true;user=me;databaseName=a;password=pw;'],
+      ['jdbc:sqlserver://h;databaseName=b'],
+      ['jdbc:other://h?schema=a'],
+      ['jdbc:other://h?schema=b'],
+    ];
+    vi.stubEnv('PGDATABASE', '');
+    const seeds = (url) => {
+      const { sourceSeed, graphSeed } = planSettings(
+        { name: 'g', properties: {}, inputs: [] },
+        { 'jdbc.url': url },
+        '',
+        {},
+      );
+      return sourceSeed + graphSeed;
+    };
+    for (const urls of places) expect(new Set(urls.map(seeds)).size, urls[0]).toBe(1);
+    expect(new Set(places.flat().map(seeds)).size).toBe(places.length);
+    vi.unstubAllEnvs();
   });
 
   test('stay for a node with a value, however the files of its folder are named', async () => {

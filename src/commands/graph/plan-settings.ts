@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Properties } from '../../catalog/properties.js';
-import { withoutPasswords } from '../../errors/redact-secrets.js';
 import { digest } from '../../files/digest.js';
 import type { PlanSettings } from '../../plan/plan-mappings.js';
 import { skolemPrefix } from '../../rdf/skolem-prefix.js';
 import { currentDateTime } from '../../rdf/term.js';
+import { databaseIdentity } from '../../sources/sql/database-identity.js';
 import { absoluteInput, type VirtualGraph } from './virtual-graph.js';
 
 export interface NodeOptions {
@@ -24,20 +24,14 @@ export function planSettings(
   source: Properties,
   target: string,
   { skolemize = false, stableLabels = false, inputNames = graph.inputs }: NodeOptions,
+  inputOf = (path: string): string => path,
 ): Omit<PlanSettings, 'namespace'> {
   const base = graph.base ?? graph.properties.base;
   const inputs = inputNames.map(absoluteInput).sort();
-  const database = [withoutPasswords(source['jdbc.url'] ?? ''), source['sql.default.schema']];
+  const database = databaseIdentity(source);
   const sourceSeed = digest([...database, inputs]);
-  const given = new Set(inputs);
   // The files of a glob or a folder share a seed, since an export may spread its records over them anew each time.
-  let patterns: string | undefined;
-  const seedOfFile = (path: string): string => {
-    const input = absoluteInput(graph.origins?.[path] ?? path);
-    if (given.has(input)) return digest(input);
-    patterns ??= digest(inputs.filter((one) => !statSync(one, { throwIfNoEntry: false })?.isFile()));
-    return patterns;
-  };
+  const seedOfFile = (path: string): string => digest(inputOf(absoluteInput(graph.origins?.[path] ?? path)));
   // A node with a value spans files, so it follows only their folders, which stay when a shell's glob finds one more.
   const folders = inputs.map((one) => (statSync(one, { throwIfNoEntry: false })?.isDirectory() ? one : dirname(one)));
   const { file } = graph.mapping ?? {};

@@ -12,6 +12,7 @@ import type { Prefixes } from '../../rdf/vocabulary.js';
 import type { QuadSummary, Quads } from '../../relation/quads/quads.js';
 import type { MappingYield } from '../../writeback/write.js';
 import { graphTerm } from '../graph/graph-term.js';
+import { inputOfFile } from '../graph/input-of-file.js';
 import { type NodeOptions, planSettings } from '../graph/plan-settings.js';
 import { type Choice, choicesToKeep, describeSettled } from '../graph/settled-choices.js';
 import { localFiles, type VirtualGraph } from '../graph/virtual-graph.js';
@@ -71,7 +72,9 @@ export async function mapSource(
 
   job.emit({ kind: 'phase', phase: 'converting' });
   const { choices = [] } = options;
-  const settings = { ...planSettings(graph, properties, target, options), namespace, choices };
+  const { skolemize, stableLabels, inputNames = graph.inputs } = options;
+  const inputOf = skolemize || stableLabels ? await inputOfFile(inputNames) : undefined;
+  const settings = { ...planSettings(graph, properties, target, options, inputOf), namespace, choices };
   const { quads, stages, rowsByRead, triplesByRun, leftOutByRun, settled, valueRules } = await runMappings(
     engine,
     mappings,

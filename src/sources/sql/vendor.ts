@@ -146,6 +146,8 @@ export interface UrlRules {
   readonly jdbcReadsPlusAsSpace?: boolean;
   /** For a plain URL that names no host. */
   usualAddress?(environment: NodeJS.ProcessEnv): { readonly host?: string; readonly port?: string };
+  /** For a URL that names no database. */
+  usualDatabase?(environment: NodeJS.ProcessEnv, user?: string): string | undefined;
 }
 
 /** A row of the table of vendors: everything in which the databases differ. */

@@ -19,6 +19,7 @@ export const postgres: Vendor = {
     connectTimeoutUnitMs: 1000,
     jdbcReadsPlusAsSpace: true,
     usualAddress: ({ PGHOST, PGPORT }) => ({ host: PGHOST, port: PGPORT }),
+    usualDatabase: ({ PGDATABASE, PGUSER }, user) => PGDATABASE || user || PGUSER,
   },
   jdbcDrivers: [pgjdbc],
   driver: async () => (await import('./postgres-driver.js')).postgresDriver,
