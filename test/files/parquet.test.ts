@@ -19,11 +19,25 @@ describe('Parquet', () => {
       '{"type":"ProjectedCRS","name":"north first","id":{"authority":"EPSG","code":3035}}',
       '<http://www.opengis.net/def/crs/EPSG/0/3035> LINESTRING Z (-2.5 1 3, 5 4 6)',
     ],
+    ['srid:0', '<urn:quadrille:srid:0> LINESTRING Z (1 -2.5 3, 4 5 6)'],
     ['ESRI:102003', '<urn:quadrille:crs:ESRI:102003> LINESTRING Z (1 -2.5 3, 4 5 6)'],
   ])('keeps the reference system %s of a geometry', async (crs, text) => {
     const select = `SELECT st_setcrs('LINESTRING Z (1 -2.5 3, 4 5 6)'::GEOMETRY, '${crs}') AS shape`;
     expect(await rowsOf({ 'a.parquet': await parquet(select, "(GEOPARQUET_VERSION 'NONE')") }, ['shape'])).toEqual([
       [text],
+    ]);
+  });
+
+  it('tells a system that GeoParquet calls unknown from one that it leaves out', async () => {
+    const column = { encoding: 'WKB', geometry_types: [] };
+    const geo = { version: '1.0.0', primary_column: 'b', columns: { 'a/~."': { ...column, crs: null }, b: column } };
+    const point = "st_aswkb('POINT (1 2)'::GEOMETRY)";
+    const file = await parquet(
+      `SELECT ${point} AS "a/~.""", ${point} AS b`,
+      `(KV_METADATA {geo: '${JSON.stringify(geo)}'})`,
+    );
+    expect(await rowsOf({ 'a.parquet': file }, ['a/~."', 'b'])).toEqual([
+      ['<urn:quadrille:srid:0> POINT (1 2)', 'POINT (1 2)'],
     ]);
   });
 

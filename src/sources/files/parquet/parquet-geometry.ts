@@ -9,7 +9,7 @@ const coordinate = '(?:-?(?:[\\d.][^ ,()]*|nan|inf))';
 
 /** `AUTHORITY:CODE` from any of the ways in which a file names a system, or else a digest of its definition. */
 export function systemName(crs: string): string {
-  const named = crs.replace(/^srid:0$/i, '').replace(/^srid:/i, 'EPSG:');
+  const named = crs.replace(/^srid:(?!0$)/i, 'EPSG:');
   if (/^(?:\w+:\w+)?$/.test(named)) return named.toUpperCase();
   try {
     const { authority, code } = JSON.parse(crs).id;
@@ -21,6 +21,7 @@ export function systemName(crs: string): string {
 /** As for a database: the system's IRI, then WKT in that system's axis order. */
 export function geometryText(wkt: Sql, system: string): Sql {
   if (defaults.includes(system)) return wkt;
+  if (system === 'SRID:0') return `'<urn:quadrille:srid:0> ' || ${wkt}`;
   const [, code] = /^EPSG:(\d+)$/.exec(system) ?? [];
   if (code === undefined) return `'<urn:quadrille:crs:${system}> ' || ${wkt}`;
   const isNorthFirst = northFirstBounds.filter((bound) => bound <= Number(code)).length % 2 === 1;

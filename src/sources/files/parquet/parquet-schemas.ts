@@ -21,11 +21,16 @@ export const columnAt = (position: number): Sql => `p${position}`;
 export const readParquet = (paths: readonly string[], { names }: ParquetFile): Sql =>
   `read_parquet(${pathList(paths)}, hive_partitioning = false, int96_as = 'struct') AS file(${names.map((_, at) => columnAt(at)).join(', ')})`;
 
+/** In GeoParquet's metadata, a `crs` of null is a system that is not known. Parquet itself calls that `srid:0`. */
+const isUnknown: Sql = `try(json_type(decode(value), '/columns/' || replace(replace(name, '~', '~0'), '/', '~1') || '/crs')) = 'NULL'`;
+
 /** `projjson:KEY` stands for an entry of the footer's metadata. */
-const withSystems = (files: Sql): Sql => `(SELECT elements.*, coalesce(decode(value), given) AS crs
+const withSystems = (files: Sql): Sql => `(SELECT elements.*,
+  CASE WHEN given IS NOT NULL THEN coalesce(decode(value), given) WHEN ${isUnknown} THEN 'srid:0' END AS crs
 FROM (SELECT *, nullif(regexp_extract(logical_type, '(?s)^Geo\\w+Type\\(crs=(.*?)(?:, algorithm=[\\w<>]+)?\\)$', 1), '<null>') AS given
   FROM parquet_schema(${files})) AS elements
-LEFT JOIN parquet_kv_metadata(${files}) AS entries ON entries.file_name = elements.file_name AND encode(given) = 'projjson:'::BLOB || key)`;
+LEFT JOIN parquet_kv_metadata(${files}) AS entries ON entries.file_name = elements.file_name
+  AND encode(coalesce(given, CASE WHEN starts_with(duckdb_type, 'GEOMETRY') THEN 'projjson:geo' END)) = 'projjson:'::BLOB || key)`;
 
 const schemaElements: Sql = `to_json(list({name: name, physicalType: type, engineType: duckdb_type, precision: precision,
 isOldTimestamp: starts_with(converted_type, 'TIMESTAMP') AND logical_type IS NULL, crs: crs, children: num_children} ORDER BY column_id))`;

@@ -53,7 +53,10 @@ function shapeOf({ below, ...element }: Node, type: string): ParquetShape {
   if (element.physicalType === 'INT96') return { kind: 'scalar', type: 'INT96' };
   if (type.startsWith('GEOMETRY')) {
     const own = /^GEOMETRY\('(.*)'\)$/s.exec(type)?.[1]?.replaceAll("''", "'");
-    return { kind: 'scalar', type: `GEOMETRY ${systemName(own ?? element.crs ?? '')}` };
+    return {
+      kind: 'scalar',
+      type: `GEOMETRY ${systemName(element.crs === 'srid:0' ? element.crs : (own ?? element.crs ?? ''))}`,
+    };
   }
   if (element.isOldTimestamp) return { kind: 'scalar', type: 'TIMESTAMP WITH TIME ZONE' };
   return { kind: 'scalar', type: type === 'DOUBLE' && (element.precision ?? 0) > 38 ? 'LONG_DECIMAL' : type };
