@@ -1,4 +1,4 @@
-import { expr, type Scalar, sqlOf } from '../../../relation/scalar.js';
+import { distinctScalars, expr, type Scalar } from '../../../relation/scalar.js';
 import { cases, type Primitives } from '../primitives.js';
 import type { TextOrigin, Value, Variant } from '../value.js';
 import { xsdName } from '../variants.js';
@@ -30,7 +30,7 @@ function originOf(input: string | Value): TextOrigin {
 export function textOrigin(inputs: readonly (string | Value)[], name = ''): TextOrigin {
   const origins = inputs.filter((_, at) => copiedArguments[name]?.includes(at) ?? true).map(originOf);
   return {
-    cells: [...new Map(origins.flatMap(({ cells }) => cells).map((cell) => [sqlOf(cell), cell])).values()],
+    cells: distinctScalars(origins.flatMap(({ cells }) => cells)),
     writesPoint: origins.some(({ writesPoint }) => writesPoint),
   };
 }
