@@ -82,6 +82,4 @@ function findCycles(entry: string, trail: readonly string[]): void {
 for (const entry of needs.keys()) findCycles(entry, []);
 
 console.log(problems.join('\n') || `The imports of ${files.length} files point down, with no cycle.`);
-/** Imports that have yet to be turned around. The number only falls. */
-const knownProblems = 20;
-process.exitCode = problems.length > knownProblems ? 1 : 0;
+process.exitCode = problems.length > 0 ? 1 : 0;
