@@ -4,8 +4,9 @@ import { type ColumnSample, likelyDatatype } from '../../mapping/generate/csv-st
 import type { Expression, Mapping } from '../../mapping/mapping.js';
 import type { LoadedRead } from '../../plan/plan-mappings.js';
 import type { Read } from '../../plan/read.js';
-import type { Table } from '../../plan/table.js';
+import { rowNumberOf, scanOf, type Table } from '../../plan/table.js';
 import { XSD } from '../../rdf/vocabulary.js';
+import { sort } from '../../relation/build.js';
 import type { DescribeOptions } from '../../sources/source.js';
 import { sources } from '../../sources/sources.js';
 import { planSettings } from '../graph/plan-settings.js';
@@ -22,7 +23,7 @@ export async function sampleColumns(
 ): Promise<Map<string, ColumnSample>> {
   const load = { ...options, limit: sampleRows, reject: async () => {}, onProgress: () => {} };
   const [table] = (await sources.files.load([read], load)) as [Table];
-  const rows = await load.engine.query(`SELECT * FROM ${table.relation} ORDER BY ${table.rowNumber}`);
+  const rows = await load.engine.query(sort(scanOf(table), [rowNumberOf(table)]));
   const samples = table.columns.map(({ name, sql, type }) => {
     const values = rows.flatMap((row) => row[sql] ?? []);
     const isKey = rows.length > 0 && new Set(values.filter((value) => value.trim())).size === rows.length;
