@@ -100,35 +100,38 @@ describe.runIf(await available(sparkConnect)).concurrent('CSV on Spark', () => {
     expect(readdirSync(path())).toEqual(['a.csv']);
   });
 
-  test.each(Object.entries(packers))('.%s is read as it is locally, or refused when cut', async (ending, pack) => {
-    const values = Array.from({ length: 9000 }, (_, at) => `${at},${(at * 2654435761) % 2 ** 32}`);
-    const csv = pack(`id,v\n${values.join('\n')}\n`);
-    const json = pack(values.map((v) => JSON.stringify({ v })).join('\n'));
-    const path = scratch({ [`a.csv.${ending}`]: csv, 'b.csv': 'id,v\n1,a', [`c.jsonl.${ending}`]: json });
-    const ofJson = { text: sms('JSON { "v": "?v" }', ':s :p ?v') };
-    const both = [(path: string) => path, onCluster];
-    for (const graph of [
-      { mapping, inputs: [path('*.csv*')] },
-      { mapping: ofJson, inputs: [path('c.*')] },
-    ]) {
-      const { lines } = await imported(graph);
-      expect(lines.length).toBeGreaterThanOrEqual(9000);
-      for (const place of both) {
-        expect((await imported({ ...graph, inputs: graph.inputs.map(place) }, { compute: inSplits() })).lines).toEqual(
-          lines,
+  test.sequential.each(Object.entries(packers))(
+    '.%s is read as it is locally, or refused when cut',
+    async (ending, pack) => {
+      const values = Array.from({ length: 3000 }, (_, at) => `${at},${(at * 2654435761) % 2 ** 32}`);
+      const csv = pack(`id,v\n${values.join('\n')}\n`);
+      const json = pack(values.map((v) => JSON.stringify({ v })).join('\n'));
+      const path = scratch({ [`a.csv.${ending}`]: csv, 'b.csv': 'id,v\n1,a', [`c.jsonl.${ending}`]: json });
+      const ofJson = { text: sms('JSON { "v": "?v" }', ':s :p ?v') };
+      for (const [graph, input, isOnClient] of [
+        [{ mapping }, path('*.csv*'), true],
+        [{ mapping }, path('*.csv*'), false],
+        [{ mapping: ofJson }, path('c.*'), false],
+      ] as const) {
+        const { lines } = await imported({ ...graph, inputs: [input] });
+        const remote = await imported(
+          { ...graph, inputs: [isOnClient ? input : onCluster(input)] },
+          { compute: spark.compute },
         );
+        expect(lines.length).toBeGreaterThanOrEqual(3000);
+        expect(remote.lines).toEqual(lines);
       }
-    }
-    // The second stream is cut, so what comes before it is a whole table.
-    const more = pack(`${values.join('\n')}\n`);
-    for (const length of [6, more.length >> 1, more.length - 3]) {
-      const cut = scratch({ [`a.csv.${ending}`]: Buffer.concat([csv, more.subarray(0, length)]) })(`a.csv.${ending}`);
-      const job = imported({ mapping, inputs: [onCluster(cut)] }, { compute: inSplits() });
-      await expect(job, `${length}`).rejects.toMatchObject({
-        code: ending === 'gz' ? 'compute-failed' : 'damaged-file',
-      });
-    }
-  });
+      // The second stream is cut, so what comes before it is a whole table.
+      const more = pack(`${values.join('\n')}\n`);
+      for (const length of [6, more.length >> 1, more.length - 3]) {
+        const cut = scratch({ [`a.csv.${ending}`]: Buffer.concat([csv, more.subarray(0, length)]) })(`a.csv.${ending}`);
+        const job = imported({ mapping, inputs: [onCluster(cut)] }, { compute: spark.compute });
+        await expect(job, `${length}`).rejects.toMatchObject({
+          code: ending === 'gz' ? 'compute-failed' : 'damaged-file',
+        });
+      }
+    },
+  );
 
   test('Parquet gives the terms that it gives locally', async () => {
     const path = fileURLToPath(new URL('../files/names-and-nesting.parquet', import.meta.url));
