@@ -366,6 +366,17 @@ const marks = [
   ),
   example('xsd:decimal(?x)', [['1,234', decimal('1234')]], { decimalMark: '.' }),
   example('xsd:decimal("1.5")', decimal('1.5'), { decimalMark: ',' }),
+  ...[undefined, ','].map((decimalMark) =>
+    example(
+      'xsd:decimal(REPLACE(?x, ",", "."))',
+      [
+        ['1,759', decimal('1.759')],
+        ['1.250', decimalMark ? decimal('1250') : /has a decimal comma/],
+        ['1.250,500', notA],
+      ],
+      { decimalMark },
+    ),
+  ),
   ...[undefined, '.', ','].flatMap((decimalMark) =>
     ['decimal', 'integer', 'double'].map((type) =>
       example(
