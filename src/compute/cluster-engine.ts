@@ -1,4 +1,3 @@
-import type { Sql } from '../relation/dialect.js';
 import type { TextRow } from '../relation/text-row.js';
 import type { Query } from '../relation/to-sql.js';
 import type { Compute } from './compute.js';

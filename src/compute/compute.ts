@@ -1,6 +1,6 @@
-import type { Sql } from '../relation/dialect.js';
 import type { Quads } from '../relation/quads/quads.js';
 import type { Relation } from '../relation/relation.js';
+import type { Sql } from '../relation/scalar.js';
 import type { Query } from '../relation/to-sql.js';
 import type { Snapshot } from '../snapshot/snapshot.js';
 import type { Engine } from './engine.js';

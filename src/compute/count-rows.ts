@@ -1,9 +1,9 @@
 import { groupBy } from '../collections/group-by.js';
 import { group, project, union } from '../relation/build.js';
-import type { Dialect, Sql } from '../relation/dialect.js';
+import type { Dialect } from '../relation/dialect.js';
 import { print } from '../relation/print.js';
 import type { Relation } from '../relation/relation.js';
-import type { Scalar } from '../relation/scalar.js';
+import type { Scalar, Sql } from '../relation/scalar.js';
 import { column, distinctScalars, expr, sqlOf } from '../relation/scalar.js';
 import type { Engine } from './engine.js';
 

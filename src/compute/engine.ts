@@ -1,4 +1,5 @@
-import type { Dialect, Sql } from '../relation/dialect.js';
+import type { Dialect } from '../relation/dialect.js';
+import type { Sql } from '../relation/scalar.js';
 import type { TextRow } from '../relation/text-row.js';
 import type { Query } from '../relation/to-sql.js';
 

@@ -1,7 +1,7 @@
 import { byFile, type Witness } from '../plan/expression/evidence.js';
 import type { Inquiry } from '../plan/surveys.js';
 import { group } from '../relation/build.js';
-import type { Sql } from '../relation/dialect.js';
+import type { Sql } from '../relation/scalar.js';
 import { expr, sqlOf } from '../relation/scalar.js';
 import type { Engine } from './engine.js';
 

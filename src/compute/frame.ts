@@ -1,4 +1,4 @@
-import type { Sql } from '../relation/dialect.js';
+import type { Sql } from '../relation/scalar.js';
 
 export type Settings = Readonly<Record<string, string>>;
 

@@ -1,6 +1,6 @@
 import { group } from '../relation/build.js';
 import { countWhere } from '../relation/conditions.js';
-import { parquetQuads } from '../relation/quads/quad-selects.js';
+import { parquetQuads } from '../relation/quads/quad-relations.js';
 import type { QuadSummary, Quads } from '../relation/quads/quads.js';
 import { hasBlankNode } from '../relation/quads/quads.js';
 import type { Relation } from '../relation/relation.js';

@@ -1,7 +1,7 @@
 import { distinct, pick } from '../relation/build.js';
 import type { Dialect } from '../relation/dialect.js';
 import { type QuadLines, splitLines } from '../relation/quads/quad-lines.js';
-import { distinctQuads, noQuads } from '../relation/quads/quad-selects.js';
+import { distinctQuads, noQuads } from '../relation/quads/quad-relations.js';
 import { quadColumns } from '../relation/quads/quads.js';
 import type { Relation } from '../relation/relation.js';
 import type { TextRow } from '../relation/text-row.js';

@@ -2,7 +2,7 @@ import { groupBy } from '../collections/group-by.js';
 import { filter, project, stack, union, values, wherePresent } from '../relation/build.js';
 import { allPresent, anyOf } from '../relation/conditions.js';
 import type { Dialect } from '../relation/dialect.js';
-import { noQuads } from '../relation/quads/quad-selects.js';
+import { noQuads } from '../relation/quads/quad-relations.js';
 import { defaultGraph, type Quads, quad, quadColumns } from '../relation/quads/quads.js';
 import type { Relation } from '../relation/relation.js';
 import type { Scalar } from '../relation/scalar.js';

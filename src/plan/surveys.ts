@@ -1,7 +1,6 @@
 import { groupBy } from '../collections/group-by.js';
-import type { Sql } from '../relation/dialect.js';
 import type { Relation } from '../relation/relation.js';
-import type { Scalar } from '../relation/scalar.js';
+import type { Scalar, Sql } from '../relation/scalar.js';
 import type { Evidence, EvidenceFile, Question } from './expression/evidence.js';
 import type { Scope } from './scope.js';
 

@@ -1,7 +1,6 @@
 import { table } from '../relation/build.js';
-import type { Sql } from '../relation/dialect.js';
 import type { Relation } from '../relation/relation.js';
-import type { Scalar } from '../relation/scalar.js';
+import type { Scalar, Sql } from '../relation/scalar.js';
 import { column, isWord, usesOf } from '../relation/scalar.js';
 
 /**

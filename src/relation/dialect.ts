@@ -1,7 +1,5 @@
 import type { Scalar, Sql } from './scalar.js';
 
-export type { Sql };
-
 export type DialectName = 'duckdb' | 'spark';
 
 /** Where the engines' syntax differs. Users' text reaches SQL through `text` and `identifier` alone. */

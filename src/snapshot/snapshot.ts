@@ -3,7 +3,7 @@ import { QuadrilleError } from '../errors/quadrille-error.js';
 import type { Turn } from '../files/lock.js';
 import { readVersioned } from '../files/read-versioned.js';
 import { writePrivateJson } from '../files/write-atomically.js';
-import { parquetQuads } from '../relation/quads/quad-selects.js';
+import { parquetQuads } from '../relation/quads/quad-relations.js';
 import type { QuadSummary, Quads } from '../relation/quads/quads.js';
 
 const snapshotVersion = 1;

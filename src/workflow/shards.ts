@@ -4,7 +4,7 @@ import type { LocalEngine } from '../compute/compute.js';
 import type { ErrorPolicy } from '../options/graphs.js';
 import { tolerance } from '../options/graphs.js';
 import { project } from '../relation/build.js';
-import { noQuads, parquetQuads } from '../relation/quads/quad-selects.js';
+import { noQuads, parquetQuads } from '../relation/quads/quad-relations.js';
 import { quad } from '../relation/quads/quads.js';
 import type { Relation } from '../relation/relation.js';
 import { partitionOf } from '../snapshot/virtual-nodes.js';

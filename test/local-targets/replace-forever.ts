@@ -1,7 +1,7 @@
 // Replaces the default graph of the store in FOLDER again and again, by SIZE quads that all name one round.
 
 import { openLocalEngine } from '../../src/compute/open-engine.js';
-import { scanQuads } from '../../src/relation/quads/quad-selects.js';
+import { scanQuads } from '../../src/relation/quads/quad-relations.js';
 import { writeEmbedded } from '../../src/writeback/embedded/write-embedded.js';
 
 const [folder, workDir, size] = process.argv.slice(2);

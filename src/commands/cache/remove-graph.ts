@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { withLocalEngine } from '../../compute/with-engine.js';
 import type { Job } from '../../jobs/job.js';
-import { noQuads } from '../../relation/quads/quad-selects.js';
+import { noQuads } from '../../relation/quads/quad-relations.js';
 import { deliver } from '../../writeback/deliver.js';
 import type { LiveTarget } from '../../writeback/target.js';
 import type { Write } from '../../writeback/write.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Compute } from '../../compute/compute.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
-import { distinctQuads, inGraph, relabelled } from '../../relation/quads/quad-selects.js';
+import { distinctQuads, inGraph, relabelled } from '../../relation/quads/quad-relations.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
 import { saveStream } from '../../sources/rdf/rdf-file.js';

@@ -4,7 +4,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Job, JobCounts, JobResult } from '../../jobs/job.js';
 import type { ExportOptions } from '../../options/targets.js';
 import { OWL, RDF, RDFS, XSD } from '../../rdf/vocabulary.js';
-import { inGraph } from '../../relation/quads/quad-selects.js';
+import { inGraph } from '../../relation/quads/quad-relations.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { spark } from '../../relation/spark-dialect.js';
 import type { TextRow } from '../../relation/text-row.js';
 import type { ClusterEngine } from '../cluster-engine.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import type { TextRow } from '../../relation/text-row.js';
 import type { JobLabels } from '../compute.js';
 import type { ComputeOrigin } from '../executors.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { filter, limit } from '../../relation/build.js';
-import { parquetQuads } from '../../relation/quads/quad-selects.js';
+import { parquetQuads } from '../../relation/quads/quad-relations.js';
 import { hasBlankNode, type Quads, tripleLine } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
 import { expr, sqlOf } from '../../relation/scalar.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { spark } from '../../relation/spark-dialect.js';
 import type { LocalEngine } from '../compute.js';
 

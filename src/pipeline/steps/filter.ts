@@ -8,10 +8,9 @@ import { Scope } from '../../plan/scope.js';
 import { currentDateTime } from '../../rdf/term.js';
 import { extend, group, filter as where } from '../../relation/build.js';
 import { countWhere } from '../../relation/conditions.js';
-import type { Sql } from '../../relation/dialect.js';
 import { quad } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
-import type { Scalar } from '../../relation/scalar.js';
+import type { Scalar, Sql } from '../../relation/scalar.js';
 import { column, sqlOf } from '../../relation/scalar.js';
 import { type Flow, held, kept, type Workspace } from '../flow.js';
 

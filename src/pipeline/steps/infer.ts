@@ -1,6 +1,6 @@
 import { distinct, explode, extend, filter, join, limit, pick, project, union, values } from '../../relation/build.js';
 import type { Dialect } from '../../relation/dialect.js';
-import { inGraph } from '../../relation/quads/quad-selects.js';
+import { inGraph } from '../../relation/quads/quad-relations.js';
 import { quad } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
 import { column, expr, type Scalar } from '../../relation/scalar.js';

@@ -1,6 +1,6 @@
 import { distinct, filter } from '../../relation/build.js';
 import type { Dialect } from '../../relation/dialect.js';
-import { inGraph } from '../../relation/quads/quad-selects.js';
+import { inGraph } from '../../relation/quads/quad-relations.js';
 import { quad } from '../../relation/quads/quads.js';
 import { expr } from '../../relation/scalar.js';
 import type { Flow } from '../flow.js';

@@ -1,7 +1,6 @@
 import { type Prefixes, RDF } from '../../rdf/vocabulary.js';
-import type { Sql } from '../dialect.js';
 import { duckdb } from '../duckdb-dialect.js';
-import type { Scalar } from '../scalar.js';
+import type { Scalar, Sql } from '../scalar.js';
 import { expr, separated } from '../scalar.js';
 
 const { text } = duckdb;

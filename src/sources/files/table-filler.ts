@@ -1,5 +1,5 @@
 import type { Engine } from '../../compute/engine.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { removeParts } from './part-files.js';
 
 /** Fills a table by several statements. If it `keepsOrder`, then `rowid + 1` numbers the rows. */

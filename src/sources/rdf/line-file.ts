@@ -1,8 +1,8 @@
 import type { Engine } from '../../compute/engine.js';
 import type { RejectSink } from '../../errors/reject.js';
 import { scan } from '../../relation/build.js';
-import type { Sql } from '../../relation/dialect.js';
 import type { QuadLines } from '../../relation/quads/quad-lines.js';
+import type { Sql } from '../../relation/scalar.js';
 import { refuseCut } from '../bytes/input-file.js';
 import { allSigns, checkFiles, checkStream } from './check-lines.js';
 import { convertDocument, type PrefixListener } from './convert-document.js';

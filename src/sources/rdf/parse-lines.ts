@@ -1,8 +1,8 @@
 import { literalEscapes } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
 import { allOf } from '../../relation/conditions.js';
-import type { Sql } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { pathList } from '../path-list.js';
 import { anyLine, canonicalLine, canonicalTerm, codePointEscape, emptyLine, termOrComment } from './line-grammar.js';
 

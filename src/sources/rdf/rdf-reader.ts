@@ -6,7 +6,7 @@ import type { RejectSink } from '../../errors/reject.js';
 import { uniqueNames } from '../../mapping/unique-names.js';
 import { counted, limit, pick } from '../../relation/build.js';
 import { joinLines, type QuadLines, relabelledLines, splitLines } from '../../relation/quads/quad-lines.js';
-import { allQuads, relabelled } from '../../relation/quads/quad-selects.js';
+import { allQuads, relabelled } from '../../relation/quads/quad-relations.js';
 import { quadColumns } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
 import { column, expr } from '../../relation/scalar.js';

@@ -4,7 +4,7 @@ import type { ClusterEngine } from '../../compute/cluster-engine.js';
 import type { Frame, Settings } from '../../compute/frame.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { compressionByName } from '../../files/compression/compressions.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { escapeHadoopGlob } from '../../relation/spark-dialect.js';
 import { expandInputs } from '../bytes/expand-inputs.js';
 import { changedSource } from '../bytes/file-watch.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { spark } from '../../relation/spark-dialect.js';
 import { literally } from '../files/csv/csv-dialect.js';
 import type { FileSettings } from '../files/file-settings.js';

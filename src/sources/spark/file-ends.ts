@@ -1,5 +1,5 @@
 import type { ClusterEngine } from '../../compute/cluster-engine.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { inputFile, readHead, readTail } from '../bytes/input-file.js';
 import { markedFormat } from '../files/format-of.js';
 import { maxFooterBytes, maxHeadBytes } from '../files/limits.js';

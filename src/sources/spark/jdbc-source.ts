@@ -1,6 +1,6 @@
 import type { Properties } from '../../catalog/properties.js';
 import type { Frame, Settings } from '../../compute/frame.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { vendors } from '../sql/vendors.js';
 import { driverLogin } from './driver-login.js';
 

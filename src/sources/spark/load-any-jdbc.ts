@@ -4,7 +4,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { fittingColumns, neededPositions } from '../../plan/match-column.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { spark } from '../../relation/spark-dialect.js';
 import { selectOf } from '../sql/describe-read.js';
 import { queryBuilder } from '../sql/query-builder.js';

@@ -1,6 +1,6 @@
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { type Connection, listItems } from '../sql/connection.js';
 import { type DescribedRead, describeRead } from '../sql/describe-read.js';
 import { hiddenRowsNotice } from '../sql/hidden-rows.js';

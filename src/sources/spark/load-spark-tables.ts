@@ -3,7 +3,7 @@ import { type Field, sqlFrame } from '../../compute/frame.js';
 import { neededPositions } from '../../plan/match-column.js';
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { spark } from '../../relation/spark-dialect.js';
 import { selectOf } from '../sql/describe-read.js';
 import { type ClusterLoadOptions, rowNumber } from './number-rows.js';

@@ -1,6 +1,6 @@
 import type { ClusterEngine } from '../../compute/cluster-engine.js';
 import { sqlFrame } from '../../compute/frame.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import type { LoadOptions } from '../source.js';
 
 export type ClusterLoadOptions = LoadOptions & { readonly engine: ClusterEngine };

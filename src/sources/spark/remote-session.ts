@@ -1,6 +1,6 @@
 import type { ClusterEngine } from '../../compute/cluster-engine.js';
 import type { Frame, Settings } from '../../compute/frame.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { spark } from '../../relation/spark-dialect.js';
 import type { TextRow } from '../../relation/text-row.js';
 import type { Connection } from '../sql/connection.js';

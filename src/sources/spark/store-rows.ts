@@ -1,5 +1,5 @@
 import type { Frame } from '../../compute/frame.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { type ClusterLoadOptions, numberRows, rowId } from './number-rows.js';
 
 /** Reads a frame once into `relation`. `values` are text expressions over it, and become `c0`, `c1` and so on. */

@@ -2,7 +2,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { neededPositions } from '../../plan/match-column.js';
 import type { Read } from '../../plan/read.js';
 import type { ColumnNames } from '../../plan/table.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { queryError } from './database-error.js';
 import { queryBuilder } from './query-builder.js';
 import { singleTable } from './query-shape.js';

@@ -1,5 +1,5 @@
 import type { Read } from '../../plan/read.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { readError, selectOf } from './describe-read.js';
 import type { Session } from './session.js';
 

@@ -1,7 +1,7 @@
 import type { Engine } from '../../compute/engine.js';
 import type { Field, Settings } from '../../compute/frame.js';
 import type { ColumnType } from '../../plan/table.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import type { TextRow } from '../../relation/text-row.js';
 import type { Connection } from './connection.js';
 import type { NaturalType } from './natural-type.js';

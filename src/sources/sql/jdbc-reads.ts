@@ -1,6 +1,6 @@
 import type { Read } from '../../plan/read.js';
 import type { Table } from '../../plan/table.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { type ReadOptions, withOpenReads } from './open-reads.js';
 import type { PartitionedRead } from './partition-reads.js';
 import { fetchedColumns, finishedText, tableOf } from './select-rows.js';

@@ -1,5 +1,5 @@
 import type { ColumnType } from '../../plan/table.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 
 /** How the values of one SQL type become exact text. */
 export interface NaturalType {

@@ -1,6 +1,6 @@
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { Read } from '../../plan/read.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import type { TextRow } from '../../relation/text-row.js';
 import type { LoadOptions } from '../source.js';
 import { type DescribedRead, describeRead, readError, withKeys } from './describe-read.js';

@@ -1,7 +1,7 @@
 import { nearestName } from '../../errors/nearest-name.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { fittingColumns } from '../../plan/match-column.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import type { LoadOptions } from '../source.js';
 import { type DescribedRead, readError } from './describe-read.js';
 import { queryBuilder } from './query-builder.js';

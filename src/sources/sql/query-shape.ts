@@ -1,4 +1,4 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 
 // These read SQL loosely and err on one side: a query that they cannot vouch for is read in one piece, with no key.
 

@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 
 /**
  * One predicate more than there are cuts, which are literals in rising order. Each row meets exactly one: the first

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import type { Engine } from '../../compute/engine.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { unionAll } from '../../relation/conditions.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { pathList } from '../path-list.js';
 import type { DescribedRead } from './describe-read.js';
 import type { PartitionedRead } from './partition-reads.js';

@@ -1,5 +1,5 @@
 import type { Column, Table } from '../../plan/table.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import type { DescribedRead } from './describe-read.js';
 import type { Driver, ResultColumn } from './vendor.js';
 import { sourceColumn } from './with-rows.js';

@@ -1,7 +1,7 @@
 import type { Socket, SocketConnectOpts } from 'node:net';
 import type { Knex } from 'knex';
 import type { ColumnType } from '../../plan/table.js';
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import type { TextRow } from '../../relation/text-row.js';
 import type { ForeignKey, TableName } from '../description.js';
 import type { Address, Connection } from './connection.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 
 /** The name that `withRows` gives to a read's rows. */
 export const rowsName = 'quadrille_rows';

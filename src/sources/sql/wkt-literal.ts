@@ -1,4 +1,4 @@
-import type { Sql } from '../../relation/dialect.js';
+import type { Sql } from '../../relation/scalar.js';
 import { northFirstBounds } from '../north-first-systems.js';
 
 /** A geometry in a database's SQL. Each database stores longitude or easting first, whatever the system says. */

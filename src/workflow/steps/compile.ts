@@ -3,7 +3,7 @@ import { groupBy } from '../../collections/group-by.js';
 import { summarize } from '../../compute/summarize.js';
 import { sort } from '../../relation/build.js';
 import { duckdb, escapeGlob } from '../../relation/duckdb-dialect.js';
-import { distinctQuads, inGraph, scanQuads } from '../../relation/quads/quad-selects.js';
+import { distinctQuads, inGraph, scanQuads } from '../../relation/quads/quad-relations.js';
 import { quad } from '../../relation/quads/quads.js';
 import { commitSnapshot } from '../../snapshot/snapshot.js';
 import { badWorkflow } from '../read-workflow.js';

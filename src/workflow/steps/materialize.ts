@@ -10,7 +10,7 @@ import { isSqlSource } from '../../mapping/logical-source.js';
 import { parseMappings } from '../../mapping/parse-mappings.js';
 import { shaping } from '../../options/graphs.js';
 import { planReads } from '../../plan/plan-reads.js';
-import { relabelled } from '../../relation/quads/quad-selects.js';
+import { relabelled } from '../../relation/quads/quad-relations.js';
 import { inputFiles, inputNames } from '../input-files.js';
 import { optionsIn } from '../option-keys.js';
 import { type Engines, runOnEngines } from '../run-units.js';

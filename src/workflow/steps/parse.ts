@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { collectRejects } from '../../commands/rejects/rejects.js';
 import { digest } from '../../files/digest.js';
-import { relabelled } from '../../relation/quads/quad-selects.js';
+import { relabelled } from '../../relation/quads/quad-relations.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import { inputFiles, unitName } from '../input-files.js';
 import { type Engines, runOnEngines } from '../run-units.js';

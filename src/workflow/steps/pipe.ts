@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { applyPipe, parsePipe } from '../../commands/pipe/apply-pipe.js';
 import { pipeFiles } from '../../commands/pipe/pipe-run.js';
 import { inputsOf } from '../../pipeline/pipeline.js';
-import { distinctQuads, scanQuads } from '../../relation/quads/quad-selects.js';
+import { distinctQuads, scanQuads } from '../../relation/quads/quad-relations.js';
 import { splitFormat } from '../../sources/rdf/rdf-format.js';
 import { type Engines, runOnEngines } from '../run-units.js';
 import { errorPolicy, quadFiles, quadsIn, writeShards } from '../shards.js';

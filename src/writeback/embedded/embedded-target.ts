@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { HomeOption } from '../../files/home.js';
 import { homeFolder } from '../../files/home.js';
-import { inGraph } from '../../relation/quads/quad-selects.js';
+import { inGraph } from '../../relation/quads/quad-relations.js';
 import type { SegmentSet } from '../segments/segment-set.js';
 import { onlyGraphs, quadCount } from '../segments/segment-set.js';
 import { totalOf } from '../sizes.js';

@@ -5,7 +5,7 @@ import { summarize } from '../../compute/summarize.js';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import type { LockOptions } from '../../files/lock.js';
 import { difference, union } from '../../relation/build.js';
-import { distinctQuads, scanQuads } from '../../relation/quads/quad-selects.js';
+import { distinctQuads, scanQuads } from '../../relation/quads/quad-relations.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
 import { RdfReader } from '../../sources/rdf/rdf-reader.js';

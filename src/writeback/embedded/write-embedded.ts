@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import type { Compute } from '../../compute/compute.js';
 import { summarize } from '../../compute/summarize.js';
 import type { LockOptions } from '../../files/lock.js';
-import { relabelled } from '../../relation/quads/quad-selects.js';
+import { relabelled } from '../../relation/quads/quad-relations.js';
 import type { QuadSummary, Quads } from '../../relation/quads/quads.js';
 import { refuseShrink } from '../refuse-shrink.js';
 import type { Removal } from '../removal.js';

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { groupBy } from '../../collections/group-by.js';
 import { difference, filter } from '../../relation/build.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
-import { allQuads, parquetQuads } from '../../relation/quads/quad-selects.js';
+import { allQuads, parquetQuads } from '../../relation/quads/quad-relations.js';
 import { quad } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
 import type { Scalar } from '../../relation/scalar.js';

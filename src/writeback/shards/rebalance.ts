@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { filter } from '../../relation/build.js';
-import { noQuads } from '../../relation/quads/quad-selects.js';
+import { noQuads } from '../../relation/quads/quad-relations.js';
 import { expr } from '../../relation/scalar.js';
 import { openSnapshot, type Snapshot } from '../../snapshot/snapshot.js';
 import { newSnapshot } from '../segments/segment-files.js';

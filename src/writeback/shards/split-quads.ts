@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { LocalEngine } from '../../compute/compute.js';
 import { summarize } from '../../compute/summarize.js';
 import { project } from '../../relation/build.js';
-import { noQuads, parquetQuads } from '../../relation/quads/quad-selects.js';
+import { noQuads, parquetQuads } from '../../relation/quads/quad-relations.js';
 import { quad } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
 import { commitSnapshot, quadsFolder, type Snapshot } from '../../snapshot/snapshot.js';

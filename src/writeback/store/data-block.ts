@@ -2,7 +2,7 @@ import type { LocalEngine } from '../../compute/compute.js';
 import { explode, filter, group, limit, project, sort } from '../../relation/build.js';
 import { anyOf } from '../../relation/conditions.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
-import { inGraph } from '../../relation/quads/quad-selects.js';
+import { inGraph } from '../../relation/quads/quad-relations.js';
 import { quad, tripleLine } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
 import type { Scalar } from '../../relation/scalar.js';

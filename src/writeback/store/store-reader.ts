@@ -3,7 +3,7 @@ import { QuadrilleError } from '../../errors/quadrille-error.js';
 import { scanSparql } from '../../rdf/scan-sparql.js';
 import type { Prefixes } from '../../rdf/vocabulary.js';
 import { defaultPrefixes } from '../../rdf/vocabulary.js';
-import { allQuads } from '../../relation/quads/quad-selects.js';
+import { allQuads } from '../../relation/quads/quad-relations.js';
 import { defaultGraph } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
 import { acceptRdf } from '../../sources/rdf/rdf-format.js';

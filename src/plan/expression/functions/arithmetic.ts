@@ -163,8 +163,8 @@ function roundedNumber(name: Rounding, number: Scalar): Scalar {
 }
 
 const rounding: SparqlFunction = (call, value) => {
-  const how = call.name as Rounding;
   const { scope } = call;
+  const how = call.name as Rounding;
   const ops = primitives(scope.dialect);
   return mapOperands(value, scope, (operand) => {
     const { family, sql } = operand;

@@ -1,5 +1,5 @@
-import type { Sql } from '../../../relation/dialect.js';
 import { duckdb } from '../../../relation/duckdb-dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import { pathList } from '../../path-list.js';
 import type { FileSettings } from '../file-settings.js';
 import { bufferOptions } from '../part-files.js';

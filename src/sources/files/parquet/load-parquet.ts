@@ -2,7 +2,7 @@ import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import { ownProperties } from '../../../mapping/logical-source.js';
 import type { Read } from '../../../plan/read.js';
 import type { ColumnType } from '../../../plan/table.js';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import { alignColumns } from '../align-columns.js';
 import type { FileLoad, LoadedFiles } from '../format.js';
 import { rowNumberByOrder, selectList, TableFiller } from '../table-filler.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import { northFirstBounds } from '../../north-first-systems.js';
 
 /** Longitude and latitude on WGS 84, which is what WKT with no system means. Parquet always stores x first. */

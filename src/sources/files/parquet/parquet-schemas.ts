@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Engine } from '../../../compute/engine.js';
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import type { TextRow } from '../../../relation/text-row.js';
 import { pathList } from '../../path-list.js';
 import { type ParquetShape, parquetColumns } from './parquet-shape.js';

@@ -1,6 +1,6 @@
 import type { ColumnType } from '../../../plan/table.js';
-import type { Sql } from '../../../relation/dialect.js';
 import { duckdb } from '../../../relation/duckdb-dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import type { ParquetShape } from './parquet-shape.js';
 import { type ParquetText, scalarText } from './scalar-text.js';
 

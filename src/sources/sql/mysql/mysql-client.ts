@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import mysql, { type FieldPacket, type PrepareStatementInfo } from 'mysql2';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import type { TextRow } from '../../../relation/text-row.js';
 import type { Connection } from '../connection.js';
 import { isOn } from '../parameters/parameter-table.js';

@@ -1,5 +1,5 @@
 import type { ColumnType } from '../../../plan/table.js';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import type { Connection } from '../connection.js';
 import type { Driver, Failure } from '../vendor.js';
 import { mysqlCatalogue } from './mysql-catalogue.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import type { NaturalType } from '../natural-type.js';
 import { wktLiteral } from '../wkt-literal.js';
 

@@ -1,4 +1,4 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import { type JdbcField, type JdbcProbe, type JdbcReading, widenedMark } from '../jdbc-driver.js';
 import type { NaturalType } from '../natural-type.js';
 import { rowsName, sourceColumn, withRows } from '../with-rows.js';

@@ -1,5 +1,5 @@
 import type { ColumnType } from '../../../plan/table.js';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import type { Client, Driver, JoinSide, KeyOf } from '../vendor.js';
 
 const numbers: readonly ColumnType[] = ['integer', 'decimal', 'boolean', 'double'];

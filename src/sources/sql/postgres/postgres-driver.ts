@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import type { Connection } from '../connection.js';
 import type { Driver, Failure } from '../vendor.js';
 import { postgresCatalogue } from './postgres-catalogue.js';

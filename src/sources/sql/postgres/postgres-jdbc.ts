@@ -1,5 +1,5 @@
 import type { Settings } from '../../../compute/frame.js';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import type { JdbcField, JdbcProbe, JdbcReading } from '../jdbc-driver.js';
 import type { NaturalType } from '../natural-type.js';
 import { rowsName, sourceColumn, withRows } from '../with-rows.js';

@@ -1,4 +1,4 @@
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import type { Client, Driver, JoinSide, KeyOf } from '../vendor.js';
 
 interface ComparedType {

@@ -1,5 +1,5 @@
 import type { FieldDef } from 'pg';
-import type { Sql } from '../../../relation/dialect.js';
+import type { Sql } from '../../../relation/scalar.js';
 import type { NaturalType } from '../natural-type.js';
 import type { Client } from '../vendor.js';
 import { wktLiteral } from '../wkt-literal.js';

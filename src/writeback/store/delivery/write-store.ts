@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Compute } from '../../../compute/compute.js';
 import type { Job } from '../../../jobs/job.js';
 import { filter } from '../../../relation/build.js';
-import { noQuads } from '../../../relation/quads/quad-selects.js';
+import { noQuads } from '../../../relation/quads/quad-relations.js';
 import type { QuadSummary } from '../../../relation/quads/quads.js';
 import { hasBlankNode } from '../../../relation/quads/quads.js';
 import type { Relation } from '../../../relation/relation.js';
