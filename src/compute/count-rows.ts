@@ -3,8 +3,7 @@ import { group, project, union } from '../relation/build.js';
 import type { Dialect } from '../relation/dialect.js';
 import { print } from '../relation/print.js';
 import type { Relation } from '../relation/relation.js';
-import type { Scalar, Sql } from '../relation/scalar.js';
-import { column, distinctScalars, expr, sqlOf } from '../relation/scalar.js';
+import { column, distinctScalars, expr, type Scalar, type Sql, sqlOf } from '../relation/scalar.js';
 import type { Engine } from './engine.js';
 
 /** An aggregate that gives a whole number: over all of a relation, or for each value of the text `by`. */

@@ -4,8 +4,7 @@ import { extend, filter, group, project, sort, union, wherePresent } from '../re
 import type { Dialect } from '../relation/dialect.js';
 import { quad } from '../relation/quads/quads.js';
 import type { Relation } from '../relation/relation.js';
-import type { Scalar } from '../relation/scalar.js';
-import { column, expr } from '../relation/scalar.js';
+import { column, expr, type Scalar } from '../relation/scalar.js';
 import type { Engine } from './engine.js';
 
 /** Rows of one mapping that share a subject and give it different values of a property. Terms are N-Triples. */

@@ -1,8 +1,7 @@
 import { byFile, type Witness } from '../plan/expression/evidence.js';
 import type { Inquiry } from '../plan/surveys.js';
 import { group } from '../relation/build.js';
-import type { Sql } from '../relation/scalar.js';
-import { expr, sqlOf } from '../relation/scalar.js';
+import { expr, type Sql, sqlOf } from '../relation/scalar.js';
 import type { Engine } from './engine.js';
 
 /** Finds, in one pass, the first value of each file that has each label. The result is by the SQL of each question's `label`. */

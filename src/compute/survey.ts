@@ -1,8 +1,7 @@
 import type { Witness } from '../plan/expression/evidence.js';
 import type { Surveys } from '../plan/surveys.js';
 import { countWhere } from '../relation/conditions.js';
-import type { Sql } from '../relation/scalar.js';
-import { sqlOf } from '../relation/scalar.js';
+import { type Sql, sqlOf } from '../relation/scalar.js';
 import { countRows, total } from './count-rows.js';
 import type { Engine } from './engine.js';
 import { findWitnesses } from './find-witnesses.js';

@@ -8,8 +8,7 @@ import { allOf, allPresent, anyOf, countWhere } from '../relation/conditions.js'
 import type { Dialect } from '../relation/dialect.js';
 import type { QuadSummary } from '../relation/quads/quads.js';
 import { quad } from '../relation/quads/quads.js';
-import type { Scalar } from '../relation/scalar.js';
-import { column, expr, nameOf, separated, sqlOf } from '../relation/scalar.js';
+import { column, expr, nameOf, type Scalar, separated, sqlOf } from '../relation/scalar.js';
 import { type Answers, type Count, total } from './count-rows.js';
 
 export interface Tally {

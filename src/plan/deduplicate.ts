@@ -1,8 +1,7 @@
 import { distinct, group, pick, project, union, wherePresent } from '../relation/build.js';
 import { allOf, allPresent, anyOf } from '../relation/conditions.js';
 import type { Dialect } from '../relation/dialect.js';
-import type { Scalar } from '../relation/scalar.js';
-import { column, expr, sqlOf } from '../relation/scalar.js';
+import { column, expr, type Scalar, sqlOf } from '../relation/scalar.js';
 import { byRelation } from './by-relation.js';
 import { collisionGroups, mayCollide } from './collisions.js';
 import type { Plan, QuadRule, QuadTerm } from './plan.js';

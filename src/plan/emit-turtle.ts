@@ -12,8 +12,7 @@ import {
   shortPredicate,
 } from '../relation/quads/turtle-terms.js';
 import type { Relation } from '../relation/relation.js';
-import type { Scalar } from '../relation/scalar.js';
-import { column, expr } from '../relation/scalar.js';
+import { column, expr, type Scalar } from '../relation/scalar.js';
 import { type Pass, passesOf, whereItFires } from './passes.js';
 import type { QuadRule, QuadTerm } from './plan.js';
 import { concatSql } from './term-sql.js';

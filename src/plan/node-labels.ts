@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type LogicalSource, ownPath } from '../mapping/logical-source.js';
-import type { Scalar } from '../relation/scalar.js';
-import { column, expr } from '../relation/scalar.js';
+import { column, expr, type Scalar } from '../relation/scalar.js';
 import type { ExpressionContext } from './expression/context.js';
 import { byFile } from './expression/evidence.js';
 import { fittingColumns } from './match-column.js';

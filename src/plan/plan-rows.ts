@@ -3,8 +3,7 @@ import { filter, join, passing, pick, project, sort, stored, wherePresent } from
 import { allPresent, anyOf } from '../relation/conditions.js';
 import type { Dialect } from '../relation/dialect.js';
 import type { Relation } from '../relation/relation.js';
-import type { Scalar } from '../relation/scalar.js';
-import { column, expr, sqlOf, usesOf } from '../relation/scalar.js';
+import { column, expr, type Scalar, sqlOf, usesOf } from '../relation/scalar.js';
 import type { CompiledFault, CompiledMapping, CompiledRule, SourceRows } from './compile-mapping.js';
 import type { FaultCheck, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
 import { planAccount, type RowAccount } from './row-account.js';

@@ -1,6 +1,5 @@
 import type { Expression } from '../mapping/mapping.js';
-import type { Scalar } from '../relation/scalar.js';
-import { column } from '../relation/scalar.js';
+import { column, type Scalar } from '../relation/scalar.js';
 import type { ExpressionContext } from './expression/context.js';
 
 /** The calls with which R2RML and RML build terms. */

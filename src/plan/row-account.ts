@@ -2,8 +2,7 @@ import { groupBy } from '../collections/group-by.js';
 import { group, project, union } from '../relation/build.js';
 import { allOf, allPresent, anyOf, countWhere } from '../relation/conditions.js';
 import type { Relation } from '../relation/relation.js';
-import type { Scalar } from '../relation/scalar.js';
-import { column, expr } from '../relation/scalar.js';
+import { column, expr, type Scalar } from '../relation/scalar.js';
 import type { ExpressionContext } from './expression/context.js';
 
 /** What can keep a row of one mapping from giving its triples. */

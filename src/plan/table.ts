@@ -1,7 +1,6 @@
 import { table } from '../relation/build.js';
 import type { Relation } from '../relation/relation.js';
-import type { Scalar, Sql } from '../relation/scalar.js';
-import { column, isWord, usesOf } from '../relation/scalar.js';
+import { column, isWord, type Scalar, type Sql, usesOf } from '../relation/scalar.js';
 
 /**
  * Every column reaches the planner as text. Its type says what the text means, and the planner makes it canonical.

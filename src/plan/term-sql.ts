@@ -1,8 +1,7 @@
 import { literalEscapes } from '../rdf/term.js';
 import { anyOf } from '../relation/conditions.js';
 import type { Dialect } from '../relation/dialect.js';
-import type { Scalar } from '../relation/scalar.js';
-import { column, expr, usesOf } from '../relation/scalar.js';
+import { column, expr, type Scalar, usesOf } from '../relation/scalar.js';
 import type { QuadTerm, VaryingTerm } from './plan.js';
 
 /** `contains` is several times faster than `replace`, and most text needs no escape. */

@@ -1,6 +1,5 @@
 import { quad } from '../relation/quads/quads.js';
-import type { Scalar } from '../relation/scalar.js';
-import { expr } from '../relation/scalar.js';
+import { expr, type Scalar } from '../relation/scalar.js';
 
 export const virtualNodes = 4096;
 

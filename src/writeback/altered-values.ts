@@ -1,8 +1,7 @@
 import { XSD } from '../rdf/vocabulary.js';
 import type { Dialect } from '../relation/dialect.js';
 import { quad } from '../relation/quads/quads.js';
-import type { Scalar } from '../relation/scalar.js';
-import { expr, separated } from '../relation/scalar.js';
+import { expr, type Scalar, separated } from '../relation/scalar.js';
 
 /** The patterns are for both RE2 and Java, so they cannot look ahead. */
 interface Literals {

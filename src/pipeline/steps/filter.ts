@@ -10,8 +10,7 @@ import { extend, group, filter as where } from '../../relation/build.js';
 import { countWhere } from '../../relation/conditions.js';
 import { quad } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
-import type { Scalar, Sql } from '../../relation/scalar.js';
-import { column, sqlOf } from '../../relation/scalar.js';
+import { column, type Scalar, type Sql, sqlOf } from '../../relation/scalar.js';
 import { type Flow, held, kept, type Workspace } from '../flow.js';
 
 const columns = { s: quad.s, p: quad.p, o: quad.o, c: quad.g };

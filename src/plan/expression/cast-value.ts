@@ -1,5 +1,4 @@
-import type { Scalar } from '../../relation/scalar.js';
-import { expr } from '../../relation/scalar.js';
+import { expr, type Scalar } from '../../relation/scalar.js';
 import type { ExpressionContext } from './context.js';
 import { convertText } from './convert-text.js';
 import { truthOf } from './effective-boolean.js';

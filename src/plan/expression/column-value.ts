@@ -1,5 +1,4 @@
-import type { Scalar } from '../../relation/scalar.js';
-import { column, expr } from '../../relation/scalar.js';
+import { column, expr, type Scalar } from '../../relation/scalar.js';
 import type { Scope } from '../scope.js';
 import type { Column } from '../table.js';
 import { convertText } from './convert-text.js';

@@ -1,6 +1,5 @@
 import { allOf } from '../../relation/conditions.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { expr } from '../../relation/scalar.js';
+import { expr, type Scalar } from '../../relation/scalar.js';
 import type { Scope } from '../scope.js';
 import { provenBounds } from './numbers/bounded.js';
 import { primitives, when } from './primitives.js';

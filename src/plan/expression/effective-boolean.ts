@@ -1,5 +1,4 @@
-import type { Scalar } from '../../relation/scalar.js';
-import { expr } from '../../relation/scalar.js';
+import { expr, type Scalar } from '../../relation/scalar.js';
 import type { ExpressionContext } from './context.js';
 import { type Family, type Operand, operandsOf, typeError } from './operands.js';
 import { when } from './primitives.js';

@@ -1,5 +1,4 @@
-import type { Scalar, Sql } from '../../relation/scalar.js';
-import { expr, sqlOf } from '../../relation/scalar.js';
+import { expr, type Scalar, type Sql, sqlOf } from '../../relation/scalar.js';
 import type { DecimalComma, TableFile } from '../table.js';
 
 /** The property that would settle the matter. */

@@ -1,6 +1,5 @@
 import type { Expression } from '../../mapping/mapping.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { expr } from '../../relation/scalar.js';
+import { expr, type Scalar } from '../../relation/scalar.js';
 import type { ExpressionContext } from './context.js';
 import { floatVariant } from './float-variant.js';
 import { digest, primitives } from './primitives.js';

@@ -1,7 +1,6 @@
 import { XSD } from '../../rdf/vocabulary.js';
 import { allOf } from '../../relation/conditions.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { expr, isWord, separated } from '../../relation/scalar.js';
+import { expr, isWord, type Scalar, separated } from '../../relation/scalar.js';
 import type { Scope } from '../scope.js';
 import { cases, primitives, when } from './primitives.js';
 import { isPresent, textSql, varying } from './text.js';

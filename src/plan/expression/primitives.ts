@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Dialect, DialectName } from '../../relation/dialect.js';
-import type { Scalar, Sql } from '../../relation/scalar.js';
-import { expr, isWord, separated, sqlOf } from '../../relation/scalar.js';
+import { expr, isWord, type Scalar, type Sql, separated, sqlOf } from '../../relation/scalar.js';
 
 export type FloatType = 'FLOAT' | 'DOUBLE';
 

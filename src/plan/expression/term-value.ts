@@ -1,7 +1,6 @@
 import { literalEscapes } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { expr } from '../../relation/scalar.js';
+import { expr, type Scalar } from '../../relation/scalar.js';
 import type { ExpressionContext } from './context.js';
 import { type Primitives, primitives, when } from './primitives.js';
 import { varying } from './text.js';

@@ -1,6 +1,5 @@
 import type { Dialect } from '../../relation/dialect.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { distinctScalars, expr, separated } from '../../relation/scalar.js';
+import { distinctScalars, expr, type Scalar, separated } from '../../relation/scalar.js';
 import type { Scope } from '../scope.js';
 import type { Text } from './value.js';
 

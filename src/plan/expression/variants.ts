@@ -1,8 +1,7 @@
 import { groupBy } from '../../collections/group-by.js';
 import { escapeLiteral } from '../../rdf/term.js';
 import { XSD } from '../../rdf/vocabulary.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { expr, separated, sqlOf } from '../../relation/scalar.js';
+import { expr, type Scalar, separated, sqlOf } from '../../relation/scalar.js';
 import type { Scope } from '../scope.js';
 import { inCommonSize } from './numbers/bounded.js';
 import { firstText, isPresent, textWhere, varying } from './text.js';

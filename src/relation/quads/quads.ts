@@ -1,6 +1,5 @@
 import type { Relation } from '../relation.js';
-import type { Scalar } from '../scalar.js';
-import { column, expr } from '../scalar.js';
+import { column, expr, type Scalar } from '../scalar.js';
 import type { QuadLines } from './quad-lines.js';
 import type { Declaration } from './turtle-terms.js';
 

@@ -1,7 +1,6 @@
 import { type Prefixes, RDF } from '../../rdf/vocabulary.js';
 import { duckdb } from '../duckdb-dialect.js';
-import type { Scalar, Sql } from '../scalar.js';
-import { expr, separated } from '../scalar.js';
+import { expr, type Scalar, type Sql, separated } from '../scalar.js';
 
 const { text } = duckdb;
 

@@ -10,8 +10,7 @@ import {
   shortPredicate,
 } from '../../relation/quads/turtle-terms.js';
 import type { Relation } from '../../relation/relation.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { column, expr } from '../../relation/scalar.js';
+import { column, expr, type Scalar } from '../../relation/scalar.js';
 
 const { s, p, o, g } = quad;
 const [verb, rest, above, below] = [column('verb'), column('rest'), column('above'), column('below')];

@@ -11,8 +11,7 @@ import type { Quads } from '../../relation/quads/quads.js';
 import { quad } from '../../relation/quads/quads.js';
 import { declarations } from '../../relation/quads/turtle-terms.js';
 import type { Relation } from '../../relation/relation.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { column, expr } from '../../relation/scalar.js';
+import { column, expr, type Scalar } from '../../relation/scalar.js';
 import { groupedTurtle, turtleHeader, turtlePhrases, turtleStatements } from './turtle-lines.js';
 
 /** How many phrases each thread of a sort holds: several copies of a vector, and more once it merges from disk. */

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../relation/scalar.js';
-import { expr } from '../../relation/scalar.js';
+import { expr, type Scalar } from '../../relation/scalar.js';
 import { virtualNode, virtualNodes } from '../../snapshot/virtual-nodes.js';
 
 /** The first and the last of a run of virtual nodes. */

@@ -5,8 +5,7 @@ import { duckdb } from '../../relation/duckdb-dialect.js';
 import { inGraph } from '../../relation/quads/quad-relations.js';
 import { quad, tripleLine } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { column, expr } from '../../relation/scalar.js';
+import { column, expr, type Scalar } from '../../relation/scalar.js';
 import { turtleLines } from '../file/turtle-lines.js';
 
 /** How quads are written between the braces of an update's data or template. */

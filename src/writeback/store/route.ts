@@ -2,8 +2,7 @@ import { distinct, extend, filter, pick, project } from '../../relation/build.js
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { hasBlankNode, quad, quadLine, tripleLine } from '../../relation/quads/quads.js';
 import type { Relation } from '../../relation/relation.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { expr } from '../../relation/scalar.js';
+import { expr, type Scalar } from '../../relation/scalar.js';
 import type { Snapshot } from '../../snapshot/snapshot.js';
 import type { Call, Profile } from './profiles.js';
 import type { StoreWrite } from './store-write.js';

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { quad } from '../../relation/quads/quads.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { expr } from '../../relation/scalar.js';
+import { expr, type Scalar } from '../../relation/scalar.js';
 import { inBooks, ownPrefix, q, writeIri } from './bookkeeping.js';
 import { countGraphs, into } from './graphs.js';
 import { inChunks } from './in-chunks.js';

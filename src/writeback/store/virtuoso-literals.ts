@@ -1,8 +1,7 @@
 import { XSD } from '../../rdf/vocabulary.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import { quad } from '../../relation/quads/quads.js';
-import type { Scalar } from '../../relation/scalar.js';
-import { expr, separated } from '../../relation/scalar.js';
+import { expr, type Scalar, separated } from '../../relation/scalar.js';
 
 /** How literals travel, for a store that changes some on their way in or out. */
 export interface LiteralTransport {

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { asFloat } from '../cast-value.js';
 import { type FloatFamily, floatTypes, floatVariant } from '../float-variant.js';

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr, separated } from '../../../relation/scalar.js';
+import { expr, type Scalar, separated } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { asFloat } from '../cast-value.js';
 import { lexicalForm } from '../lexical-form.js';

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { parseBounded } from '../numbers/bounded.js';
 import { castAdvice, type Family, failure, mapOperands, type Operand, typeError } from '../operands.js';

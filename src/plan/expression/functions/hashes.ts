@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr, separated } from '../../../relation/scalar.js';
+import { expr, type Scalar, separated } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { primitives } from '../primitives.js';
 import { varying } from '../text.js';

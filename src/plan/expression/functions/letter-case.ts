@@ -1,6 +1,5 @@
 import type { DialectName } from '../../../relation/dialect.js';
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import { cases, type Primitives, when } from '../primitives.js';
 
 // XPath and Spark use Unicode's full case mapping. DuckDB maps one character to one, so the rest is added here.

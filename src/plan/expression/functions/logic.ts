@@ -1,6 +1,5 @@
 import { allOf } from '../../../relation/conditions.js';
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import { effectiveBoolean } from '../effective-boolean.js';
 import { when } from '../primitives.js';

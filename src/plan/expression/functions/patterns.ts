@@ -1,8 +1,7 @@
 import { QuadrilleError } from '../../../errors/quadrille-error.js';
 import { allPresent } from '../../../relation/conditions.js';
 import type { DialectName } from '../../../relation/dialect.js';
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { type Pattern, translatePattern } from '../regex/translate-pattern.js';
 import type { Evaluated, Fault, Value } from '../value.js';

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { asString } from '../lexical-form.js';
 import { cases } from '../primitives.js';

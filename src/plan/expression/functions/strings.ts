@@ -1,6 +1,5 @@
 import { allOf } from '../../../relation/conditions.js';
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import { castAdvice, operandsOf, typeError } from '../operands.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { joinStrings } from '../template-value.js';

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import { cases, primitives, when } from '../primitives.js';
 import { ucschar, unreserved } from './iri-syntax.js';

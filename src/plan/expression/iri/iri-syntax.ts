@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import type { Primitives } from '../primitives.js';
 
 // RFC 3987, section 2.2. Only character classes repeat, since Java overflows its stack on a long repeated group.

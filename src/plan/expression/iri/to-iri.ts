@@ -1,6 +1,5 @@
 import { hasScheme } from '../../../mapping/check-constants.js';
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import { textSql, varying } from '../text.js';

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr, separated } from '../../../relation/scalar.js';
+import { expr, type Scalar, separated } from '../../../relation/scalar.js';
 import { type Primitives, when } from '../primitives.js';
 import type { Bounded } from '../value.js';
 import { dropFinalZero, dropTrailingZeros } from '../xsd/decimals.js';

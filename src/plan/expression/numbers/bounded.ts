@@ -1,5 +1,4 @@
-import type { Scalar, Sql } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar, type Sql } from '../../../relation/scalar.js';
 import type { Scope } from '../../scope.js';
 import type { Bounded } from '../value.js';
 

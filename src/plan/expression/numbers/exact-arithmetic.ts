@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import { type Primitives, trimStart, when, zeros } from '../primitives.js';
 import { fractionPart, isNegative, placePoint, signOf, unsigned, wholePart } from '../xsd/decimals.js';
 

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr, sqlOf } from '../../../relation/scalar.js';
+import { expr, type Scalar, sqlOf } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import type { Question } from '../evidence.js';
 import { cases, primitives } from '../primitives.js';

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import { cases, type Primitives, when, whole } from '../primitives.js';
 import type { Datatype } from '../xsd/datatype.js';
 import type { DateFormat, DateOrder } from './date-format.js';

@@ -1,6 +1,5 @@
 import { groupBy } from '../../../collections/group-by.js';
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import {
   byFile,

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import type { ExpressionContext } from '../context.js';
 import { cases, type Primitives, primitives, when } from '../primitives.js';
 import type { Datatype, XsdFamily } from '../xsd/datatype.js';

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import type { Primitives } from '../primitives.js';
 
 /** The primitive type whose operators a datatype has. */

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import { cases, type Primitives, when } from '../primitives.js';
 import type { Datatype, XsdFamily } from './datatype.js';
 

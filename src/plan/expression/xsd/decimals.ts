@@ -1,6 +1,5 @@
 import { allOf } from '../../../relation/conditions.js';
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import { cases, type Primitives, trimEnd, trimStart, when, zeros } from '../primitives.js';
 import type { Datatype } from './datatype.js';
 

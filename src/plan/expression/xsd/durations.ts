@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr, separated } from '../../../relation/scalar.js';
+import { expr, type Scalar, separated } from '../../../relation/scalar.js';
 import { cases, type Primitives, when } from '../primitives.js';
 import type { Datatype } from './datatype.js';
 import { dropTrailingZeros, isNegative } from './decimals.js';

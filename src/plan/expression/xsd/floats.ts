@@ -1,6 +1,5 @@
 import type { DialectName } from '../../../relation/dialect.js';
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import { cases, type FloatType, type Primitives, trimEnd, trimStart, when } from '../primitives.js';
 import type { Datatype } from './datatype.js';
 import { decimalPattern, isNegative } from './decimals.js';

@@ -1,5 +1,4 @@
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import { type Primitives, when } from '../primitives.js';
 import { zoneOf } from './dates.js';
 

@@ -4,8 +4,7 @@ import { literal, termText } from '../../../rdf/term.js';
 import { XSD } from '../../../rdf/vocabulary.js';
 import { duckdb } from '../../../relation/duckdb-dialect.js';
 import { quad } from '../../../relation/quads/quads.js';
-import type { Scalar } from '../../../relation/scalar.js';
-import { expr } from '../../../relation/scalar.js';
+import { expr, type Scalar } from '../../../relation/scalar.js';
 import { childrenOf, hiddenBackslash, type Operation, type SparqlNode } from '../../../sparql/parse-operation.js';
 
 // Oxigraph keeps numbers, dates and durations by value, so "007"^^xsd:int would come back as "7"^^xsd:integer.
