@@ -104,7 +104,7 @@ export async function cellsKeepTheirTerms(rounds: number, options = {}) {
       expect(counts.rejected + counts.filtered + counts.noSubject + whole.length).toBe(rows.length);
       expect(counts.noSubject).toBeLessThanOrEqual(withFate('keyless').length);
       expect(counts.rejected > 0).toBe(rejects !== undefined);
-      const doubtful = withFate('kept').filter(({ amount }) => amount === '1,200');
+      const doubtful = withFate('kept').filter(({ amount }) => amount.includes('1,200'));
       settled += doubtful.filter(({ id }) => terms.has(`${id} amount`)).length;
       refused += doubtful.filter(({ id }) => !terms.has(`${id} amount`)).length;
     }
