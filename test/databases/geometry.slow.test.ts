@@ -7,7 +7,7 @@ const epsg = (code: number) => `<http://www.opengis.net/def/crs/EPSG/0/${code}>`
 
 /** The SRID, the WKT with longitude or easting first, and the literal. */
 const cases: [number, string, string][] = [
-  [0, 'POINT(1 2)', '<urn:quadrille:srid:0> POINT(1 2)'],
+  [0, 'POINT(1 2)', 'POINT(1 2)'],
   [
     3857,
     'POINT(1447153.3803125564 0.30000000000000004)',

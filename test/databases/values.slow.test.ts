@@ -68,7 +68,7 @@ const mysqlOnly: Case[] = [
   ['blob', "''", '""^hexBinary'],
   ['varchar(9) collate utf8mb4_bin', "'Süd'", '"Süd"'],
   ['varchar(9) character set latin1', "'Süd'", '"Süd"'],
-  ['point', 'POINT(1, 2)', '"<urn:quadrille:srid:0> POINT(1 2)"'],
+  ['point', 'POINT(1, 2)', '"POINT(1 2)"'],
 ];
 
 const hostileText = [

@@ -15,11 +15,11 @@ const [leastEpsgCode, greatestEpsgCode] = [1024, 32767];
 
 /**
  * The text of a `geo:wktLiteral`: the system's IRI, then WKT in that system's axis order (GeoSPARQL 1.1, 10.8.1). SRID 0
- * is an unknown system, and one outside EPSG's codes means something in its own database only. Bare WKT would mean CRS84.
+ * names no system, and one outside EPSG's codes means something in its own database only.
  */
 export function wktLiteral({ srid, text, swappedText, rank }: GeometrySql): Sql {
   const isEpsg = `${srid} BETWEEN ${leastEpsgCode} AND ${greatestEpsgCode}`;
   const register = `CASE WHEN ${isEpsg} THEN '<http://www.opengis.net/def/crs/EPSG/0/' ELSE '<urn:quadrille:srid:' END`;
   const ordered = `CASE WHEN MOD(${rank(northFirstBounds.join(','))}, 2) = 1 THEN ${swappedText} ELSE ${text} END`;
-  return `CASE WHEN ${srid} IS NOT NULL THEN CONCAT(${register}, ${srid}, '> ', ${ordered}) END`;
+  return `CASE WHEN ${srid} = 0 THEN ${text} WHEN ${srid} <> 0 THEN CONCAT(${register}, ${srid}, '> ', ${ordered}) END`;
 }
