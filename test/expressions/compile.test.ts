@@ -4,7 +4,7 @@ import { Scope } from '../../src/plan/scope.js';
 import { table } from '../../src/relation/build.js';
 import { duckdb } from '../../src/relation/duckdb-dialect.js';
 import { print } from '../../src/relation/print.js';
-import { sqlOf } from '../../src/relation/scalar.js';
+import { column, sqlOf } from '../../src/relation/scalar.js';
 import { spark } from '../../src/relation/spark-dialect.js';
 import { evaluate, parseExpression, testContext, useLocalEngine } from './evaluate.js';
 import { example, expectExamples, no, yes } from './example.js';
@@ -72,10 +72,10 @@ test('a fault names the column and the text, through the functions around it', a
 });
 
 test.each([
-  ['xsd:integer(?x)', { prefix: '', sql: 'c0', suffix: '' }],
-  ['xsd:dateTime(?x)', { prefix: '', sql: 'c0', suffix: '' }],
-  ['template("http://e/{x}#it")', { prefix: 'http://e/', sql: 'c0', suffix: '#it' }],
-  ['IRI(CONCAT("http://e/", ?x))', { prefix: 'http://e/', sql: 'c0', suffix: '' }],
+  ['xsd:integer(?x)', { prefix: '', sql: column('c0'), suffix: '' }],
+  ['xsd:dateTime(?x)', { prefix: '', sql: column('c0'), suffix: '' }],
+  ['template("http://e/{x}#it")', { prefix: 'http://e/', sql: column('c0'), suffix: '#it' }],
+  ['IRI(CONCAT("http://e/", ?x))', { prefix: 'http://e/', sql: column('c0'), suffix: '' }],
 ])('%s of a clean column is the column itself', async (expression, text) => {
   expect(await compile(expression)).toMatchObject({ variants: [{ text, determines: ['x'] }], faults: [] });
 });
