@@ -2,10 +2,12 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { describeError } from '../../src/index.js';
 import { useServer } from '../databases/load.js';
 import { lacksPostgis } from '../databases/servers.js';
+import type { TestDatabase } from '../services/database.js';
 import { mariadb } from '../services/mariadb.js';
 import { postgres } from '../services/postgres.js';
 import { available } from '../services/service.js';
 import { jdbcDriver, sparkConnect } from '../services/spark.js';
+import { runFixture, sqlFixtureNames } from '../support/fixtures.js';
 import { scratch } from '../support/scratch.js';
 import { openTestEngine, useSpark } from '../support/spark.js';
 import { columnsMapping, imported, sms } from './compute.js';
@@ -70,6 +72,11 @@ describe.runIf(await available(sparkConnect))('SQL sources on Spark', async () =
     describe.runIf(await available(service)).concurrent(name, () => {
       const server = useServer(service);
       let properties: Record<string, string>;
+      const forSpark = async (database: TestDatabase) => ({
+        ...database.properties,
+        'jdbc.url': database.properties['jdbc.url'].replace('jdbc:mysql:', 'jdbc:mariadb:'),
+        'jdbc.driver.jar': await jdbcDriver(name as never),
+      });
       beforeAll(async () => {
         const definitions = Object.entries(columns).map(([column, [type]]) => `${column} ${type}`);
         const values = Object.values(columns).map(([, value]) => value);
@@ -77,13 +84,19 @@ describe.runIf(await available(sparkConnect))('SQL sources on Spark', async () =
           INSERT INTO t VALUES (1, ${values}); INSERT INTO t (id) VALUES (2);
           CREATE TABLE k (id int, n int); INSERT INTO k VALUES (1, 1), (2, 50), (3, NULL), (4, 999);
           CREATE TABLE j (id int, a char(5), b varchar(9)); INSERT INTO j VALUES (1, 'x', 'y '), (2, 'y', 'z')`);
-        const url = database.properties['jdbc.url'].replace('jdbc:mysql:', 'jdbc:mariadb:');
-        properties = { ...database.properties, 'jdbc.url': url, 'jdbc.driver.jar': await jdbcDriver(name as never) };
+        properties = await forSpark(database);
       });
       const views = [
         ['the client describes', {}],
         ['only the cluster can reach', hidden],
       ] as const;
+
+      test.each(sqlFixtureNames)('%s', (fixture) => {
+        const createDatabase = async (script: string) => ({
+          properties: await forSpark(await server.createDatabase(script)),
+        });
+        return runFixture(fixture, { compute: spark.compute }, { createDatabase } as never);
+      });
 
       test.each(views)('keeps every value of a database that %s', async (_, more) => {
         const mapping = { text: columnsMapping(`SQL { SELECT * FROM t WHERE ${filter} }`, 'id', Object.keys(columns)) };
@@ -92,7 +105,9 @@ describe.runIf(await available(sparkConnect))('SQL sources on Spark', async () =
         expect(local.lines.filter((line) => line.startsWith('<urn:1>'))).toHaveLength(Object.keys(columns).length);
         expect(remote.lines).toEqual(local.lines);
         if (more === hidden)
-          await expect(imported({ mapping, properties: { ...properties, ...more } })).rejects.toThrow();
+          await expect(imported({ mapping, properties: { ...properties, ...more } })).rejects.toMatchObject({
+            code: 'database-unreachable',
+          });
       });
 
       test.each(views)('reads each row once, in partitions, of a database that %s', async (_, more) => {

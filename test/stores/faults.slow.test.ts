@@ -31,7 +31,7 @@ for (const service of [oxigraph, fuseki]) {
       const { files } = people({ version: 'v2' }, namedGraph);
       await expect(
         importVirtualGraph(proxy.store.url, files, { ...options, namedGraph, removeAll: true }),
-      ).rejects.toThrow();
+      ).rejects.toMatchObject({ code: 'store-unreachable', hint: expect.stringContaining('job resume') });
       expectSameGraph(await contents(store(), namedGraph), before.quads);
       proxy.decide = () => undefined;
       await resumeJob((await listJobs({ home: options.home }))[0].name, options).finally(proxy.close);
