@@ -65,8 +65,8 @@ async function run(files, options) {
  * A set of files is limited, cut short, reordered and given more rows. A cell may be an error in some of these, and has
  * one term in all the others. Each row is counted as what it is.
  */
-export async function cellsKeepTheirTerms(rounds: number, options = {}) {
-  const seed = Number(process.env.QUADRILLE_TEST_SEED ?? 14);
+export async function cellsKeepTheirTerms(rounds: number, options = {}, usualSeed = 14) {
+  const seed = Number(process.env.QUADRILLE_TEST_SEED ?? usualSeed);
   let [settled, refused] = [0, 0];
   for (const [first, second, limit] of fc.sample(arrangements, { seed, numRuns: rounds })) {
     const runs = [

@@ -51,8 +51,9 @@ describe.runIf(await available(sparkConnect)).concurrent('CSV on Spark', () => {
   /** The client does not read URLs, so only the cluster finds this. */
   const onCluster = (path: string) => `file://${path}`;
 
+  // The first round of this seed holds both a settled and a refused value.
   test('no other row, file, order or limit changes the term of a cell', () =>
-    cellsKeepTheirTerms(1, { compute: spark.compute }));
+    cellsKeepTheirTerms(1, { compute: spark.compute }, 17));
 
   test.each([...Object.entries(clean), ...Object.entries(odd)])('%s', async (name, [files, properties = {}]) => {
     const glob = scratch(files)('*');
