@@ -21,7 +21,7 @@ export function removal({
   if (removed === undefined) return undefined;
   if (removed !== null)
     return `Removed ${held ? `${grouped(removed)} of ${counted(held, 'old triple')}` : counted(removed, 'triple')}.`;
-  if (held === undefined) return 'Replaced a file, and cannot know how many triples that removed.';
+  if (held === undefined) return 'Replaced the old contents, and cannot know how many triples that removed.';
   const least = held > triples ? `: at least ${grouped(held - triples)}` : '';
   return `Replaced ${counted(held, 'old triple')}, and cannot know how many of them that removed${least}.`;
 }

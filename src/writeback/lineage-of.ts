@@ -12,11 +12,14 @@ export interface Origin {
   readonly inputs?: readonly string[];
 }
 
+/** With or without a format before it, as in `.ttl:-`. */
+const stream = /^(?:\.[\w.]+:)?(?:-|\/dev\/(?:stdin|fd\/\d+))$/;
+
 export async function lineageOf(
   { home }: Job,
   { owner, graph, mapping, steps, inputs = [] }: Origin,
 ): Promise<Lineage> {
-  const readsStream = inputs.some((input) => /^(?:-|\/dev\/(?:stdin|fd\/\d+))$/.test(input));
+  const readsStream = inputs.some((input) => stream.test(input));
   return {
     name: owner === undefined ? undefined : `${graph} ${owner}`,
     mapping: mapping?.(),

@@ -51,8 +51,15 @@ export async function ownedGraphs(write: Write, written: readonly string[], targ
   for (const [mark, graphs] of groupBy(unnamed, (graph) => marks[graph] as string)) {
     const traits = readTraits(key, mark);
     if (lineage && traits) found.push([kinship(lineage, traits, refills(graphs)), graphs]);
-    else if (lineage && mark === key) found.push(await kinWithoutTraits(lineage, graphs, refills, holding));
-    else if (mark === own) found.push(['same', graphs]);
+    else if (lineage && mark === key) {
+      const [near, some] = await kinWithoutTraits(lineage, graphs, refills, holding);
+      const known = new Set(near ? some : []);
+      // The others may be from before an edit of this file.
+      found.push(
+        [near, some],
+        [lineage.mapping?.isNamed ? 'possible' : undefined, graphs.filter((one) => !known.has(one))],
+      );
+    } else if (mark === own) found.push(['same', graphs]);
   }
   const graphsOf = (...kinships: Kinship[]): string[] =>
     found.flatMap(([kinship, graphs]) => (kinship && kinships.includes(kinship) ? graphs : []));
@@ -88,7 +95,7 @@ function kinship(lineage: Lineage, earlier: Traits, refills: boolean): Kinship |
   }
   if (!isNamed) return undefined;
   if (refills && !hasOwner && keepsClasses && keeps('graphs') && keeps('subjects')) return 'probable';
-  return isSource && (isHome || saysAlike) ? 'possible' : undefined;
+  return isHome || (isSource && saysAlike) ? 'possible' : undefined;
 }
 
 /** A mark of release 0.1.0 has no traits, so the graphs must show them: by their names, and by what they hold. */
@@ -99,9 +106,8 @@ async function kinWithoutTraits(
   holding: Ownership['holding'],
 ): Promise<Kin> {
   // Steps and standard input may give any graph and any triple.
-  if (steps !== undefined || home === undefined) {
-    return [refills(graphs) ? 'same' : name !== undefined && home !== undefined ? 'probable' : 'possible', graphs];
-  }
+  if (home === undefined) return [refills(graphs) ? 'probable' : 'possible', graphs];
+  if (steps !== undefined) return [refills(graphs) && name === undefined ? 'same' : 'probable', graphs];
   if (!mapping) return ['same', graphs];
   const { shapes, content, isNamed } = mapping;
   const fitting = graphs.filter((graph) => shapes.some((shape) => fitsShape(graph.slice(1, -1), shape)));

@@ -6,6 +6,7 @@ import { embeddedTarget } from '../../src/writeback/embedded/embedded-target.js'
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { agree, traitsOf } from '../../src/writeback/lineage.js';
 import { ownershipSuite } from '../stores/ownership-suite.js';
+import { runCli } from '../support/cli.js';
 import { linesOf, testEngine } from '../support/quads.js';
 import { scratch } from '../support/scratch.js';
 
@@ -34,6 +35,16 @@ it('keeps apart two texts that differ only in the rows that they take from one s
     await importVirtualGraph('local', { mapping: { text }, inputs }, { ...options, removeAll: true });
   }
   expect(await read(['urn:north', 'urn:south'])).toHaveLength(2);
+});
+
+it.each(['.nq:-', '.trig:-'])('keeps apart two streams that are read as %s', async (input) => {
+  const { options, read } = local();
+  for (const graph of ['<urn:a>', '<urn:b>']) {
+    const text = input === '.nq:-' ? `<urn:s> <urn:p> "o" ${graph} .` : `${graph} { <urn:s> <urn:p> "o" }`;
+    const env = { ...process.env, QUADRILLE_HOME: options.home };
+    await runCli(['pipe', '--remove-all', '@read', input, '@upload', 'local'], { input: `${text}\n`, env });
+  }
+  expect(await read(['urn:a', 'urn:b'])).toHaveLength(2);
 });
 
 it('starts a mark with the owner that release 0.1.0 wrote', async () => {

@@ -148,5 +148,5 @@ it.each([
   [{ held: 4000, removed: 12 }, 'Removed 12 of 4,000 old triples.'],
   [{ held: 40, removed: null }, 'Replaced 40 old triples, and cannot know how many of them that removed: at least 4.'],
   [{ held: 36, removed: null }, 'Replaced 36 old triples, and cannot know how many of them that removed.'],
-  [{ removed: null }, 'Replaced a file, and cannot know how many triples that removed.'],
+  [{ removed: null }, 'Replaced the old contents, and cannot know how many triples that removed.'],
 ])('says what %j means', (figures, sentence) => expect(removal({ triples: 36, ...figures })).toBe(sentence));

@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import {
   addVirtualGraph,
@@ -127,6 +128,21 @@ describe.runIf(hasStores)('writing to shards', () => {
     expect((await big.table()).round).toBeUndefined();
     big.proxies.b.decide = () => undefined;
     await big.expectSettled(await big.write({}, replace));
+  });
+
+  it('takes a cancel that comes just as a failed round is dropped', async () => {
+    const big = await sharded('abc');
+    const cancel = new AbortController();
+    const hasRound = () => 'round' in JSON.parse(readFileSync(join(big.home, 'shards/big/table.json'), 'utf8'));
+    let watch: NodeJS.Timeout | undefined;
+    big.proxies.b.decide = (seen) => {
+      if (!isUpload(seen) || !seen.url.includes('staging')) return undefined;
+      watch ??= setInterval(() => hasRound() || cancel.abort(), 1);
+      return 400;
+    };
+    const failed = big.write({}, { ...replace, signal: cancel.signal }).finally(() => clearInterval(watch));
+    await expect(failed).rejects.toThrow(/No shard has changed|The job was cancelled/);
+    expect([await big.all(), hasRound()]).toEqual([[], false]);
   });
 
   it('resumes a swap that was killed', async () => {

@@ -253,6 +253,35 @@ export function ownershipSuite(open: () => Promise<Ownable>, { isShared = false,
     expect(await filled()).toBe('a2 a3 b1');
   });
 
+  it('tells of the graphs that a file filled before its templates and its source changed', async () => {
+    const { replace, filled } = await setUp();
+    await replace('file', 'a', customer, '1');
+    const { notices } = await replace('file', 'b', customer, '1', { subject: 'urn:t:', input: 'dated.csv' });
+    expect([await filled(), notices]).toEqual(['a1 b1', [leaves]]);
+  });
+
+  it.runIf(ages)('tells of the graphs of release 0.1.0 that its file may have filled before an edit', async () => {
+    const { replace, filled, age } = await setUp();
+    await replace('file', 'a', customer, '1');
+    await age?.();
+    const { notices } = await replace('file', 'b', customer, '1');
+    expect([await filled(), notices]).toEqual(['a1 b1', [leaves]]);
+  });
+
+  it.runIf(ages).each([
+    ['few of them', 'a3 a4', {}],
+    ['an owner', 'a2 a3 a4', { owner: 'sales' }],
+  ])('lets steps overwrite graphs of release 0.1.0, and clear none, with %s', async (_, graphs, more) => {
+    const { pipe, filled, age } = await setUp();
+    await pipe('mapping', 'a1 a2 a3', '@unique');
+    await age?.();
+    const { notices } = await pipe('mapping', graphs, '@unique', more);
+    expect([await filled(), notices]).toEqual([
+      'a1 a2 a3 a4',
+      [expect.stringMatching(/overwrites.*a3.*not clear.*a1/)],
+    ]);
+  });
+
   it.runIf(ages)('clears what the same mapping filled under release 0.1.0, and nothing else', async () => {
     const { replace, filled, age } = await setUp();
     await replace('text', 'a', ':name ?id', '12');

@@ -39,7 +39,8 @@ export async function runRound(work: ShardWork, { resumed }: { readonly resumed:
     discard: () => giveUp(work),
     recovery: { keeps: canResume, outcome: () => outcomeOf(held) },
     decision: {
-      isTaken: () => currentRound(held).next === undefined,
+      // A cancel may ask after a failure has dropped the round.
+      isTaken: () => held.table.round?.next === undefined,
       take() {
         const { next, ...round } = currentRound(held);
         return held.save({ layout: next, round });
