@@ -1,4 +1,5 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { cancelJob, importVirtualGraph, jobStatus, resumeJob } from '../../src/index.js';
 import { oxigraph } from '../services/oxigraph.js';
@@ -89,7 +90,8 @@ describe
       const times = new Map<string, number[]>();
       const fault = failing({ 2: 429 });
       const run = await start('waited', (body) => {
-        times.set(String(body), [...(times.get(String(body)) ?? []), performance.now()]);
+        const lines = String(gunzipSync(body));
+        times.set(lines, [...(times.get(lines) ?? []), performance.now()]);
         return fault();
       });
       run.relay.refusalHeaders = { 'retry-after': '3' };
