@@ -39,8 +39,7 @@ export const table = (name: Sql, columns: readonly string[], known?: Known): Rel
   scan({ kind: 'table', name }, columns, known);
 
 /** The table in which an engine has stored `holds`, or is to. */
-export const stored = (name: Sql, holds: Relation): Relation =>
-  scan({ kind: 'table', name, holds }, holds.columns, holds);
+export const stored = (name: Sql, holds: Relation): Relation => scan({ kind: 'table', name }, holds.columns, holds);
 
 /** The Parquet files to which an engine has written `holds`. */
 export const written = (folder: string, holds: Relation): Relation =>

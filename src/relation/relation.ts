@@ -13,8 +13,8 @@ export interface Shape {
 export type Items = ReadonlyMap<string, Scalar>;
 
 export type Origin =
-  /** A table or view of the engine. `holds` is the relation that was stored in it. */
-  | { readonly kind: 'table'; readonly name: Sql; readonly holds?: Relation }
+  /** A table or view of the engine. */
+  | { readonly kind: 'table'; readonly name: Sql }
   | { readonly kind: 'parquet'; readonly folders: readonly string[] }
   /** A source's own SELECT, into which nothing looks. */
   | { readonly kind: 'select'; readonly select: Sql };

@@ -101,9 +101,18 @@ describe('text that the mapping computed', () => {
     [`REPLACE(${pointed}, "\\\\.-", "")`, '1.250,-'],
     ['STRBEFORE(?v, " ")', '1.250 kg'],
     ['COALESCE(?v, "0.0")', '1.250'],
+    ['COALESCE(REPLACE(?v, " ", ""), "0.0")', '1. 250'],
   ])("keeps the file's own point through %s", async (text, value) => {
     expect(await failure(...read(text, [value]))).toMatch(/"1\.250" can be a fraction or thousands/);
     expect((await imported(...read(text, [value], 'csv.decimal=,'))).values).toEqual(['1250']);
+  });
+
+  test('is refused where its point can be its own or that of a cell, and the two differ', async () => {
+    const first = 'REPLACE(STRBEFORE(?v, " "), ",", ".")';
+    for (const value of ['1,250 kg (1.250 g)', '1,250 kg (11.250 g)']) {
+      expect(await failure(...read(first, [value], 'csv.decimal=,'))).toContain("a cell's thousands mark");
+    }
+    expect((await imported(...read(first, ['2,5 kg (2.500 g)'], 'csv.decimal=,'))).values).toEqual(['2.5']);
   });
 
   test('is in doubt for a comma that the mapping replaced in another row', async () => {

@@ -7,7 +7,7 @@ import type { Datatype } from '../xsd/datatype.js';
 import { type Mark, numberSpelling, readsWith } from './number-spelling.js';
 import { type Case, settleSpelling, type Verdict } from './settle-spelling.js';
 import { type Spelling, space, type Written } from './spelling.js';
-import { cellsText, hasOwnPoint } from './text-origin.js';
+import { cellsText, hasOwnPoint, mayHaveOwnPoint } from './text-origin.js';
 
 /**
  * `.` and `,` have that one reading. `xsd` is `1.250`, `either` is `1,250`, `dots` is `1.250.000`, and `bare` is `1,250.`,
@@ -113,14 +113,25 @@ function givenMark(mark: Mark, { text, origin }: Written, datatype: Datatype, { 
     refusals: [{ when: misfits, reason: `does not fit csv.decimal=${mark}` }],
   };
   if (mark === '.' || !origin) return given;
-  const isOwn = scope.define(hasOwnPoint(text, origin, ops));
+  const mayBeOwn = scope.define(mayHaveOwnPoint(text, origin, ops));
+  const isOwn = scope.define(
+    expr`${hasOwnPoint(text, origin, ops)} OR (${mayBeOwn} AND NOT ${readsWith(mark, text, ops)})`,
+  );
+  const twofold = {
+    when: mayBeOwn,
+    reason: "has a point that can be the mapping's decimal point or a cell's thousands mark: cast only the one number",
+  };
   const pointed = numberSpelling('.', datatype, ops);
-  const choosing = (step: 'respell' | 'usually') => (sql: Scalar) => when(isOwn, pointed[step](sql), given[step](sql));
+  const choosing = (step: 'respell' | 'usually') => (sql: Scalar) =>
+    when(isOwn, pointed[step](sql), when(expr`NOT ${mayBeOwn}`, given[step](sql)));
   return {
     respell: choosing('respell'),
     usually: choosing('usually'),
     misleads: expr`contains(${text}, '.') AND NOT ${isOwn}`,
-    refusals: given.refusals.map((refusal) => ({ ...refusal, when: expr`${refusal.when} AND NOT ${isOwn}` })),
+    refusals: [twofold, ...given.refusals].map((refusal) => ({
+      ...refusal,
+      when: expr`${refusal.when} AND NOT ${isOwn}`,
+    })),
   };
 }
 

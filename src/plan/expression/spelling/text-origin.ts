@@ -1,5 +1,5 @@
 import { distinctScalars, expr, type Scalar } from '../../../relation/scalar.js';
-import { cases, type Primitives } from '../primitives.js';
+import { cases, type Primitives, when } from '../primitives.js';
 import type { TextOrigin, Value, Variant } from '../value.js';
 import { xsdName } from '../variants.js';
 
@@ -38,7 +38,9 @@ export function textOrigin(inputs: readonly (string | Value)[], name = ''): Text
 /** The cells as one text, which is never NULL. */
 export const cellsText = ({ cells }: TextOrigin): Scalar => expr`concat_ws(' ', ${cells.length > 0 ? cells : "''"})`;
 
-/** True where the text has a point that the mapping wrote: its digits do not stand so in any of the cells. */
+const pointedDigits = (text: Scalar, ops: Primitives): Scalar => ops.group(text, '[\\d.]*\\.\\d+', 0);
+
+/** True where the text has a point that no cell can have given: its digits do not stand so, whatever lay between them. */
 export function hasOwnPoint(text: Scalar, origin: TextOrigin, ops: Primitives): Scalar {
   const cells = cellsText(origin);
   return cases(
@@ -46,6 +48,16 @@ export function hasOwnPoint(text: Scalar, origin: TextOrigin, ops: Primitives): 
       [expr`NOT contains(${text}, '.')`, 'false'],
       [expr`NOT contains(${cells}, '.')`, 'true'],
     ],
-    expr`NOT contains(${cells}, ${ops.group(text, '[\\d.]*\\.\\d+', 0)})`,
+    expr`NOT contains(${ops.replaceAll(cells, '[^\\d.,]', '')}, ${pointedDigits(text, ops)})`,
+  );
+}
+
+/** True where the cells have the text's digits with something else between them, which the mapping may have made a point. */
+export function mayHaveOwnPoint(text: Scalar, origin: TextOrigin, ops: Primitives): Scalar {
+  const parted = ops.replaceAll(cellsText(origin), '[^\\d.]+', ' ');
+  return when(
+    expr`contains(${text}, '.')`,
+    expr`contains(${parted}, replace(${pointedDigits(text, ops)}, '.', ' '))`,
+    'false',
   );
 }
