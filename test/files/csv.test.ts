@@ -177,6 +177,8 @@ describe('refusals', () => {
     ['UTF-16 without a mark', Buffer.from('id,v\n', 'utf16le'), /csv\.encoding=utf-16le/],
     ['a workbook', { 'book.xlsx': 'PK\x03\x04' }, /book\.xlsx is an Excel workbook \(\.xlsx\)/],
     ['a gzip file that is cut short', gzipSync('id,v\n1,a\n').subarray(0, -6), /damaged or cut short/],
+    ['a tar archive', `${'t.csv'.padEnd(257, '\0')}ustar  \0`.padEnd(512, '\0').concat('id\n1\n'), /is a tar archive/],
+    ['a packed tar archive', gzipSync(`${'t.csv'.padEnd(257, '\0')}ustar\x0000id\n1\n`), /is a tar archive/],
     ['an empty file', '', /data\.csv is empty/],
     ['a missing column', 'idd;v\n1;a\n', /header of .*data\.csv has "idd", "v"[\s\S]*Did you mean "idd"/],
     ['a name that is only a value', 'key,v\n1,a\nid,b\n2,c\n', /no such column/],

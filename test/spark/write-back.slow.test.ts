@@ -76,7 +76,7 @@ describe
       const bodies: string[] = [];
       const fault = failing({ 2: 503, 4: 413 });
       const run = await start('posted', (body) => {
-        bodies.push(String(body));
+        bodies.push(String(gunzipSync(body)));
         return fault();
       });
       expect(await run.done.finally(run.relay.stop)).toMatchObject({ held: 1, removed: null });

@@ -80,7 +80,7 @@ async function formatRead(from: LogicalSource, graph: VirtualGraph): Promise<Fil
   const [path = ''] = await filesOf(patternsOf(from, graph).slice(0, 1));
   if ((await stat(path).catch(() => undefined))?.isFile()) return formatOf(inputFile(path), from);
   const named = formatByName(path);
-  return named?.isMarked ? named : textFormat(from.kind);
+  return named?.isMarked ? named : textFormat(from.kind, path);
 }
 
 const anyOf = (some: readonly FileFormat[]): string =>

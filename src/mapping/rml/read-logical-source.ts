@@ -74,7 +74,7 @@ function fileSource(node: MapNode, formulation: Statement | undefined, mappingFi
 
   const byExtension = hasExtension(path, ['xml'])
     ? 'XPath'
-    : hasExtension(path, ['json', 'jsonl', 'ndjson', 'ndjsonl'])
+    : hasExtension(path, ['json', 'jsonl', 'ndjson', 'ndjsonl', 'geojson'])
       ? 'JSONPath'
       : 'CSV';
   const language = formulation ? keywordOf(formulation) : byExtension;

@@ -43,13 +43,26 @@ export function inputFile(path: string, name = path): InputFile {
 export async function* readChunks(file: InputFile, bytes = chunkBytes): AsyncGenerator<Buffer> {
   const codec = await file.compression?.codec();
   try {
+    let isFirst = true;
     for await (const chunk of codec?.decode(file, bytes) ?? storedChunks(file.path, bytes)) {
-      if (chunk.length > 0) yield Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+      if (chunk.length === 0) continue;
+      const buffer = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+      if (isFirst) refuseTar(file, buffer);
+      isFirst = false;
+      yield buffer;
       if (!codec) await breathe();
     }
   } catch (cause) {
     throw codec ? damaged(file, cause) : cause;
   }
+}
+
+/** An archive holds its files as they are, so one of text would be read with the headers and padding as values. */
+function refuseTar({ name }: InputFile, head: Buffer): void {
+  if (!['ustar\x0000', 'ustar  \0'].includes(head.toString('latin1', 257, 265))) return;
+  throw new QuadrilleError('unsupported-file', `${name} is a tar archive, which cannot be read.`, {
+    hint: 'Unpack it first, and name the files that were in it.',
+  });
 }
 
 /** For a file that the engine unpacks, which would read a cut one as a shorter one. */

@@ -33,7 +33,9 @@ export async function describeFiles(
 async function likelyTextFormat(file: InputFile, { encoding }: FileSettings): Promise<FileFormat> {
   const text = await readHeadText(file, encoding);
   const named = formatByName(file.path);
-  return named?.textStart ? named : (formats.find(({ textStart }) => textStart?.test(text)) ?? textFormat('csv'));
+  return named?.textStart
+    ? named
+    : (formats.find(({ textStart }) => textStart?.test(text)) ?? textFormat('csv', file.path));
 }
 
 function withMoreColumns(first: FileDescription, later: FileDescription | undefined): FileDescription {

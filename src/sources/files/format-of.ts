@@ -35,4 +35,4 @@ export function markedFormat(file: InputFile): FileFormat | undefined {
 }
 
 export const formatOf = (file: InputFile, { kind }: LogicalSource): FileFormat =>
-  markedFormat(file) ?? textFormat(kind);
+  markedFormat(file) ?? textFormat(kind, file.path);

@@ -10,9 +10,11 @@ export const formats: readonly FileFormat[] = [csv, json, parquet];
 export const formatsOfKind = (kind: LogicalSource['kind']): FileFormat[] =>
   formats.filter(({ kinds }) => kinds.includes(kind));
 
-/** What a logical source reads, unless a file is marked as something else. */
-export const textFormat = (kind: LogicalSource['kind']): FileFormat =>
-  formatsOfKind(kind).find(({ isMarked }) => !isMarked) as FileFormat;
+/** What a logical source reads, unless a file is marked as something else. Of several, the file's name picks one. */
+export function textFormat(kind: LogicalSource['kind'], path = ''): FileFormat {
+  const texts = formatsOfKind(kind).filter(({ isMarked }) => !isMarked);
+  return texts.find((format) => format === formatByName(path)) ?? (texts[0] as FileFormat);
+}
 
 export const formatByName = (path: string): FileFormat | undefined =>
   formats.find(({ extensions, otherExtensions = [] }) => hasExtension(path, [...extensions, ...otherExtensions]));

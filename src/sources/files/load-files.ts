@@ -10,7 +10,7 @@ import { sliceLongRows } from '../slice-long-rows.js';
 import type { LoadOptions, LoadTables } from '../source.js';
 import { fileSettings } from './file-settings.js';
 import type { FileFormat } from './format.js';
-import { markedFormat } from './format-of.js';
+import { formatOf } from './format-of.js';
 import { textFormat } from './formats.js';
 
 /** Loads files into a local engine. All reads see one state of them, or the load fails. */
@@ -67,10 +67,12 @@ async function loadRead(read: Read, paths: readonly string[], options: LoadOptio
 }
 
 /** One read takes one format. */
-function commonFormat(files: readonly InputFile[], { kind }: LogicalSource): FileFormat {
-  const marks = files.map(markedFormat);
-  const format = marks.find(Boolean);
-  if (!format) return textFormat(kind);
+function commonFormat(files: readonly InputFile[], from: LogicalSource): FileFormat {
+  const { kind } = from;
+  const marks = files.map((file) => formatOf(file, from));
+  const usual = textFormat(kind);
+  const format = marks.find((mark) => mark !== usual);
+  if (!format) return usual;
   const isRead = format.kinds.includes(kind);
   const other = files.find((_, at) => marks[at] !== format);
   if (isRead && !other) return format;

@@ -9,22 +9,33 @@ import { vendorNamed, vendors } from './vendors.js';
 /** They take the place of a host. */
 const routes = ['cloudSqlInstance', 'alloydbInstanceName', 'unixSocketPath', 'pipe'];
 
-const loginOrClient = /^(?:user(?:name)?|uid|password|pwd|applicationname|\w*timeout)$/i;
+const choosesNothing = /^(?:password|pwd|applicationname|\w*timeout)$/i;
 
-/** Where the rows are: the vendor, the servers, the database and the schema, however the URL spells them. */
+const mayChoose = (name = ''): boolean => name !== '' && !choosesNothing.test(name) && !isSecurityName(name);
+
+/**
+ * Where the rows are: the vendor, the servers, the database and the schema, however the URL spells them. The user is part of
+ * it, since a pooler picks the database by that name, and PostgreSQL the schema.
+ */
 export function databaseIdentity(properties: Properties): unknown[] {
   const { 'jdbc.url': written = '', 'sql.default.schema': schema } = properties;
   const url = written ? knownUrl(properties) : undefined;
-  if (!url) return [withoutLogin(written), schema];
+  if (!url) return [unknownUrl(written, properties), schema];
   const { vendor, addresses, database, parameters, sorted } = url;
-  // A hosted service may pick the server by the option `endpoint`.
-  const option = (name: string): string | undefined =>
-    new RegExp(`(?:^|\\s|-c|--)${name}=((?:\\\\.|\\S)+)`).exec(parameters.get('options') ?? '')?.[1];
+  // A hosted service may pick the server by any option, such as `endpoint` or `--cluster`.
+  const options = [...(parameters.get('options') ?? '').matchAll(/(?:-c|--)?([\w.][\w.-]*)=((?:\\.|\S)+)/g)];
+  const option = (name: string): string | undefined => options.findLast(([, key]) => key === name)?.[2];
+  const choosing = options.filter(([, key]) => key !== 'search_path' && mayChoose(key)).map((match) => match.slice(1));
   const schemas = listItems(schema ?? parameters.get('currentschema') ?? option('search_path')).join();
   return [
     vendor,
     addresses.map(({ host, port }) => `${host.startsWith('/') ? host : host.toLowerCase()}:${port}`).sort(),
-    [parameters.get('socket'), option('endpoint'), ...routes.map((name) => sorted.forDriver[name])],
+    [
+      parameters.get('user'),
+      parameters.get('socket'),
+      choosing.sort(),
+      ...routes.map((name) => sorted.forDriver[name]),
+    ],
     database ?? vendorNamed(vendor).url.usualDatabase?.(process.env, parameters.get('user')),
     schemas === 'public' ? '' : schemas,
   ];
@@ -43,8 +54,10 @@ function knownUrl(properties: Properties): DatabaseUrl | undefined {
 }
 
 /** Any other parameter of a driver that is not known may choose the database. */
-function withoutLogin(url: string): string {
+function unknownUrl(url: string, properties: Properties): string {
   const [address, ...parameters] = withoutPasswords(url.trim()).split(/[?&;]/);
-  const mayChoose = (name = ''): boolean => name !== '' && !loginOrClient.test(name) && !isSecurityName(name);
-  return [address, ...parameters.filter((pair) => mayChoose(pair.split('=')[0])).sort()].join(';');
+  const given = Object.entries(properties).flatMap(([key, value]) =>
+    key === 'jdbc.username' ? `user=${value}` : key.startsWith('ext.') ? `${key.slice(4)}=${value}` : [],
+  );
+  return [address, ...[...parameters, ...given].filter((pair) => mayChoose(pair.split('=')[0])).sort()].join(';');
 }
