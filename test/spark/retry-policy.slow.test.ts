@@ -27,7 +27,12 @@ async function refusingStore(settings: object, status: number, text = '', header
   await once(server, 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-  const store = { url, profile: 'generic', ...settings } as SparqlStore;
+  const store = {
+    url,
+    endpoints: { query: url, update: url, graphStore: url },
+    profile: 'generic',
+    ...settings,
+  } as SparqlStore;
   return {
     async clientRetries() {
       const client = new StoreClient(store);
