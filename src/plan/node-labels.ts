@@ -20,7 +20,7 @@ export interface NodeSeeds {
 
 /** Labels the blank nodes that each site makes for the rows of one read. */
 export function nodeLabels(
-  sites: ReadonlyMap<string, NodeSite>,
+  siteOf: (key: string) => NodeSite | undefined,
   from: LogicalSource,
   table: Table,
   scope: Scope,
@@ -35,7 +35,7 @@ export function nodeLabels(
   const byValues = followsRecords || !table.files;
   const labels = new Map<string, ReturnType<NonNullable<ExpressionContext['nodeLabel']>>>();
   const label = (key: string): { name: string; row?: Scalar } => {
-    const site = sites.get(key) ?? { name: key, columns: [], isJoined: true };
+    const site = siteOf(key) ?? { name: key, columns: [], isJoined: true };
     const name = createHash('sha1').update(JSON.stringify([source, site.name]));
     return {
       name: name.digest('hex').slice(0, 24),

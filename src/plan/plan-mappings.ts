@@ -43,9 +43,14 @@ export function planMappings(
   dialect: Dialect,
   settings: PlanSettings,
 ): MappingsPlan {
-  const sites = nodeSites(mappings);
+  // Naming the sites digests every mapping, which those with no blank node need not pay for.
+  let sites: ReadonlyMap<string, NodeSite> | undefined;
+  const siteOf = (key: string): NodeSite | undefined => {
+    sites ??= nodeSites(mappings);
+    return sites.get(key);
+  };
   const sources = reads.map((loaded, position) =>
-    sourceRows(loaded, position, new Scope(dialect, scanOf(loaded.table), loaded.facts), sites, settings),
+    sourceRows(loaded, position, new Scope(dialect, scanOf(loaded.table), loaded.facts), siteOf, settings),
   );
   const bySource = new Map(reads.map(({ read }, position) => [sourceKey(read.from), sources[position]]));
   const compiled = mappings.map((mapping, run) =>
@@ -63,7 +68,7 @@ function sourceRows(
   { read, table, evidence }: LoadedRead & { readonly evidence: Evidence },
   position: number,
   scope: Scope,
-  sites: ReadonlyMap<string, NodeSite>,
+  siteOf: (key: string) => NodeSite | undefined,
   settings: PlanSettings,
 ): SourceRows {
   const columns = new Map(table.columns.map((one) => [one.name, one]));
@@ -82,7 +87,7 @@ function sourceRows(
         return { ...found, sql: sqlOf(scope.defineEach(expr`coalesce(${column(found.sql)}, ${noItem})`)) };
       },
       rowNumber: scope.define(rowNumberOf(table)),
-      nodeLabel: nodeLabels(sites, read.from, table, scope, settings),
+      nodeLabel: nodeLabels(siteOf, read.from, table, scope, settings),
       seeds: { job: settings.jobSeed, source: settings.graphSeed },
       now: settings.now,
       base: settings.base,
