@@ -7,7 +7,9 @@ import { describe, expect, test, vi } from 'vitest';
 import { sqlFrame } from '../../src/compute/frame.js';
 import { fetchInSlices } from '../../src/compute/spark/fetch-in-slices.js';
 import { testCompute } from '../../src/compute/test-compute.js';
+import { scan, sort } from '../../src/relation/build.js';
 import { duckdb } from '../../src/relation/duckdb-dialect.js';
+import { column } from '../../src/relation/scalar.js';
 import { spark as dialect } from '../../src/relation/spark-dialect.js';
 import { available, freePort } from '../services/service.js';
 import { sparkConnect } from '../services/spark.js';
@@ -56,6 +58,16 @@ describe.runIf(await available(sparkConnect))('Spark Connect', () => {
       await engine.store('kept', "SELECT reflect('java.util.UUID', 'randomUUID') AS u FROM range(3)");
       expect(await engine.query('SELECT * FROM kept')).toEqual(await engine.query('SELECT * FROM kept'));
       for await (const rows of engine.stream("SELECT * FROM kept WHERE u = ''")) expect.unreachable(rows);
+    }));
+
+  test('sorted rows are streamed in their order, from however many files', () =>
+    using(computeFile({ 'spark.remote': spark.remote, 'spark.sql.adaptive.enabled': 'false' }), async (engine) => {
+      const numbers = scan({ kind: 'select', select: 'SELECT id * 7919 % 50000 AS n FROM range(0, 50000, 1, 12)' }, [
+        'n',
+      ]);
+      const streamed = [];
+      for await (const rows of engine.stream(sort(numbers, [column('n')]))) streamed.push(...rows);
+      expect([streamed.length, streamed.findIndex(({ n }, at) => n !== String(at))]).toEqual([50_000, -1]);
     }));
 
   test('wide rows come back in slices, and no table is scanned for each slice', () =>

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { debuglog } from 'node:util';
 import pLimit from 'p-limit';
 import { QuadrilleError } from '../../errors/quadrille-error.js';
-import { stored, table, written } from '../../relation/build.js';
+import { sort, stored, table, written } from '../../relation/build.js';
 import type { Dialect } from '../../relation/dialect.js';
 import { duckdb } from '../../relation/duckdb-dialect.js';
 import type { Quads } from '../../relation/quads/quads.js';
@@ -126,8 +126,12 @@ export class SparkEngine implements ClusterEngine {
   async *stream(rows: Query): AsyncIterable<TextRow[]> {
     const [local, folder] = await this.localFolder();
     try {
-      await this.writeParquet(rows, folder);
-      yield* local.stream(`SELECT * FROM ${duckdb.parquet([folder])}`);
+      // Files are read in any order, so rows are sorted once they have arrived.
+      const sorted = typeof rows !== 'string' && rows.kind === 'sort' ? rows : undefined;
+      await this.writeParquet(sorted?.input ?? rows, folder);
+      yield* local.stream(
+        sorted ? sort(written(folder, sorted), sorted.by) : `SELECT * FROM ${duckdb.parquet([folder])}`,
+      );
     } finally {
       await rm(folder, { recursive: true, force: true });
     }
