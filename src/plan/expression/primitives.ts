@@ -88,7 +88,15 @@ export interface Primitives extends Dialect, Differences {
 
 export const digest = (text: string): string => createHash('sha1').update(text).digest('hex').slice(0, 8);
 
+const byDialect = new Map<Dialect, Primitives>();
+
+/** Every value of a mapping asks for them, so they are made once. */
 export function primitives(dialect: Dialect): Primitives {
+  if (!byDialect.has(dialect)) byDialect.set(dialect, makePrimitives(dialect));
+  return byDialect.get(dialect) as Primitives;
+}
+
+function makePrimitives(dialect: Dialect): Primitives {
   const own = dialect.pick(differences);
   // A name is a digest of what it stands for, so an inner name can hide only an outer one with the same value.
   const map: Primitives['map'] = (list, body) => {
