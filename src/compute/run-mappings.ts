@@ -8,6 +8,7 @@ import type { Choice, EvidenceFile } from '../plan/expression/evidence.js';
 import { choiceKey, Evidence } from '../plan/expression/evidence.js';
 import { keyCandidates, planEntities, withKeys } from '../plan/keys.js';
 import type { FaultCheck, Plan, QuadRule, Stage } from '../plan/plan.js';
+import { planJoins } from '../plan/plan-joins.js';
 import type { LoadedRead, MappingsPlan, PlanSettings } from '../plan/plan-mappings.js';
 import { planMappings } from '../plan/plan-mappings.js';
 import { scanOf, type Table } from '../plan/table.js';
@@ -33,7 +34,7 @@ export interface MappingsResult extends Pick<MappingsPlan, 'settled' | 'valueRul
   readonly leftOutByRun: readonly RowsLeftOut[];
 }
 
-/** Plans mappings over loaded tables and runs every stage: survey, convert, join, find keys, deduplicate, check. */
+/** Plans mappings over loaded tables and runs every stage: survey, convert, find keys, join, deduplicate, check. */
 export async function runMappings(
   engine: Engine,
   mappings: readonly Mapping[],
@@ -56,7 +57,8 @@ export async function runMappings(
     });
     return planMappings(mappings, known, engine.dialect, settings);
   });
-  const onRows = await findKeys(engine, rowPlan, await execute(rowPlan));
+  const keyed = await findKeys(engine, rowPlan, await execute(rowPlan));
+  const onRows = await execute(planJoins(keyed, engine.dialect, settings.namespace));
   const entities = planEntities(onRows, settings.namespace);
   const fresh = (await execute(entities)).filter(({ relation }, at) => relation !== onRows[at]?.relation);
   const rules = await execute(deduplicate(await findKeys(engine, entities, fresh), engine.dialect, settings.namespace));

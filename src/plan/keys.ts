@@ -2,15 +2,17 @@ import { groupBy } from '../collections/group-by.js';
 import { distinct, pick, stored } from '../relation/build.js';
 import type { Relation } from '../relation/relation.js';
 import { byRelation } from './by-relation.js';
-import type { KeyCandidate, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
+import type { JoinSide, KeyCandidate, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
 import { columnsOf, usedColumns } from './term-sql.js';
 
 /** The subjects of the rules that are not yet known to be unique. */
 export function keyCandidates(rules: readonly QuadRule[]): KeyCandidate[] {
   const subjects = rules
     .filter(({ unique }) => !unique)
-    .flatMap(
-      ({ relation, terms, uniqueIf }) => uniqueIf ?? columnsOf([terms[0]]).map((column) => ({ relation, column })),
+    .flatMap(({ relation, terms, sides }) =>
+      sides
+        ? sides.flatMap(({ subject, subjectIsKey }) => (subjectIsKey ? [] : (subject ?? [])))
+        : columnsOf([terms[0]]).map((column) => ({ relation, column })),
     );
   return byRelation(subjects, ({ column }) => column).map(([first]) => first);
 }
@@ -20,8 +22,10 @@ export function withKeys(rules: readonly QuadRule[], keys: readonly KeyCandidate
   const known = groupBy(keys, ({ relation }) => relation);
   const isKey = ({ relation, column }: KeyCandidate): boolean =>
     !!known.get(relation)?.some((key) => key.column === column);
+  const keyed = (side: JoinSide): JoinSide =>
+    side.subject && isKey(side.subject) ? { ...side, subjectIsKey: true } : side;
   return rules.map((rule) => {
-    if (rule.uniqueIf?.every(isKey)) return { ...rule, unique: true };
+    if (rule.sides) return { ...rule, sides: [keyed(rule.sides[0]), keyed(rule.sides[1])] };
     const hasKey = (terms: readonly QuadTerm[]): boolean =>
       columnsOf(terms).some((column) => isKey({ relation: rule.relation, column }));
     return hasKey(rule.terms)
@@ -48,6 +52,6 @@ export function planEntities(rules: readonly QuadRule[], namespace: string): Pla
   }
   return {
     stages,
-    rules: rules.map((rule) => ({ ...rule, relation: moved.get(rule) ?? rule.relation, uniqueIf: undefined })),
+    rules: rules.map((rule) => ({ ...rule, relation: moved.get(rule) ?? rule.relation })),
   };
 }

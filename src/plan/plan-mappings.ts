@@ -61,7 +61,7 @@ export function planMappings(
     return surveysOf(scope, rowNumber, evidence);
   });
   const settled = reads.flatMap(({ evidence }) => [...evidence.settled.values()]);
-  return { ...planRows(compiled, sources, dialect, settings.namespace), surveys, settled };
+  return { ...planRows(compiled, sources, settings.namespace), surveys, settled };
 }
 
 function sourceRows(

@@ -1,13 +1,12 @@
 import { groupBy } from '../collections/group-by.js';
-import { filter, join, passing, pick, project, sort, stored, wherePresent } from '../relation/build.js';
+import { filter, passing, pick, project, sort, stored, wherePresent } from '../relation/build.js';
 import { allPresent, anyOf } from '../relation/conditions.js';
-import type { Dialect } from '../relation/dialect.js';
 import type { Relation } from '../relation/relation.js';
 import { column, expr, type Scalar, sqlOf, usesOf } from '../relation/scalar.js';
 import type { CompiledFault, CompiledMapping, CompiledRule, SourceRows } from './compile-mapping.js';
-import type { FaultCheck, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
+import type { FaultCheck, JoinSide, Plan, QuadRule, QuadTerm, Stage } from './plan.js';
+import { joinSides } from './plan-joins.js';
 import { planAccount, type RowAccount } from './row-account.js';
-import { newStages } from './stages.js';
 import { columnsOf, concatSql, usedColumns, valuesOf } from './term-sql.js';
 
 export interface RowPlan extends Plan {
@@ -32,7 +31,6 @@ interface RowSet {
 export function planRows(
   compiled: readonly CompiledMapping[],
   sources: readonly SourceRows[],
-  dialect: Dialect,
   namespace: string,
 ): RowPlan {
   const sets = new Map<string, RowSet>();
@@ -69,7 +67,6 @@ export function planRows(
     if (!faults.has(key)) faults.set(key, fault);
   }
 
-  const joins = newStages(`${namespace}join`, 'join', dialect);
   const conversions = new Map([...sets.values()].filter(isStaged).map((set) => [set, conversionStage(set)]));
   const relations = new Map([...sets.values()].map((set) => [set, relationOf(set, conversions.get(set))]));
   const planned = placed.map(({ rule, set, parent }): QuadRule => {
@@ -80,21 +77,8 @@ export function planRows(
     const [subject, predicate, parentTerm, graph] = terms;
     const object = typeof parentTerm === 'string' ? parentTerm : { ...parentTerm, column: 'parent_term' };
     const joinedTerms = [subject, predicate, object, graph] as const;
-    const uniqueIf =
-      typeof subject === 'string' || typeof parentTerm === 'string'
-        ? undefined
-        : [
-            ...(subjectIsKey ? [] : [{ relation, column: subject.column }]),
-            ...(rule.join?.subjectIsKey ? [] : [{ relation: parentRelation, column: parentTerm.column }]),
-          ];
-    return {
-      run,
-      relation: joins.holding(joinedRows(rule, relation, parentRelation)),
-      terms: joinedTerms,
-      needs: valuesOf(joinedTerms),
-      unique,
-      uniqueIf,
-    };
+    const sides = sidesOf(rule, relation, parentRelation);
+    return { run, relation: joinSides(...sides), terms: joinedTerms, needs: valuesOf(joinedTerms), unique, sides };
   });
 
   const accounts = compiled.map(({ tests }) => {
@@ -114,7 +98,7 @@ export function planRows(
 
   const firstRules = groupBy(rules, (rule) => rule.read);
   return {
-    stages: [...conversions.values(), ...joins.all],
+    stages: [...conversions.values()],
     rules: planned,
     accounts,
     valueRules: planned.filter((_, at) => hasOneValue(rules[at] as CompiledRule)),
@@ -149,21 +133,32 @@ function conversionStage(set: RowSet): Stage {
   return { name: set.name, purpose: 'convert values', relation };
 }
 
-/** The child's varying terms, and the parent's as `parent_term`, for each pair of rows that gives a quad. */
-function joinedRows(rule: CompiledRule, child: Relation, parent: Relation): Relation {
+/** The parent's columns are renamed, since both sides may be of one table. Its term is `parent_term`. */
+function sidesOf(rule: CompiledRule, child: Relation, parent: Relation): [JoinSide, JoinSide] {
   const { childKeys = [], parentKeys = [] } = rule.join ?? {};
+  const subjectIn = (relation: Relation, term: QuadTerm) =>
+    typeof term === 'string' ? undefined : { relation, column: term.column };
   const own = columnsOf(ownTerms(rule));
-  const object = valuesOf([rule.terms[2]]);
-  const children = pick(wherePresent(child, rule.needs), [...own, ...childKeys]);
-  const parents = project(
-    wherePresent(parent, object),
-    new Map([
-      ...object.map((term) => ['parent_term', term] as const),
-      ...parentKeys.map((key, at) => [`parent_key_${at}`, column(key)] as const),
-    ]),
-  );
-  const on = childKeys.map((key, at) => [key, `parent_key_${at}`] as const);
-  return pick(join('inner', children, parents, on), [...own, ...object.map(() => 'parent_term')]);
+  const object = columnsOf([rule.terms[2]]);
+  const renamed = (name: string): string =>
+    object.includes(name) ? 'parent_term' : `parent_key_${parentKeys.indexOf(name)}`;
+  const parentItems = new Map([...object, ...parentKeys].map((name) => [renamed(name), column(name)]));
+  return [
+    {
+      rows: pick(wherePresent(child, rule.needs), [...own, ...childKeys]),
+      terms: own,
+      keys: childKeys,
+      subject: subjectIn(child, rule.terms[0]),
+      subjectIsKey: rule.subjectIsKey === true,
+    },
+    {
+      rows: project(wherePresent(parent, object.map(column)), parentItems),
+      terms: object.map(renamed),
+      keys: parentKeys.map(renamed),
+      subject: subjectIn(parent, rule.terms[2]),
+      subjectIsKey: rule.join?.subjectIsKey === true,
+    },
+  ];
 }
 
 function faultCheck(set: RowSet, staged: Relation | undefined, firstRule: CompiledRule | undefined): FaultCheck {

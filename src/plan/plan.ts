@@ -19,6 +19,17 @@ export interface KeyCandidate {
   readonly column: string;
 }
 
+/** The rows that one side brings to a join. They have the columns of its `terms` and its join `keys`, and no others. */
+export interface JoinSide {
+  readonly rows: Relation;
+  readonly terms: readonly string[];
+  readonly keys: readonly string[];
+  /** Its subject, before the join. Absent where that is a constant. */
+  readonly subject?: KeyCandidate;
+  /** Proved to have another subject in each row. */
+  readonly subjectIsKey: boolean;
+}
+
 /** Gives a quad for each row of `relation` in which each of `needs` has a value. */
 export interface QuadRule {
   /** The position of its mapping; or, where rules of several were merged, the column that holds it. */
@@ -31,8 +42,8 @@ export interface QuadRule {
   readonly unique: boolean;
   /** Proved to give another subject in each row. */
   readonly subjectIsKey?: boolean;
-  /** For a join: its child's and its parent's subject. If both are keys, no two pairs of rows give one quad. */
-  readonly uniqueIf?: readonly KeyCandidate[];
+  /** Until `planJoins` has stored them, the two sides whose join is `relation`. */
+  readonly sides?: readonly [child: JoinSide, parent: JoinSide];
 }
 
 /** A relation that the engine computes once and keeps. */

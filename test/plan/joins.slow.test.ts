@@ -1,0 +1,101 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { previewVirtualGraph } from '../../src/index.js';
+import { importToText } from '../support/fixtures.js';
+import { sortedLines } from '../support/graphs.js';
+import { scratch } from '../support/scratch.js';
+
+/** In a row, `n` is a key, `a` and `b` may be missing, and `list` has any number of values. */
+const fields = ['n', 'a', 'b', 'list'];
+const value = fc.constantFrom('1', '2', '11');
+const rows = fc
+  .array(fc.record({ a: fc.option(value), b: fc.option(value), list: fc.array(value, { maxLength: 3 }) }), {
+    minLength: 2,
+    maxLength: 7,
+  })
+  .map((some) => [{ a: '1', b: '1', list: ['1'] }, ...some].map((row, n) => ({ ...row, n: `${n}` })));
+const field = fc.constantFrom(...fields);
+/** The fields of a template. With none it is a constant. */
+const term = fc.uniqueArray(field, { maxLength: 2 });
+const join = fc.record({
+  subject: term,
+  parent: term,
+  graph: fc.option(fc.constantFrom(['a'], ['n']), { freq: 2 }),
+  conditions: fc.array(fc.tuple(field, field), { minLength: 1, maxLength: 2 }),
+  isSelf: fc.boolean(),
+});
+
+const path = (name) => (name === 'list' ? '$.list[*]' : `$.${name}`);
+const termMap = (names) =>
+  names.length === 0
+    ? 'rml:constant <urn:x:>'
+    : `rml:template "urn:x:${names.map((name) => `{${path(name)}}`).join('')}"`;
+
+function rml({ subject, parent, graph, conditions, isSelf }) {
+  const source = (file) =>
+    `rml:logicalSource [ rml:source "${file}" ; rml:referenceFormulation rml:JSONPath ; rml:iterator "$[*]" ]`;
+  const on = conditions.map(
+    ([own, other]) => `rml:joinCondition [ rml:child "${path(own)}" ; rml:parent "${path(other)}" ]`,
+  );
+  return `@prefix rml: <http://w3id.org/rml/> .
+    <urn:parent> ${source(isSelf ? 'child.json' : 'parent.json')} ; rml:subjectMap [ ${termMap(parent)} ] .
+    <urn:child> ${source('child.json')} ; rml:subjectMap [ ${termMap(subject)} ] ; rml:predicateObjectMap [
+      rml:predicate <urn:p> ; ${graph ? `rml:graphMap [ ${termMap(graph)} ] ;` : ''}
+      rml:objectMap [ rml:parentTriplesMap <urn:parent> ; ${on.join(' ; ')} ] ] .`;
+}
+
+/** Every pair of rows, with no shortcut. */
+function pairByPair({ subject, parent, graph, conditions }, children, parents) {
+  const items = (row) => (row.list.length > 0 ? row.list : [null]).map((list) => ({ ...row, list }));
+  const iri = (names, row) =>
+    names.some((name) => row[name] === null) ? null : `<urn:x:${names.map((name) => row[name]).join('')}>`;
+  const quads = children.flatMap(items).flatMap((one) =>
+    parents
+      .flatMap(items)
+      .filter((other) => conditions.every(([own, theirs]) => one[own] !== null && one[own] === other[theirs]))
+      .map((other) => [iri(subject, one), '<urn:p>', iri(parent, other), ...(graph ? [iri(graph, one)] : []), '.']),
+  );
+  return [...new Set(quads.filter((terms) => !terms.includes(null)).map((terms) => terms.join(' ')))].sort();
+}
+
+const mappingFile = (mapping, children, parents) => {
+  const files = {
+    'm.ttl': rml(mapping),
+    'child.json': JSON.stringify(children),
+    'parent.json': JSON.stringify(parents),
+  };
+  return [scratch(files)('m.ttl')];
+};
+
+test('any join over rows with repeats, gaps and lists gives each of its links once', async () => {
+  await fc.assert(
+    fc.asyncProperty(join, rows, rows, async (mapping, children, parents) => {
+      const { text } = await importToText(mappingFile(mapping, children, parents));
+      expect(sortedLines(text)).toEqual(pairByPair(mapping, children, mapping.isSelf ? children : parents));
+    }),
+    { seed: 3, numRuns: Number(process.env.RUNS ?? 100) },
+  );
+}, 600_000);
+
+test.each([
+  ['two keys', ['n'], ['n'], 0],
+  ['a child that repeats', ['a'], ['n'], 1],
+  ['a parent that repeats', ['n'], ['a'], 1],
+  ['sides that both repeat', ['b'], ['b'], 3],
+])('a join of %s drops repeats only where there can be any', async (_, subject, parent, distincts) => {
+  const team = ['0', '1', '2'].map((n) => ({ n, a: 'x', b: 'y', list: [] }));
+  const mapping = { subject, parent, conditions: [['a', 'a']], isSelf: true };
+  const { plan } = await previewVirtualGraph(mappingFile(mapping, team, []));
+  expect(
+    plan
+      .map(({ select }) => select)
+      .join()
+      .match(/DISTINCT/g) ?? [],
+  ).toHaveLength(distincts);
+});
+
+test('a self-join of 200,000 rows with one key gives its links without pairing the rows', async () => {
+  const points = Array.from({ length: 200_000 }, (_, n) => ({ n: `${n}`, a: 'x' }));
+  const mapping = { subject: ['a'], parent: ['n'], conditions: [['a', 'a']], isSelf: true };
+  expect((await importToText(mappingFile(mapping, points, []))).result.triples).toBe(200_000);
+});
