@@ -3,7 +3,7 @@ SELECT c0, parent_term
 FROM (SELECT c0, c1
 FROM source_0
 WHERE c0 IS NOT NULL)
-JOIN (SELECT c1 AS parent_term, c0 AS parent_key_0
+JOIN (SELECT DISTINCT c1 AS parent_term, c0 AS parent_key_0
 FROM source_1
 WHERE c1 IS NOT NULL) ON c1 = parent_key_0;
 
@@ -27,26 +27,16 @@ WHERE c0 IS NOT NULL) ON c1 = parent_key_0;
 
 -- join_3: join
 SELECT c1, parent_term
-FROM (SELECT c1, c0
+FROM (SELECT DISTINCT c1, c0
 FROM source_1
 WHERE c1 IS NOT NULL)
 JOIN (SELECT c0 AS parent_term, c1 AS parent_key_0
 FROM source_0
 WHERE c0 IS NOT NULL) ON c0 = parent_key_0;
 
--- distinct_0: drop repeated quads
-SELECT DISTINCT c0, parent_term
-FROM join_0
-WHERE ((c0 IS NOT NULL) AND (parent_term IS NOT NULL));
-
--- distinct_1: drop repeated quads
-SELECT DISTINCT c1, parent_term
-FROM join_3
-WHERE ((c1 IS NOT NULL) AND (parent_term IS NOT NULL));
-
 -- quads: build the terms
 SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:in>' AS p, concat('<urn:x:', parent_term, '>') AS o, '' AS g
-FROM distinct_0
+FROM join_0
 UNION ALL
 SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:under>' AS p, concat('<urn:x:', parent_term, '>') AS o, '' AS g
 FROM join_1
@@ -55,4 +45,4 @@ SELECT concat('<urn:x:', c0, '>') AS s, '<urn:x:with>' AS p, concat('<urn:x:', p
 FROM join_2
 UNION ALL
 SELECT concat('<urn:x:', c1, '>') AS s, '<urn:x:has>' AS p, concat('<urn:x:', parent_term, '>') AS o, '' AS g
-FROM distinct_1;
+FROM join_3;

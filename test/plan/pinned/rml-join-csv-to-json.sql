@@ -7,9 +7,9 @@ SELECT c0, parent_term
 FROM (SELECT c0, c1, c2
 FROM source_0
 WHERE c0 IS NOT NULL)
-JOIN (SELECT v_#1 AS parent_term, v_#1 AS parent_key_0, v_#2 AS parent_key_1
+JOIN (SELECT v_#1 AS parent_term, v_#2 AS parent_key_1
 FROM rows_1
-WHERE v_#1 IS NOT NULL) ON c1 = parent_key_0 AND c2 = parent_key_1;
+WHERE v_#1 IS NOT NULL) ON c1 = parent_term AND c2 = parent_key_1;
 
 -- quads: build the terms
 SELECT *
