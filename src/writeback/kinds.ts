@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import type { RegisteredTarget } from '../catalog/targets.js';
 import type { Resumer } from '../jobs/resumer.js';
 import type { ConnectionOptions } from '../options/connection.js';
@@ -70,6 +70,15 @@ export const targetKinds: readonly TargetKind[] = [
       takes: isFileTarget,
       isOutput: true,
       open: async (db, { cwd = '' }) => (await import('./file/file-target.js')).fileTarget(resolve(cwd, db)),
+    },
+  },
+  {
+    reach: 'local',
+    argument: {
+      // A URL or a host and port can end in a slash too.
+      takes: (db) => (db.endsWith('/') || db.endsWith(sep)) && !/^[^/\\]{2,}:/.test(db),
+      isOutput: true,
+      open: async (db, { cwd = '' }) => (await import('./folder/folder-target.js')).folderTarget(resolve(cwd, db)),
     },
   },
   {

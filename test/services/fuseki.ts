@@ -6,6 +6,9 @@ import type { StoreService } from './store.js';
 
 const server = 'org.apache.jena:jena-fuseki-server:5.6.0:jar';
 
+/** It also holds Jena's commands, such as the TDB2 loader. */
+export const fusekiJar = (): string => mavenFile('fuseki', server);
+
 export interface FusekiOptions {
   /** Has every request log in this way, as `connection` says. */
   readonly auth?: 'basic' | 'digest';
@@ -25,7 +28,7 @@ export const fuseki: StoreService<FusekiOptions> = {
     mkdirSync(join(folder, 'data'));
     writeFileSync(join(folder, 'passwords'), 'loader: open-sesame\n');
     const args = [
-      ...['-Xmx4g', '-cp', mavenFile('fuseki', server), 'org.apache.jena.fuseki.main.cmds.FusekiMainCmd'],
+      ...['-Xmx4g', '-cp', fusekiJar(), 'org.apache.jena.fuseki.main.cmds.FusekiMainCmd'],
       ...['--localhost', `--port=${port}`, '--update', ...(memory ? ['--mem'] : ['--tdb2', '--loc=data'])],
       ...(auth ? [`--auth=${auth}`, '--passwd=passwords'] : []),
       '/ds',

@@ -4,7 +4,7 @@ import { freePort, installFolder, launch, serviceFolder } from './service.js';
 import { answers, type StoreService } from './store.js';
 
 const version = '0.5.13';
-const program = (): string => join(installFolder('oxigraph'), 'bin', 'oxigraph');
+export const oxigraphProgram = (): string => join(installFolder('oxigraph'), 'bin', 'oxigraph');
 
 export interface OxigraphOptions {
   /** More arguments of `oxigraph serve`. */
@@ -26,7 +26,7 @@ export const oxigraph: StoreService<OxigraphOptions> = {
     const address = `127.0.0.1:${port ?? (await freePort())}`;
     const url = `http://${address}`;
     const storage = memory ? [] : ['--location', location];
-    const [command = '', ...args] = [...under, program(), 'serve', ...storage, '--bind', address, ...flags];
+    const [command = '', ...args] = [...under, oxigraphProgram(), 'serve', ...storage, '--bind', address, ...flags];
     const { stop } = await launch(command, args, {
       folder: serviceFolder('oxigraph'),
       ready: () => answers(`${url}/query`),

@@ -18,7 +18,7 @@ export async function checkFileTarget(path: string, write: Write, inputs: readon
       hint: 'Name a file, or give - for standard output.',
     });
   }
-  if (await isAmong(existing, inputs)) {
+  if (await isAnyAmong([existing], inputs)) {
     throw new QuadrilleError('target-is-input', `${path} is both the target and an input of this job.`, {
       kind: 'usage',
       hint: 'Write to another file.',
@@ -34,11 +34,11 @@ export async function checkFileTarget(path: string, write: Write, inputs: readon
 }
 
 /** Compares inodes, which sees through every kind of link. */
-async function isAmong(file: Stats, inputs: readonly string[]): Promise<boolean> {
+export async function isAnyAmong(files: readonly Stats[], inputs: readonly string[]): Promise<boolean> {
   for (const input of inputs) {
     const named = await statIfPresent(input);
     const found = named ? [named] : await Promise.all((await matchesOf(input)).map(statIfPresent));
-    if (found.some((other) => other?.ino === file.ino && other.dev === file.dev)) return true;
+    if (found.some((other) => files.some((file) => other?.ino === file.ino && other.dev === file.dev))) return true;
   }
   return false;
 }

@@ -1,0 +1,66 @@
+import { chmod, mkdir, rm } from 'node:fs/promises';
+import { temporaryBeside } from '../../files/write-atomically.js';
+import { defaultGraph } from '../../relation/quads/quads.js';
+import { commitAlone } from '../commit.js';
+import { statIfPresent } from '../file/check-file-target.js';
+import { refuseShrink } from '../refuse-shrink.js';
+import type { Delivered, Delivery, Target } from '../target.js';
+import { checkFolderTarget } from './check-folder-target.js';
+import { type Contents, writeManifest } from './manifest.js';
+import { asideFor, removeReplaced, settledFolder, swapFolder } from './swap-folder.js';
+import { partBytes, writeParts } from './write-parts.js';
+
+/** Gzipped parts of N-Quads, for a store's bulk loader. */
+export function folderTarget(path: string, maxBytes: number = partBytes): Target {
+  return {
+    kind: 'folder',
+    path,
+    async check(write, { inputs = [] } = {}) {
+      await checkFolderTarget(await settledFolder(path), write, inputs);
+    },
+    write: async (delivery) => writeFolder(await settledFolder(path), delivery, maxBytes),
+  };
+}
+
+async function writeFolder(
+  folder: string,
+  { job, engine, quads, write, inputs = [], onceRead }: Delivery,
+  maxBytes: number,
+): Promise<Delivered> {
+  await checkFolderTarget(folder, write, inputs);
+  const fetched = await engine.fetchQuads(quads, quads.summary?.blankQuads === 0 ? 'lines' : 'relation');
+  const staged = temporaryBeside(folder);
+  let triples = 0;
+  let old: Contents | undefined;
+
+  const stage = async (): Promise<boolean> => {
+    await mkdir(staged);
+    // A private folder stays private, even while its successor is written.
+    const existing = await statIfPresent(folder);
+    if (existing) await chmod(staged, existing.mode);
+    const contents = await writeParts(await engine.local(), fetched, staged, maxBytes);
+    triples = contents.quads;
+    onceRead?.();
+    await writeManifest(staged, contents);
+    old = await checkFolderTarget(folder, write, []);
+    if (old) refuseShrink(write, { [defaultGraph]: triples });
+    return true;
+  };
+  const confirm = async (): Promise<void> => {
+    if (!old) return;
+    // The write has happened, so what is left over cannot fail it.
+    await removeReplaced(asideFor(staged)).catch((error: Error) =>
+      job.emit({ kind: 'notice', message: `The old folder is kept as ${asideFor(staged)}. ${error.message}` }),
+    );
+  };
+  await commitAlone(
+    {
+      stage,
+      swap: async () => swapFolder(staged, folder, old !== undefined),
+      confirm,
+      discard: () => rm(staged, { recursive: true, force: true }),
+    },
+    job.signal,
+  );
+  return { triples, ...(write.mode === 'replace' && { removed: old?.quads ? null : 0 }) };
+}
