@@ -17,7 +17,7 @@ Steps:
   @infer [-e RULE,...] [-C | -c IRI] [SCHEMA...]      the RDFS closure
   @tbox                           only the axioms about classes and properties
   @stats [-n NAMESPACE] [-t LEAST]                    VoID counts
-  @write FILE...                  .nt, .nq, .ttl or .trig, also .gz or .zst, or - for standard output
+  @write FILE...                  .nt, .nq, .ttl or .trig, also .gz or .zst, FOLDER/, or - for standard output
   @upload [-g IRI] DB
   { A , B }                       branches, merged by sum, or by }u, }i, }d or }s
 

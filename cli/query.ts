@@ -23,7 +23,10 @@ export function addQueryCommands(program: Command): void {
     .command('export')
     .description("write a store's graphs to a file")
     .argument('<DB>', 'a registered target, such as local, or the URL of a store')
-    .argument('<FILE>', '.nt, .nq, .ttl or .trig, also .gz or .zst, or - for N-Quads on standard output');
+    .argument(
+      '<FILE>',
+      '.nt, .nq, .ttl or .trig, also .gz or .zst, a folder as out/, or - for N-Quads on standard output',
+    );
   addFlags(exporting, exportOptions, { workDir: addJsonFlag }).action(runExport);
 }
 

@@ -8,7 +8,8 @@ import { watchJob } from './watch-job.js';
 
 const examples = `
 DB is a registered target ("local" always exists), the URL of a store, a file
-(.nt, .nq, .ttl or .trig, also .gz or .zst), or - for N-Quads on standard output.
+(.nt, .nq, .ttl or .trig, also .gz or .zst), a folder for gzipped parts of N-Quads
+(out/), or - for N-Quads on standard output.
 PROPERTIES is a .properties file: jdbc.url, jdbc.username and jdbc.password for a
 database, or csv.encoding and the like for files. INPUT is a path or a glob.
 

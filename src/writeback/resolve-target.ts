@@ -67,6 +67,6 @@ function notATarget(db: string): QuadrilleError {
     kind: 'usage',
     hint: hostAndPort.test(db)
       ? "Start a store's URL with http:// or https://."
-      : "The target comes first: a registered name, a store's http(s) URL, a file (.nt, .nq, .ttl or .trig, also .gz or .zst), or -.",
+      : "The target comes first: a registered name, a store's http(s) URL, a file (.nt, .nq, .ttl or .trig, also .gz or .zst), a folder with a closing slash, or -.",
   });
 }

@@ -34,5 +34,5 @@ export function fileFormat(path: string): FileFormat {
 export const unknownFormatError = (path: string): QuadrilleError =>
   new QuadrilleError('unknown-file-format', `The name ${path} does not say which RDF format to write.`, {
     kind: 'usage',
-    hint: 'End it in .nt, .nq, .ttl or .trig, which .gz or .zst may follow. Give - for standard output.',
+    hint: 'End it in .nt, .nq, .ttl or .trig, which .gz or .zst may follow. End a folder in a slash, or give - for standard output.',
   });
