@@ -1,5 +1,6 @@
 import type { Compute } from '../compute/compute.js';
 import { withEngine } from '../compute/with-engine.js';
+import { workspaceOf } from '../compute/workspace.js';
 import { digest } from '../files/digest.js';
 import type { Job, JobCounts, JobResult } from '../jobs/job.js';
 import type { PipeOptions } from '../options/graphs.js';
@@ -26,7 +27,6 @@ import { type PipeRun, pipeFiles, withPipeRun } from './pipe/pipe-run.js';
 import { clearedGraphs, place, settle } from './pipe/settle.js';
 import { refuseRejectsInTarget } from './rejects/rejects-file.js';
 import { runJob } from './run-job.js';
-import { workspaceOf } from './workspace.js';
 
 interface Output {
   readonly step: OutputStep;

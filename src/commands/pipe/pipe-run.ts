@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Compute } from '../../compute/compute.js';
+import { workspaceOf } from '../../compute/workspace.js';
 import type { Job, JobCounts } from '../../jobs/job.js';
 import type { ConnectionOptions } from '../../options/connection.js';
 import type { ErrorPolicy } from '../../options/graphs.js';
@@ -16,7 +17,6 @@ import { RdfReader } from '../../sources/rdf/rdf-reader.js';
 import { graphTerm } from '../graph/graph-term.js';
 import { localFiles } from '../graph/virtual-graph.js';
 import { collectRejects } from '../rejects/rejects.js';
-import { workspaceOf } from '../workspace.js';
 
 export interface PipeRunOptions extends ErrorPolicy, ConnectionOptions {
   readonly prefixes?: Prefixes;

@@ -1,11 +1,11 @@
 import type { Compute } from '../../compute/compute.js';
 import { summarize } from '../../compute/summarize.js';
+import { workspaceOf } from '../../compute/workspace.js';
 import { type Flow, held, unique } from '../../pipeline/flow.js';
 import { skolemPrefix } from '../../rdf/skolem-prefix.js';
 import { inGraph, skolemized } from '../../relation/quads/quad-relations.js';
 import { defaultGraph, type QuadSummary, type Quads, quad } from '../../relation/quads/quads.js';
 import { expr } from '../../relation/scalar.js';
-import { workspaceOf } from '../workspace.js';
 
 export interface Placement {
   /** The `g` that the default graph's triples go to. */

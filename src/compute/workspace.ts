@@ -1,5 +1,5 @@
-import type { Compute } from '../compute/compute.js';
 import type { Workspace } from '../pipeline/flow.js';
+import type { Compute } from './compute.js';
 
 export const workspaceOf = (compute: Compute): Workspace => ({
   dialect: compute.dialect,
