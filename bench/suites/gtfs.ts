@@ -25,9 +25,15 @@ const sources: Readonly<Record<string, (feed: string, race: Race) => Promise<unk
       const { url, propertiesText } = await server.createDatabase();
       const load = ['-q', '-v', 'ON_ERROR_STOP=1', '-f', 'postgresql.sql', '-c', 'VACUUM ANALYZE', '-c', 'CHECKPOINT'];
       execFileSync('psql', [...load, url], { cwd: feed, stdio: 'pipe' });
-      const [properties, mappings] = [join(runFolder, 'gtfs.properties'), join(feed, 'sql.r2rml.ttl')];
+      const [properties, mapping] = [join(runFolder, 'gtfs.properties'), join(feed, 'sql.r2rml.ttl')];
+      // Morph-KGC quotes a table's name, which PostgreSQL then does not fold.
+      const mappings = join(runFolder, 'folded.r2rml.ttl');
+      writeFileSync(
+        mappings,
+        readFileSync(mapping, 'utf8').replace(/(?<=rr:tableName )"\w+"/g, (name) => name.toLowerCase()),
+      );
       writeFileSync(properties, propertiesText);
-      await race([properties, mappings], morphKgc({ mappings, db_url: url.replace(/^postgresql/, '$&+psycopg') }));
+      await race([properties, mapping], morphKgc({ mappings, db_url: url.replace(/^postgresql/, '$&+psycopg') }));
     } finally {
       await server.stop();
     }
