@@ -13,7 +13,7 @@ export interface Origin {
 }
 
 /** With or without a format before it, as in `.ttl:-`. */
-const stream = /^(?:\.[\w.]+:)?(?:-|\/dev\/(?:stdin|fd\/\d+))$/;
+const stream = /^(?:\.[\w.]+:)?(?:-|\/dev\/stdin|\/(?:dev|proc\/\w+)\/fd\/\d+)$/;
 
 export async function lineageOf(
   { home }: Job,

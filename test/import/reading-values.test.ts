@@ -112,6 +112,9 @@ describe('text that the mapping computed', () => {
     for (const value of ['1,250 kg (1.250 g)', '1,250 kg (11.250 g)']) {
       expect(await failure(...read(first, [value], 'csv.decimal=,'))).toContain("a cell's thousands mark");
     }
+    const unit = 'REPLACE(?v, " kg[.] ", ".")';
+    expect(await failure(...read(unit, ['1 kg. 250'], 'csv.decimal=,'))).toContain("a cell's thousands mark");
+    expect((await imported(...read(unit, ['12 kg. 50'], 'csv.decimal=,'))).values).toEqual(['12.5']);
     expect((await imported(...read(first, ['2,5 kg (2.500 g)'], 'csv.decimal=,'))).values).toEqual(['2.5']);
   });
 

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
@@ -6,7 +7,7 @@ import { embeddedTarget } from '../../src/writeback/embedded/embedded-target.js'
 import { readEmbedded } from '../../src/writeback/embedded/read-embedded.js';
 import { agree, traitsOf } from '../../src/writeback/lineage.js';
 import { ownershipSuite } from '../stores/ownership-suite.js';
-import { runCli } from '../support/cli.js';
+import { cliCommand } from '../support/cli.js';
 import { linesOf, testEngine } from '../support/quads.js';
 import { scratch } from '../support/scratch.js';
 
@@ -37,12 +38,14 @@ it('keeps apart two texts that differ only in the rows that they take from one s
   expect(await read(['urn:north', 'urn:south'])).toHaveLength(2);
 });
 
-it.each(['.nq:-', '.trig:-'])('keeps apart two streams that are read as %s', async (input) => {
+it.each(['.nq:-', '.trig:-', '.nq:/proc/self/fd/0'])('keeps apart two streams that are read as %s', async (input) => {
   const { options, read } = local();
   for (const graph of ['<urn:a>', '<urn:b>']) {
-    const text = input === '.nq:-' ? `<urn:s> <urn:p> "o" ${graph} .` : `${graph} { <urn:s> <urn:p> "o" }`;
+    const text = input.startsWith('.nq') ? `<urn:s> <urn:p> "o" ${graph} .` : `${graph} { <urn:s> <urn:p> "o" }`;
     const env = { ...process.env, QUADRILLE_HOME: options.home };
-    await runCli(['pipe', '--remove-all', '@read', input, '@upload', 'local'], { input: `${text}\n`, env });
+    // Through a shell, since a spawned process's own input is a socket, which no path opens.
+    const command = [...cliCommand, 'pipe', '--remove-all', '@read', input, '@upload', 'local'];
+    execFileSync('sh', ['-c', 'echo "$0" | "$@"', text, ...command], { env, stdio: 'pipe' });
   }
   expect(await read(['urn:a', 'urn:b'])).toHaveLength(2);
 });

@@ -54,7 +54,8 @@ export function hasOwnPoint(text: Scalar, origin: TextOrigin, ops: Primitives): 
 
 /** True where the cells have the text's digits with something else between them, which the mapping may have made a point. */
 export function mayHaveOwnPoint(text: Scalar, origin: TextOrigin, ops: Primitives): Scalar {
-  const parted = ops.replaceAll(cellsText(origin), '[^\\d.]+', ' ');
+  // A point beside letters, as in `12 Fr. 50`, is no thousands mark.
+  const parted = ops.replaceAll(cellsText(origin), '\\D*\\p{L}\\D*|[^\\d.]+', ' ');
   return when(
     expr`contains(${text}, '.')`,
     expr`contains(${parted}, replace(${pointedDigits(text, ops)}, '.', ' '))`,
